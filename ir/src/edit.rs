@@ -1,0 +1,81 @@
+//! Edits that keep an op's bookkeeping right.
+
+use rustc_hash::FxHashMap;
+
+use crate::op::SEGMENT_SIZES;
+use crate::{Attribute, Block, Module, Op, Region, Value};
+
+impl Op {
+    /// Visits this op and then, as they are after the visit, all that are nested in it.
+    pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Op)) {
+        visit(self);
+        for op in self.blocks_mut().flat_map(|block| &mut block.ops) {
+            op.walk_mut(visit);
+        }
+    }
+
+    /// Visits every block nested in this op, outer ones first.
+    pub fn walk_blocks_mut(&mut self, visit: &mut impl FnMut(&mut Block)) {
+        self.walk_mut(&mut |op| op.blocks_mut().for_each(&mut *visit));
+    }
+
+    /// Rewrites the operands of this op and of all that are nested in it.
+    pub fn replace_uses(&mut self, replacements: &FxHashMap<Value, Value>) {
+        self.walk_mut(&mut |op| substitute(&mut op.operands, replacements));
+    }
+
+    /// Removes an operand and shrinks the segment that held it.
+    pub fn remove_operand(&mut self, position: usize) {
+        let segment = self.segment_ranges().position(|range| range.contains(&position));
+        let sizes = self.properties.get_mut(SEGMENT_SIZES).or(self.attributes.get_mut(SEGMENT_SIZES));
+        if let (Some(segment), Some(Attribute::IntegerArray(sizes, _))) = (segment, sizes) {
+            sizes[segment] -= 1;
+        }
+        self.operands.remove(position);
+    }
+}
+
+impl Region {
+    /// Removes the blocks that no path from the entry reaches, and renumbers the successors.
+    pub fn remove_unreachable_blocks(&mut self) {
+        let mut reached = vec![false; self.blocks.len()];
+        let mut pending = Vec::from_iter((!self.blocks.is_empty()).then_some(0));
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut reached[block], true) {
+                pending.extend(self.blocks[block].ops.iter().flat_map(|op| &op.successors));
+            }
+        }
+        let renumbered: Vec<usize> = reached
+            .iter()
+            .scan(0, |next, &kept| Some(std::mem::replace(next, *next + usize::from(kept))))
+            .collect();
+        let mut reached = reached.into_iter();
+        self.blocks.retain(|_| reached.next() == Some(true));
+        for successor in
+            self.blocks.iter_mut().flat_map(|block| &mut block.ops).flat_map(|op| &mut op.successors)
+        {
+            *successor = renumbered[*successor];
+        }
+    }
+}
+
+impl Module {
+    /// A copy of `op` that defines fresh values, so that both can stand in this module.
+    pub fn duplicate(&mut self, op: &Op) -> Op {
+        let fresh: FxHashMap<Value, Value> =
+            op.definitions().map(|value| (value, self.new_value(self.type_of(value).clone()))).collect();
+        let mut copy = op.clone();
+        copy.walk_mut(&mut |op| {
+            substitute(&mut op.operands, &fresh);
+            substitute(&mut op.results, &fresh);
+            op.blocks_mut().for_each(|block| substitute(&mut block.arguments, &fresh));
+        });
+        copy
+    }
+}
+
+fn substitute(values: &mut [Value], replacements: &FxHashMap<Value, Value>) {
+    for value in values {
+        *value = replacements.get(value).copied().unwrap_or(*value);
+    }
+}
