@@ -91,7 +91,7 @@ impl Module {
     fn resolve<'a>(&'a self, mut location: &'a str) -> Option<Position> {
         // Bounded, because aliases may form a cycle.
         for _ in 0..crate::MAX_NESTING {
-            if let Some(position) = crate::parse::first_file_position(location) {
+            if let Some(position) = Position::in_location(location) {
                 return Some(position);
             }
             let alias = location[location.find('#')?..].split([' ', ',', ')', ']', '>']).next()?;

@@ -103,16 +103,35 @@ impl Parser<'_> {
     }
 }
 
-/// The first `"file":line:column` in the text of a location.
-pub(crate) fn first_file_position(location: &str) -> Option<Position> {
-    let mut parser = Parser { text: location, ..Parser::default() };
-    loop {
-        parser.offset += parser.rest().find('"')?;
-        let file = lexer::unescape(parser.string_literal().ok()?);
-        if parser.eat(":") {
-            let line = parser.integer().ok()?;
-            let column = if parser.eat(":") { parser.integer().ok()? } else { 1 };
-            return Some(Position { file: Some(String::from_utf8_lossy(&file).into_owned()), line, column });
+impl FromStr for Attribute {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut parser = Parser { text, ..Parser::default() };
+        let attribute = parser.attribute()?;
+        if parser.peek().is_some() { parser.fail("expected the end of the attribute") } else { Ok(attribute) }
+    }
+}
+
+impl Position {
+    /// The place at which a text ends.
+    pub fn after(text: &str) -> Self {
+        let (line, column) = lexer::LineCounter::default().advance(text, text.len());
+        Self { file: None, line, column }
+    }
+
+    /// The first `"file":line:column` in the text of a location.
+    pub fn in_location(location: &str) -> Option<Self> {
+        let mut parser = Parser { text: location, ..Parser::default() };
+        loop {
+            parser.offset += parser.rest().find('"')?;
+            let file = lexer::unescape(parser.string_literal().ok()?);
+            if parser.eat(":") {
+                let line = parser.integer().ok()?;
+                let column = if parser.eat(":") { parser.integer().ok()? } else { 1 };
+                let file = Some(String::from_utf8_lossy(&file).into_owned()).filter(|file| !file.is_empty());
+                return Some(Self { file, line, column });
+            }
         }
     }
 }

@@ -1,0 +1,132 @@
+//! The compiler under test. MLIR, LLVM and the code that they make run only in a worker process, so that a crash or
+//! a hang is a [`Failure`] like any other, and costs one case.
+//!
+//! A [`Compiler`] holds one module at a time: [`Compiler::load`] it, run passes on it, compile it and execute it.
+//! The worker is a program that calls [`serve`].
+
+#![allow(unsafe_code)]
+
+mod death;
+mod process;
+mod protocol;
+mod symbols;
+mod worker;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use mlir_hunt_runtime::{Ending, Execution, Schedule};
+
+use crate::process::Process;
+use crate::protocol::{Action, Reply, Request};
+pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OptLevel, Threading};
+pub use crate::worker::{serve, stock_library};
+
+/// The version of the linked MLIR.
+pub fn version() -> String {
+    let (major, minor, patch) = inkwell::support::get_llvm_version();
+    format!("{major}.{minor}.{patch}")
+}
+
+/// How to start a worker.
+#[derive(Clone, Debug)]
+pub struct WorkerCommand {
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+}
+
+pub struct Compiler {
+    command: WorkerCommand,
+    process: Option<Process>,
+    source_bytes: usize,
+    patience: u32,
+}
+
+/// Makes a request whose reply has one shape.
+macro_rules! ask {
+    ($compiler:expr, $action:expr, $seconds:expr, $shape:pat => $value:expr) => {
+        match $compiler.ask($action, $seconds)? {
+            $shape => Ok($value),
+            _ => Err(Failure::Broken("a worker answered out of turn".to_owned())),
+        }
+    };
+}
+
+impl Compiler {
+    /// The worker starts when it is first needed, and again after it dies.
+    pub fn new(command: WorkerCommand) -> Self {
+        Self { command, process: None, source_bytes: 0, patience: 1 }
+    }
+
+    /// Ends the worker, so that nothing of earlier cases can affect the next.
+    pub fn restart(&mut self) {
+        self.process = None;
+    }
+
+    /// Multiplies every limit on CPU time.
+    pub fn set_patience(&mut self, patience: u32) {
+        self.patience = patience;
+    }
+
+    pub fn worker_id(&self) -> Option<u32> {
+        self.process.as_ref().map(Process::id)
+    }
+
+    /// Parses and verifies text or bytecode, in a fresh context.
+    pub fn load(&mut self, source: &[u8]) -> Result<(), Failure> {
+        self.source_bytes = source.len();
+        ask!(self, Action::Load(source.to_vec()), self.pass_seconds(), Reply::Done => ())
+    }
+
+    pub fn print(&mut self, form: Form) -> Result<String, Failure> {
+        ask!(self, Action::Print(form), self.pass_seconds(), Reply::Text(text) => text)
+    }
+
+    /// Runs pipeline text on the module and verifies it. Returns the sorted names of the ops that it then holds.
+    pub fn run_passes(&mut self, pipeline: &str) -> Result<Vec<String>, Failure> {
+        ask!(self, Action::RunPasses(pipeline.to_owned()), self.pass_seconds(), Reply::OpNames(names) => names)
+    }
+
+    /// Translates the module to LLVM IR, and verifies that.
+    pub fn translate(&mut self) -> Result<(), Failure> {
+        ask!(self, Action::Translate, self.pass_seconds(), Reply::Done => ())
+    }
+
+    /// Makes machine code from the translation.
+    pub fn compile(&mut self, level: OptLevel) -> Result<(), Failure> {
+        ask!(self, Action::Compile(level), 10.0 * self.pass_seconds(), Reply::Done => ())
+    }
+
+    /// Runs the code on the checking runtime, once for each schedule. Returns each different outcome with the
+    /// first schedule that had it.
+    pub fn execute(
+        &mut self,
+        schedules: &[Schedule],
+        cpu_time: Duration,
+    ) -> Result<Vec<(Schedule, Execution)>, Failure> {
+        ask!(self, Action::Execute(schedules.to_vec()), cpu_time.as_secs_f64(), Reply::Executions(runs) => runs)
+    }
+
+    /// Runs the code once on MLIR's own async runtime and the C library's heap.
+    pub fn execute_on_stock(
+        &mut self,
+        threading: Threading,
+        cpu_time: Duration,
+    ) -> Result<Execution, Failure> {
+        ask!(self, Action::ExecuteOnStock(threading), cpu_time.as_secs_f64(), Reply::Execution(run) => run)
+    }
+
+    /// Some hundred times what a pass takes.
+    fn pass_seconds(&self) -> f64 {
+        1.0 + self.source_bytes as f64 / 20_000.0
+    }
+
+    fn ask(&mut self, action: Action, seconds: f64) -> Result<Reply, Failure> {
+        let mut process = self.process.take().map_or_else(|| Process::start(&self.command), Ok)?;
+        let reply = process
+            .exchange(&Request { action, cpu_time: Duration::from_secs_f64(seconds) * self.patience })?;
+        self.process = Some(process);
+        reply
+    }
+}

@@ -1,0 +1,102 @@
+//! A worker process, seen from its supervisor.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Seek};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use crate::protocol::{self, Action, Failure, Request, Response};
+use crate::{WorkerCommand, death};
+
+pub struct Process {
+    child: Child,
+    program: PathBuf,
+    /// The worker's standard input, in both directions.
+    socket: UnixStream,
+    /// Its standard output and error, for the present case.
+    log: File,
+}
+
+impl Process {
+    pub fn start(command: &WorkerCommand) -> Result<Self, Failure> {
+        Self::spawn(command).map_err(|error| {
+            Failure::Broken(format!("cannot start the worker {}: {error}", command.program.display()))
+        })
+    }
+
+    fn spawn(WorkerCommand { program, arguments }: &WorkerCommand) -> io::Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let log = tempfile::tempfile()?;
+        let mut command = Command::new(program);
+        command
+            .args(arguments)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(log.try_clone()?)
+            .stderr(log.try_clone()?);
+        // Ctrl-C must not reach a worker, or it would look like a crash.
+        command.process_group(0);
+        // Freed memory is overwritten, so that a use after free in a pass fails steadily.
+        command.env("MALLOC_PERTURB_", "165");
+        let fix_addresses = || {
+            // SAFETY: this sets a flag of the calling process, and may be called between fork and exec.
+            unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
+            // Some passes iterate in address order. Where a sandbox refuses, hunts are only less repeatable.
+            Ok(())
+        };
+        // SAFETY: the closure makes one system call and allocates nothing.
+        let child = unsafe { command.pre_exec(fix_addresses) }.spawn()?;
+        Ok(Self { child, program: program.clone(), socket, log })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// The outer error means that the worker is gone.
+    pub fn exchange(&mut self, request: &Request) -> Result<Response, Failure> {
+        match self.try_exchange(request) {
+            Ok(response) => Ok(response),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                Err(Failure::Limit("a worker stopped answering".to_owned()))
+            }
+            Err(_) => Err(self
+                .post_mortem()
+                .unwrap_or_else(|error| Failure::Broken(format!("a worker is lost: {error}")))),
+        }
+    }
+
+    fn try_exchange(&mut self, request: &Request) -> io::Result<Response> {
+        if matches!(request.action, Action::Load(_)) {
+            self.log.set_len(0)?;
+            self.log.rewind()?;
+        }
+        // The worker limits its own CPU time. This is for one that sleeps, and allows for a very busy machine.
+        let patience = Some(request.cpu_time * 8 + Duration::from_secs(10));
+        self.socket.set_read_timeout(patience)?;
+        self.socket.set_write_timeout(patience)?;
+        protocol::send(&mut self.socket, request)?;
+        protocol::receive(&mut self.socket)
+    }
+
+    fn post_mortem(&mut self) -> io::Result<Failure> {
+        // A worker that is already exiting keeps its own status.
+        self.child.kill()?;
+        let status = self.child.wait()?;
+        let mut log = Vec::new();
+        self.log.rewind()?;
+        self.log.read_to_end(&mut log)?;
+        Ok(death::explain(status, &String::from_utf8_lossy(&log), &self.program))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Neither can fail in a way that leaves something to do.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

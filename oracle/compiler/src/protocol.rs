@@ -1,0 +1,137 @@
+//! What a supervisor and its worker say to each other.
+
+use std::fmt;
+use std::io::{self, Read, Write};
+use std::time::Duration;
+
+use mlir_hunt_runtime::{Execution, Schedule};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    pub action: Action,
+    pub cpu_time: Duration,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Action {
+    Load(Vec<u8>),
+    Print(Form),
+    RunPasses(String),
+    Translate,
+    Compile(OptLevel),
+    Execute(Vec<Schedule>),
+    ExecuteOnStock(Threading),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Done,
+    Text(String),
+    OpNames(Vec<String>),
+    Executions(Vec<(Schedule, Execution)>),
+    Execution(Execution),
+}
+
+pub type Response = Result<Reply, Failure>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    Custom,
+    Generic,
+    /// Generic, with each op's place in the loaded source.
+    Located,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum OptLevel {
+    #[default]
+    O0,
+    O1,
+    O2,
+    O3,
+}
+
+/// How MLIR's own runtime gets to use the machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Threading {
+    /// On one core, without preemption on wake-up, where it takes the same schedule nearly every time.
+    OneCore,
+    AllCores,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Failure {
+    /// MLIR said no, to the input or in a pass.
+    #[error("{}", .0.message)]
+    Refused(Diagnostic),
+    /// The step succeeded, but what it made does not verify.
+    #[error("{}", .0.message)]
+    InvalidIr(Diagnostic),
+    #[error("{0}")]
+    BadPipeline(String),
+    /// The code needs a symbol that nothing here supplies.
+    #[error("{0}")]
+    Unlinkable(String),
+    #[error("{0}")]
+    Crash(Crash),
+    #[error("it does not finish within its CPU time")]
+    Hang,
+    /// Too much memory, output or waiting, none of which proves a fault.
+    #[error("{0}")]
+    Limit(String),
+    /// A fault of ours, or of the machine.
+    #[error("{0}")]
+    Broken(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub message: String,
+    /// As MLIR prints it.
+    pub location: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crash {
+    /// The signal's name, or the exit status.
+    pub cause: String,
+    /// The last thing that the worker printed, such as a failed assertion.
+    pub message: String,
+    /// Function names, innermost first. Frames of shared libraries and JIT code are left out.
+    pub frames: Vec<String>,
+}
+
+impl OptLevel {
+    pub const ALL: [Self; 4] = [Self::O0, Self::O1, Self::O2, Self::O3];
+}
+
+impl fmt::Display for OptLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "O{}", *self as u8)
+    }
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause)?;
+        if self.message.is_empty() { Ok(()) } else { write!(f, ": {}", self.message) }
+    }
+}
+
+pub fn send(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    let mut frame = postcard::to_extend(message, vec![0; size_of::<u32>()]).map_err(io::Error::other)?;
+    let length = u32::try_from(frame.len() - size_of::<u32>()).map_err(io::Error::other)?;
+    frame[..size_of::<u32>()].copy_from_slice(&length.to_le_bytes());
+    stream.write_all(&frame)
+}
+
+pub fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
+    let mut length = [0; size_of::<u32>()];
+    stream.read_exact(&mut length)?;
+    let mut body = vec![0; u32::from_le_bytes(length) as usize];
+    stream.read_exact(&mut body)?;
+    postcard::from_bytes(&body).map_err(io::Error::other)
+}

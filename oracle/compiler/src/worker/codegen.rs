@@ -1,0 +1,106 @@
+//! From LLVM IR to an object file for this machine.
+
+use inkwell::OptimizationLevel;
+use inkwell::module::Module;
+use inkwell::passes::PassBuilderOptions;
+use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine};
+use inkwell::types::BasicTypeEnum;
+
+use super::get_or_try;
+use crate::protocol::{Diagnostic, Failure, OptLevel};
+
+/// An array that we add to each program, with the address of each of its mutable globals.
+pub const GLOBALS_TABLE: &std::ffi::CStr = c"mlir_hunt.globals";
+
+pub struct Code {
+    pub object: Vec<u8>,
+    pub result: MainResult,
+    /// For each entry of the table of globals.
+    pub global_sizes: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub enum MainResult {
+    Nothing,
+    I32,
+    I64,
+    F32,
+}
+
+/// One for each level, made when it is first needed.
+#[derive(Default)]
+pub struct Machines([Option<TargetMachine>; 4]);
+
+fn broken(error: impl std::fmt::Display) -> Failure {
+    Failure::Broken(format!("LLVM cannot compile for this machine: {error}"))
+}
+
+impl Machines {
+    pub fn compile(&mut self, module: &Module, level: OptLevel) -> Result<Code, Failure> {
+        let machine = get_or_try(&mut self.0[level as usize], || host_machine(level))?;
+        let result = main_result(module).ok_or_else(|| {
+            Failure::Unlinkable(
+                "there is no `@main` that takes nothing and returns nothing, i32, i64 or f32".to_owned(),
+            )
+        })?;
+        module.set_triple(&machine.get_triple());
+        module.set_data_layout(&machine.get_target_data().get_data_layout());
+        let options = PassBuilderOptions::create();
+        options.set_loop_vectorization(true);
+        options.set_loop_slp_vectorization(true);
+        module.run_passes(&format!("default<{level}>"), machine, options).map_err(broken)?;
+        // After optimising, because the table makes the globals escape.
+        let global_sizes = add_globals_table(module, machine);
+        let object = machine.write_to_memory_buffer(module, FileType::Object);
+        let object = object.map_err(|error| {
+            Failure::Refused(Diagnostic { message: error.to_string(), ..Diagnostic::default() })
+        })?;
+        Ok(Code { object: object.as_slice().to_vec(), result, global_sizes })
+    }
+}
+
+/// With this processor's features, as `mlir-runner` has it.
+fn host_machine(level: OptLevel) -> Result<TargetMachine, Failure> {
+    Target::initialize_native(&InitializationConfig::default()).map_err(broken)?;
+    let triple = TargetMachine::get_default_triple();
+    let (cpu, features) =
+        (TargetMachine::get_host_cpu_name().to_string(), TargetMachine::get_host_cpu_features().to_string());
+    let level = match level {
+        OptLevel::O0 => OptimizationLevel::None,
+        OptLevel::O1 => OptimizationLevel::Less,
+        OptLevel::O2 => OptimizationLevel::Default,
+        OptLevel::O3 => OptimizationLevel::Aggressive,
+    };
+    let target = Target::from_triple(&triple).map_err(broken)?;
+    target
+        .create_target_machine(&triple, &cpu, &features, level, RelocMode::PIC, CodeModel::Small)
+        .ok_or_else(|| broken(&cpu))
+}
+
+fn main_result(module: &Module) -> Option<MainResult> {
+    let main = module
+        .get_function("main")
+        .filter(|main| main.count_params() == 0 && main.count_basic_blocks() > 0)?;
+    match main.get_type().get_return_type() {
+        None => Some(MainResult::Nothing),
+        Some(BasicTypeEnum::IntType(ty)) if ty.get_bit_width() == 32 => Some(MainResult::I32),
+        Some(BasicTypeEnum::IntType(ty)) if ty.get_bit_width() == 64 => Some(MainResult::I64),
+        Some(BasicTypeEnum::FloatType(ty)) if ty == module.get_context().f32_type() => Some(MainResult::F32),
+        Some(_) => None,
+    }
+}
+
+fn add_globals_table(module: &Module, machine: &TargetMachine) -> Vec<usize> {
+    let layout = machine.get_target_data();
+    let (addresses, sizes): (Vec<_>, Vec<_>) = (module.get_globals())
+        .filter(|global| {
+            !global.is_constant()
+                && !global.is_declaration()
+                && !global.get_name().to_bytes().starts_with(b"llvm.")
+        })
+        .map(|global| (global.as_pointer_value(), layout.get_abi_size(&global.get_value_type()) as usize))
+        .unzip();
+    let table = module.get_context().ptr_type(inkwell::AddressSpace::default()).const_array(&addresses);
+    module.add_global(table.get_type(), None, &GLOBALS_TABLE.to_string_lossy()).set_initializer(&table);
+    sizes
+}

@@ -1,0 +1,196 @@
+//! What only MLIR can do: parse, verify, print, run passes and translate.
+//!
+//! Text goes through the C API as bytes, because melior's wrappers take neither bytecode nor text that is not UTF-8.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ffi::c_void;
+
+use melior::dialect::DialectRegistry;
+use melior::ir::Module;
+use melior::ir::operation::{OperationLike, OperationPrintingFlags};
+use melior::pass::PassManager;
+use melior::{Context, StringRef, utility};
+use mlir_sys as sys;
+
+use crate::protocol::{Diagnostic, Failure, Form};
+
+pub struct Mlir {
+    registry: DialectRegistry,
+}
+
+impl Mlir {
+    pub fn new() -> Self {
+        let registry = DialectRegistry::new();
+        utility::register_all_dialects(&registry);
+        utility::register_all_passes();
+        Self { registry }
+    }
+
+    /// Dialects load when they are first needed.
+    pub fn new_context(&self) -> Context {
+        let context = Context::new_with_registry(&self.registry, false);
+        utility::register_all_llvm_translations(&context);
+        context
+    }
+}
+
+/// Gathers what a C API function hands to its string callback.
+fn text_from(call: impl FnOnce(sys::MlirStringCallback, *mut c_void)) -> String {
+    unsafe extern "C" fn append(piece: sys::MlirStringRef, bytes: *mut c_void) {
+        if piece.length > 0 {
+            // SAFETY: MLIR passes a live string, and the pointer is the one to `bytes` below.
+            unsafe {
+                (*bytes.cast::<Vec<u8>>())
+                    .extend(std::slice::from_raw_parts(piece.data.cast::<u8>(), piece.length))
+            };
+        }
+    }
+    let mut bytes: Vec<u8> = Vec::new();
+    call(Some(append), (&raw mut bytes).cast());
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// Runs a step that may fail, and returns its first error if it does.
+fn diagnosed<T>(context: &Context, step: impl FnOnce() -> Option<T>) -> Result<T, Diagnostic> {
+    unsafe extern "C" fn keep_first(
+        diagnostic: sys::MlirDiagnostic,
+        first: *mut c_void,
+    ) -> sys::MlirLogicalResult {
+        // SAFETY: MLIR passes a live diagnostic, and the pointer is the one to `first` below.
+        unsafe {
+            if sys::mlirDiagnosticGetSeverity(diagnostic) == sys::MlirDiagnosticSeverity_MlirDiagnosticError {
+                (*first.cast::<RefCell<Option<Diagnostic>>>()).borrow_mut().get_or_insert_with(|| {
+                    Diagnostic {
+                        message: text_from(|callback, data| {
+                            sys::mlirDiagnosticPrint(diagnostic, callback, data)
+                        }),
+                        location: text_from(|callback, data| {
+                            sys::mlirLocationPrint(sys::mlirDiagnosticGetLocation(diagnostic), callback, data)
+                        }),
+                    }
+                });
+            }
+        }
+        sys::MlirLogicalResult { value: 1 }
+    }
+    let first: RefCell<Option<Diagnostic>> = RefCell::default();
+    // SAFETY: the handler is detached while `first` is still alive.
+    let result = unsafe {
+        let handler = sys::mlirContextAttachDiagnosticHandler(
+            context.to_raw(),
+            Some(keep_first),
+            (&raw const first).cast_mut().cast(),
+            None,
+        );
+        let result = step();
+        sys::mlirContextDetachDiagnosticHandler(context.to_raw(), handler);
+        result
+    };
+    result.ok_or_else(|| {
+        first.take().unwrap_or(Diagnostic {
+            message: "it failed without a message".to_owned(),
+            ..Diagnostic::default()
+        })
+    })
+}
+
+pub fn parse<'c>(context: &'c Context, source: &[u8]) -> Result<Module<'c>, Failure> {
+    // The lexer reads one byte past the end.
+    let terminated = [source, &[0]].concat();
+    let text = sys::MlirStringRef { data: terminated.as_ptr().cast(), length: source.len() };
+    // SAFETY: the text outlives the call, and the module is ours to own.
+    diagnosed(context, || unsafe {
+        Module::from_option_raw(sys::mlirModuleCreateParse(context.to_raw(), text))
+    })
+    .map_err(Failure::Refused)
+}
+
+pub fn print(module: &Module, form: Form) -> String {
+    let flags = match form {
+        Form::Custom => OperationPrintingFlags::new(),
+        Form::Generic => OperationPrintingFlags::new().print_generic_operation_form(),
+        Form::Located => {
+            OperationPrintingFlags::new().print_generic_operation_form().enable_debug_info(true, false)
+        }
+    };
+    // SAFETY: the op and the flags are alive.
+    text_from(|callback, data| unsafe {
+        sys::mlirOperationPrintWithFlags(module.as_operation().to_raw(), flags.to_raw(), callback, data)
+    })
+}
+
+pub fn run_passes(context: &Context, module: &mut Module, pipeline: &str) -> Result<Vec<String>, Failure> {
+    let manager = PassManager::new(context);
+    // Verifying apart tells a pass that refuses from one that breaks the IR.
+    manager.enable_verifier(false);
+    let wrapped = format!("builtin.module({pipeline})");
+    let mut is_parsed = false;
+    let complaint = text_from(|callback, data| {
+        // SAFETY: the manager and the text are alive.
+        let status = unsafe {
+            sys::mlirParsePassPipeline(
+                manager.as_operation_pass_manager().to_raw(),
+                StringRef::new(&wrapped).to_raw(),
+                callback,
+                data,
+            )
+        };
+        is_parsed = status.value != 0;
+    });
+    if !is_parsed {
+        let reason = complaint.lines().next().unwrap_or_default();
+        return Err(Failure::BadPipeline(reason.rsplit("error: ").next().unwrap_or(reason).to_owned()));
+    }
+    diagnosed(context, || manager.run(module).ok()).map_err(Failure::Refused)?;
+    diagnosed(context, || module.as_operation().verify().then_some(())).map_err(Failure::InvalidIr)?;
+    Ok(op_names(module))
+}
+
+fn op_names(module: &Module) -> Vec<String> {
+    /// Names are interned, so an address identifies one.
+    type Names = BTreeMap<*const c_void, String>;
+    unsafe extern "C" fn note(op: sys::MlirOperation, names: *mut c_void) -> sys::MlirWalkResult {
+        // SAFETY: MLIR passes a live op, and the pointer is the one to `names` below.
+        unsafe {
+            let name = sys::mlirOperationGetName(op);
+            let text =
+                || StringRef::from_raw(sys::mlirIdentifierStr(name)).as_str().unwrap_or_default().to_owned();
+            (*names.cast::<Names>()).entry(name.ptr).or_insert_with(text);
+        }
+        sys::MlirWalkResult_MlirWalkResultAdvance
+    }
+    let mut names = Names::new();
+    // SAFETY: the module is alive, and `names` outlives the walk.
+    unsafe {
+        sys::mlirOperationWalk(
+            module.as_operation().to_raw(),
+            Some(note),
+            (&raw mut names).cast(),
+            sys::MlirWalkOrder_MlirWalkPreOrder,
+        )
+    };
+    let mut names: Vec<String> = names.into_values().collect();
+    names.sort_unstable();
+    names
+}
+
+pub fn translate<'c>(
+    context: &Context,
+    module: &Module,
+    llvm: &'c inkwell::context::Context,
+) -> Result<inkwell::module::Module<'c>, Failure> {
+    // SAFETY: both contexts are alive, and a module that is not null is ours to own.
+    let translation = diagnosed(context, || unsafe {
+        let raw = sys::mlirTranslateModuleToLLVMIR(module.as_operation().to_raw(), llvm.raw().cast());
+        (!raw.is_null()).then(|| inkwell::module::Module::new(raw.cast()))
+    });
+    let translation = translation.map_err(Failure::Refused)?;
+    match translation.verify() {
+        Ok(()) => Ok(translation),
+        Err(complaint) => {
+            let message = complaint.to_string_lossy().lines().next().unwrap_or_default().to_owned();
+            Err(Failure::InvalidIr(Diagnostic { message, ..Diagnostic::default() }))
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The worker: answers requests on its standard input until that closes. It has one thread, so that it can fork.
+
+mod codegen;
+mod guard;
+mod jit;
+mod mlir;
+mod stock;
+
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+
+use mlir_hunt_runtime::{Execution, Schedule};
+
+use self::codegen::{Code, Machines};
+use self::jit::Jit;
+use self::mlir::Mlir;
+pub use self::stock::stock_library;
+use crate::protocol::{self, Action, Failure, Reply, Request, Response};
+
+/// What outlives a case.
+struct Worker {
+    mlir: Mlir,
+    machines: Machines,
+    checking: Option<Jit>,
+    stock: Option<stock::Runtime>,
+}
+
+/// How far the present case has come.
+struct Case<'c> {
+    context: &'c melior::Context,
+    llvm: &'c inkwell::context::Context,
+    module: Option<melior::ir::Module<'c>>,
+    translation: Option<inkwell::module::Module<'c>>,
+    code: Option<Code>,
+}
+
+/// Serves a [`Compiler`](crate::Compiler). This takes over the process's signals and limits.
+pub fn serve() -> io::Result<()> {
+    guard::install()?;
+    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let mut worker = Worker { mlir: Mlir::new(), machines: Machines::default(), checking: None, stock: None };
+    let mut request: Request = protocol::receive(&mut socket)?;
+    loop {
+        // A context that is used again grows without end.
+        let (context, llvm) = (worker.mlir.new_context(), inkwell::context::Context::create());
+        let mut case = Case { context: &context, llvm: &llvm, module: None, translation: None, code: None };
+        loop {
+            guard::limit_cpu_time(request.cpu_time);
+            protocol::send(&mut socket, &worker.answer(&mut case, &request))?;
+            request = match protocol::receive(&mut socket) {
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
+                received => received?,
+            };
+            if matches!(request.action, Action::Load(_)) {
+                guard::limit_cpu_time(request.cpu_time);
+                break;
+            }
+        }
+    }
+}
+
+fn prepared<T>(what: Option<T>) -> Result<T, Failure> {
+    what.ok_or_else(|| {
+        Failure::Broken("a worker is asked for a step before the one that it needs".to_owned())
+    })
+}
+
+fn get_or_try<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T, Failure>) -> Result<&mut T, Failure> {
+    let value = slot.take().map_or_else(make, Ok)?;
+    Ok(slot.insert(value))
+}
+
+impl Worker {
+    fn answer(&mut self, case: &mut Case, request: &Request) -> Response {
+        match &request.action {
+            Action::Load(source) => case.module = Some(mlir::parse(case.context, source)?),
+            Action::Print(form) => {
+                return Ok(Reply::Text(mlir::print(prepared(case.module.as_ref())?, *form)));
+            }
+            Action::RunPasses(pipeline) => {
+                return mlir::run_passes(case.context, prepared(case.module.as_mut())?, pipeline)
+                    .map(Reply::OpNames);
+            }
+            Action::Translate => {
+                case.translation =
+                    Some(mlir::translate(case.context, prepared(case.module.as_ref())?, case.llvm)?)
+            }
+            Action::Compile(level) => {
+                case.code = Some(self.machines.compile(&prepared(case.translation.take())?, *level)?)
+            }
+            Action::Execute(schedules) => {
+                return self.execute(prepared(case.code.as_ref())?, schedules).map(Reply::Executions);
+            }
+            Action::ExecuteOnStock(threading) => {
+                let runtime = get_or_try(&mut self.stock, stock::Runtime::load)?;
+                return runtime
+                    .execute(prepared(case.code.as_ref())?, *threading, request.cpu_time)
+                    .map(Reply::Execution);
+            }
+        }
+        Ok(Reply::Done)
+    }
+
+    fn execute(
+        &mut self,
+        code: &Code,
+        schedules: &[Schedule],
+    ) -> Result<Vec<(Schedule, Execution)>, Failure> {
+        let jit = get_or_try(&mut self.checking, || Jit::new(&mlir_hunt_runtime::checking_symbols()))?;
+        let linked = jit.link(code)?;
+        let mut outcomes: Vec<(Schedule, Execution)> = Vec::new();
+        for &schedule in schedules {
+            linked.reset_globals();
+            let main = linked.main;
+            // SAFETY: the code stays linked during the run, and has nothing on its stack that Rust would drop.
+            let execution = unsafe { mlir_hunt_runtime::run(schedule, move || main.call()) };
+            if outcomes.iter().all(|(_, seen)| *seen != execution) {
+                outcomes.push((schedule, execution));
+            }
+        }
+        Ok(outcomes)
+    }
+}

@@ -1,0 +1,159 @@
+//! Runs code on MLIR's own async runtime. That serves one program in a process, so each run is a fork, and the
+//! worker itself only loads the library.
+
+use std::ffi::CString;
+use std::fs;
+use std::io::{self, ErrorKind, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use mlir_hunt_runtime::{Ending, Execution};
+
+use super::codegen::Code;
+use super::guard::{self, checked};
+use super::jit::{Jit, Main};
+use crate::death;
+use crate::protocol::{self, Failure, Threading};
+
+const POLL: Duration = Duration::from_millis(4);
+/// How many polls in a row must find every thread asleep. Nothing in a program wakes by itself.
+const POLLS_TO_DEADLOCK: u32 = 5;
+
+/// Where a forked child sends its result.
+static RESULT: Mutex<Option<UnixStream>> = Mutex::new(None);
+
+pub struct Runtime {
+    jit: Jit,
+    /// Waits for the pool to drain.
+    destroy: extern "C" fn(),
+}
+
+/// MLIR's async runtime, beside the libraries that this program was linked with.
+pub fn stock_library() -> PathBuf {
+    Path::new(env!("MLIR_LIBRARY_DIRECTORY")).join("libmlir_async_runtime.so")
+}
+
+impl Runtime {
+    pub fn load() -> Result<Self, Failure> {
+        let path = stock_library();
+        let missing = || Failure::Unlinkable(format!("cannot load {}", path.display()));
+        let c_string = |bytes: &[u8]| CString::new(bytes).map_err(|_| missing());
+        // SAFETY: the library is MLIR's, and stays loaded.
+        let library =
+            unsafe { libc::dlopen(c_string(path.as_os_str().as_bytes())?.as_ptr(), libc::RTLD_NOW) };
+        let find = |name: &str| {
+            let name = c_string(name.as_bytes())?;
+            // SAFETY: the handle came from `dlopen`.
+            let address = (!library.is_null()).then(|| unsafe { libc::dlsym(library, name.as_ptr()) });
+            address
+                .filter(|address| !address.is_null())
+                .map(|address| address.cast_const().cast::<()>())
+                .ok_or_else(missing)
+        };
+        let mut symbols = vec![("abort", abort as *const ())];
+        for (name, _) in mlir_hunt_runtime::checking_symbols()
+            .into_iter()
+            .filter(|(name, _)| name.starts_with("mlirAsync"))
+        {
+            symbols.push((name, find(name)?));
+        }
+        // SAFETY: the function takes and returns nothing.
+        let destroy = unsafe {
+            std::mem::transmute::<*const (), extern "C" fn()>(find("__mlir_execution_engine_destroy")?)
+        };
+        Ok(Self { jit: Jit::new(&symbols)?, destroy })
+    }
+
+    pub fn execute(
+        &self,
+        code: &Code,
+        threading: Threading,
+        cpu_time: Duration,
+    ) -> Result<Execution, Failure> {
+        let linked = self.jit.link(code)?;
+        let fork_and_watch = || {
+            let (ours, theirs) = UnixStream::pair()?;
+            // SAFETY: the worker has one thread, and the child never returns from here.
+            match checked(unsafe { libc::fork() })? {
+                0 => self.be_the_child(linked.main, theirs, threading, cpu_time),
+                child => {
+                    drop(theirs);
+                    watch(child, ours)
+                }
+            }
+        };
+        fork_and_watch().map_err(|error| Failure::Broken(format!("cannot run on MLIR's runtime: {error}")))?
+    }
+
+    fn be_the_child(&self, main: Main, result: UnixStream, threading: Threading, cpu_time: Duration) -> ! {
+        guard::limit_cpu_time(cpu_time);
+        RESULT.lock().into_iter().for_each(|mut slot| *slot = result.try_clone().ok());
+        // SAFETY: these calls change only how this process is scheduled and ended. The code is linked.
+        let returned = unsafe {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            if threading == Threading::OneCore {
+                let mut cores: libc::cpu_set_t = std::mem::zeroed();
+                libc::CPU_SET(libc::sched_getcpu().max(0) as usize, &mut cores);
+                libc::sched_setaffinity(0, size_of_val(&cores), &cores);
+                libc::sched_setscheduler(0, libc::SCHED_BATCH, &libc::sched_param { sched_priority: 0 });
+            }
+            main.call()
+        };
+        (self.destroy)();
+        finish(Ending::Returned(returned))
+    }
+}
+
+extern "C" fn abort() -> ! {
+    finish(Ending::Aborted(mlir_hunt_runtime::take_assertion()))
+}
+
+fn finish(ending: Ending) -> ! {
+    let execution = Execution { output: mlir_hunt_runtime::take_output(), ending, fault: None, leak: None };
+    // The lock is held to the end, so that only one thread reports.
+    let mut slot = RESULT.lock();
+    let is_sent = slot
+        .iter_mut()
+        .flat_map(|slot| slot.iter_mut())
+        .any(|socket| protocol::send(socket, &execution).is_ok());
+    guard::exit(if is_sent { 0 } else { death::PANIC_STATUS })
+}
+
+fn watch(child: libc::pid_t, mut socket: UnixStream) -> io::Result<Result<Execution, Failure>> {
+    socket.set_read_timeout(Some(POLL))?;
+    let (mut bytes, mut quiet_polls) = (Vec::new(), 0);
+    while quiet_polls < POLLS_TO_DEADLOCK {
+        match socket.read_to_end(&mut bytes) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                quiet_polls = if is_asleep(child) { quiet_polls + 1 } else { 0 }
+            }
+            _ => break,
+        }
+    }
+    let mut status = 0;
+    // SAFETY: the child is ours and has not been waited for. If it is already exiting, it keeps its own status.
+    unsafe {
+        libc::kill(child, libc::SIGKILL);
+        checked(libc::waitpid(child, &mut status, 0))?;
+    }
+    Ok(if quiet_polls == POLLS_TO_DEADLOCK {
+        let ending = Ending::Deadlock("deadlock: every thread is blocked".to_owned());
+        Ok(Execution { output: String::new(), ending, fault: None, leak: None })
+    } else {
+        protocol::receive(&mut &bytes[..])
+            .map_err(|_| death::explain(ExitStatus::from_raw(status), "", Path::new("")))
+    })
+}
+
+fn is_asleep(process: libc::pid_t) -> bool {
+    let sleeps = |thread: io::Result<fs::DirEntry>| {
+        let status = thread.and_then(|thread| fs::read_to_string(thread.path().join("stat")));
+        status.is_ok_and(|status| status.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with('S')))
+    };
+    fs::read_dir(format!("/proc/{process}/task")).is_ok_and(|mut threads| threads.all(sleeps))
+}

@@ -1,0 +1,54 @@
+//! Conversions that involve integers.
+
+use mlir_hunt_ir::Type;
+
+use super::float::{inspect, kind_of};
+use super::integer::{NoWrap, Sign, operand_width};
+use crate::datum::{Taint, truncate, width_of};
+use crate::dialects::Table;
+use crate::step::Step;
+use crate::task::{Flow, Next};
+
+pub const OPS: Table = &[
+    ("arith.extsi", |step| resize(step, Sign::Signed)),
+    ("arith.extui", |step| resize(step, Sign::Unsigned)),
+    ("arith.index_cast", |step| resize(step, Sign::Signed)),
+    ("arith.index_castui", |step| resize(step, Sign::Unsigned)),
+    ("arith.trunci", narrow),
+    ("arith.sitofp", |step| to_float(step, Sign::Signed)),
+    ("arith.uitofp", |step| to_float(step, Sign::Unsigned)),
+    ("arith.fptosi", |step| from_float(step, Sign::Signed)),
+    ("arith.fptoui", |step| from_float(step, Sign::Unsigned)),
+    ("arith.bitcast", bitcast),
+];
+
+pub fn resize<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
+    let (from, to) = (operand_width(step)?, width_of(step.result_type()?)?);
+    step.map(|[bits]| Ok(truncate(sign.read(bits, from), to))).map(Flow::Result)
+}
+
+fn narrow<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let (from, to, no_wrap) = (operand_width(step)?, width_of(step.result_type()?)?, NoWrap::of(step));
+    step.map(|[bits]| no_wrap.wrap(to, |sign| sign.read(bits, from))).map(Flow::Result)
+}
+
+fn to_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
+    let (from, kind) = (operand_width(step)?, kind_of(step.result_type()?)?);
+    step.map(|[bits]| Ok(kind.encode_integer(sign.read(bits, from)))).map(Flow::Result)
+}
+
+/// The documentation does not say what a number out of range becomes.
+fn from_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
+    let to = width_of(step.result_type()?)?;
+    inspect(step, |[number]| {
+        let fits = !number.is_nan() && sign.fits(number as i128, to);
+        if fits { Ok(truncate(number as i128, to)) } else { Err(Taint::Unspecified) }
+    })
+}
+
+fn bitcast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let from = step.operand_type(0)?.element();
+    width_of(from)?;
+    let is_nan = |bits| matches!(from, Type::Float(kind) if kind.decode(bits).is_nan());
+    step.map(|[bits]| if is_nan(bits) { Err(Taint::Unspecified) } else { Ok(bits) }).map(Flow::Result)
+}

@@ -1,0 +1,172 @@
+//! The commutative operations that reductions and atomics name.
+
+use std::cmp::Ordering::{Greater, Less};
+
+use mlir_hunt_ir::{Attribute, FloatKind, Op, Region, Type, Value};
+
+use super::arith::float::{extreme, extreme_number};
+use super::arith::integer::predicate_name;
+use crate::datum::{Scalar, sign_extend, truncate, width_of};
+use crate::step::Step;
+use crate::task::{Flow, Next};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combiner {
+    Add,
+    Mul,
+    And,
+    Or,
+    Xor,
+    MaxSigned,
+    MaxUnsigned,
+    MinSigned,
+    MinUnsigned,
+    Maximum,
+    MaxNumber,
+    Minimum,
+    MinNumber,
+}
+
+impl Combiner {
+    /// From an op's name without its dialect, or from a `#vector.kind`.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "add" | "addi" | "addf" => Self::Add,
+            "mul" | "muli" | "mulf" => Self::Mul,
+            "and" | "andi" => Self::And,
+            "or" | "ori" => Self::Or,
+            "xor" | "xori" => Self::Xor,
+            "maxs" | "maxsi" => Self::MaxSigned,
+            "maxu" | "maxui" => Self::MaxUnsigned,
+            "mins" | "minsi" => Self::MinSigned,
+            "minu" | "minui" => Self::MinUnsigned,
+            "maximumf" => Self::Maximum,
+            "maxnumf" => Self::MaxNumber,
+            "minimumf" => Self::Minimum,
+            "minnumf" => Self::MinNumber,
+            _ => return None,
+        })
+    }
+
+    /// From an `AtomicRMWKind`. `assign` is none.
+    pub fn from_atomic_kind(kind: i64) -> Option<Self> {
+        const KINDS: [&str; 16] = [
+            "addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf", "minnumf",
+            "mins", "minu", "mulf", "muli", "ori", "xori",
+        ];
+        Self::named(KINDS.get(kind as usize)?)
+    }
+
+    /// The combiner that a region applies, and nothing else, with the two values to which it applies it.
+    pub fn computed_by(region: &Region) -> Option<(Self, [Value; 2])> {
+        let [block] = &region.blocks[..] else { return None };
+        let (terminator, ops) = block.ops.split_last()?;
+        if ops.last()?.results != terminator.operands {
+            return None;
+        }
+        let sides = ops[0].operands[..].try_into().ok()?;
+        let has_flags =
+            |op: &Op| op.properties.iter().flat_map(|(_, value)| value.keywords()).any(|flag| flag != "none");
+        match ops {
+            [op] if matches!(op.dialect(), "arith" | "index") && !has_flags(op) => {
+                Self::named(op.name.split_once('.')?.1)
+            }
+            [compare, select] if compare.is("arith.cmpi") && select.is("arith.select") => {
+                Self::selected_by(compare, select)
+            }
+            _ => None,
+        }
+        .map(|combiner| (combiner, sides))
+    }
+
+    fn selected_by(compare: &Op, select: &Op) -> Option<Self> {
+        let predicate =
+            predicate_name(compare.attribute("predicate").and_then(Attribute::as_integer)?).ok()?;
+        let (&[condition], &[a, b]) = (&compare.results[..], &compare.operands[..]) else { return None };
+        let is_straight = select.operands == [condition, a, b];
+        if !is_straight && select.operands != [condition, b, a] {
+            return None;
+        }
+        match (predicate.get(..2)?, is_straight) {
+            ("sg", true) | ("sl", false) => Some(Self::MaxSigned),
+            ("sl", true) | ("sg", false) => Some(Self::MinSigned),
+            ("ug", true) | ("ul", false) => Some(Self::MaxUnsigned),
+            ("ul", true) | ("ug", false) => Some(Self::MinUnsigned),
+            _ => None,
+        }
+    }
+
+    /// `ty` is a scalar type of at most 64 bits.
+    pub fn apply(self, ty: &Type, a: Scalar, b: Scalar) -> Scalar {
+        let (a, b) = (a?, b?);
+        if let Type::Float(kind) = ty {
+            let (a, b) = (kind.decode(a), kind.decode(b));
+            return Ok(kind.encode(match self {
+                Self::Add => a + b,
+                Self::Mul => a * b,
+                Self::Maximum => extreme(a, b, Greater),
+                Self::Minimum => extreme(a, b, Less),
+                Self::MaxNumber => extreme_number(a, b, Greater)?,
+                _ => extreme_number(a, b, Less)?,
+            }));
+        }
+        let width = ty.bit_width().unwrap_or(64);
+        let signed = |bits: &u64| sign_extend(*bits, width);
+        Ok(match self {
+            Self::Add => truncate(a.wrapping_add(b).into(), width),
+            Self::Mul => truncate(a.wrapping_mul(b).into(), width),
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::MaxSigned => std::cmp::max_by_key(a, b, signed),
+            Self::MinSigned => std::cmp::min_by_key(a, b, signed),
+            Self::MaxUnsigned => a.max(b),
+            _ => a.min(b),
+        })
+    }
+
+    pub fn apply_to_operands<'m>(self, step: &mut Step<'_, 'm>) -> Next<'m> {
+        let ty = step.result_type()?;
+        width_of(ty)?;
+        step.map(|[a, b]| self.apply(ty.element(), Ok(a), Ok(b))).map(Flow::Result)
+    }
+
+    /// Whether a chain of steps like this one gives the same result in any order. Sums and products of floats do
+    /// if they only grow and stay among the whole numbers that the type holds exactly.
+    pub fn is_order_free(self, ty: &Type, a: Scalar, b: Scalar) -> bool {
+        let Type::Float(kind) = *ty else { return true };
+        let is_whole_from =
+            |least: f64, scalar: Scalar| scalar.is_ok_and(|bits| is_small_whole(kind, bits, least));
+        match self {
+            Self::Add => [a, b, self.apply(ty, a, b)].into_iter().all(|scalar| is_whole_from(0.0, scalar)),
+            Self::Mul => [a, b, self.apply(ty, a, b)].into_iter().all(|scalar| is_whole_from(1.0, scalar)),
+            _ => true,
+        }
+    }
+
+    /// The value that changes nothing.
+    pub fn identity(self, ty: &Type) -> u64 {
+        if let Type::Float(kind) = ty {
+            return kind.encode(match self {
+                Self::Add => 0.0,
+                Self::Mul => 1.0,
+                Self::Maximum => f64::NEG_INFINITY,
+                Self::Minimum => f64::INFINITY,
+                _ => f64::NAN,
+            });
+        }
+        let all_ones = truncate(-1, ty.bit_width().unwrap_or(64));
+        match self {
+            Self::Mul => 1,
+            Self::And | Self::MinUnsigned => all_ones,
+            Self::MinSigned => all_ones >> 1,
+            Self::MaxSigned => (all_ones >> 1) + 1,
+            _ => 0,
+        }
+    }
+}
+
+fn is_small_whole(kind: FloatKind, bits: u64, least: f64) -> bool {
+    let number = kind.decode(bits);
+    number.fract() == 0.0 && (least..(2u64 << kind.fraction_width()) as f64).contains(&number)
+}

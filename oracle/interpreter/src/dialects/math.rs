@@ -1,0 +1,60 @@
+//! The part of `math` whose results are exact.
+
+use mlir_hunt_ir::FloatKind;
+
+use super::Table;
+use super::arith::float::{arithmetic, inspect, kind_of};
+use super::arith::integer::operand_width;
+use crate::datum::{Taint, sign_extend, truncate};
+use crate::step::Step;
+use crate::task::{Flow, Next};
+
+pub const OPS: Table = &[
+    ("math.absf", |step| arithmetic(step, |[a]| Ok(a.abs()))),
+    ("math.ceil", |step| arithmetic(step, |[a]| Ok(a.ceil()))),
+    ("math.floor", |step| arithmetic(step, |[a]| Ok(a.floor()))),
+    ("math.round", |step| arithmetic(step, |[a]| Ok(a.round()))),
+    ("math.roundeven", |step| arithmetic(step, |[a]| Ok(a.round_ties_even()))),
+    ("math.trunc", |step| arithmetic(step, |[a]| Ok(a.trunc()))),
+    ("math.sqrt", |step| arithmetic(step, |[a]| Ok(a.sqrt()))),
+    ("math.copysign", |step| {
+        arithmetic(step, |[a, b]| if b.is_nan() { Err(Taint::Unspecified) } else { Ok(a.copysign(b)) })
+    }),
+    ("math.fma", fused_multiply_add),
+    ("math.isnan", |step| inspect(step, |[a]| Ok(a.is_nan().into()))),
+    ("math.isinf", |step| inspect(step, |[a]| Ok(a.is_infinite().into()))),
+    ("math.isfinite", |step| inspect(step, |[a]| Ok(a.is_finite().into()))),
+    ("math.isnormal", is_normal),
+    ("math.absi", |step| of_bits(step, |bits, width| sign_extend(bits, width).unsigned_abs())),
+    ("math.ctlz", |step| of_bits(step, |bits, width| (bits.leading_zeros() + width - 64).into())),
+    ("math.cttz", |step| of_bits(step, |bits, width| bits.trailing_zeros().min(width).into())),
+    ("math.ctpop", |step| of_bits(step, |bits, _| bits.count_ones().into())),
+];
+
+fn of_bits<'m>(step: &mut Step<'_, 'm>, compute: fn(u64, u32) -> u64) -> Next<'m> {
+    let width = operand_width(step)?;
+    step.map(|[bits]| Ok(truncate(compute(bits, width).into(), width))).map(Flow::Result)
+}
+
+pub fn fused_multiply_add<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let kind = kind_of(step.result_type()?)?;
+    arithmetic(step, |[a, b, c]| {
+        if kind == FloatKind::F64 {
+            return Ok(a.mul_add(b, c));
+        }
+        // The product is exact. Rounding the sum to odd keeps the second rounding right.
+        let (product, sum) = (a * b, a * b + c);
+        let error = (product - (sum - (sum - product))) + (c - (sum - product));
+        Ok(match error.partial_cmp(&0.0).filter(|_| sum.to_bits() % 2 == 0) {
+            Some(std::cmp::Ordering::Greater) => sum.next_up(),
+            Some(std::cmp::Ordering::Less) => sum.next_down(),
+            _ => sum,
+        })
+    })
+}
+
+fn is_normal<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let kind = kind_of(step.operand_type(0)?)?;
+    let least_normal = kind.decode(1 << kind.fraction_width());
+    inspect(step, |[a]| Ok((a.is_finite() && a.abs() >= least_normal).into()))
+}

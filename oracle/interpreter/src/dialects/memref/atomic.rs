@@ -1,0 +1,58 @@
+//! Atomic updates of memory.
+
+use mlir_hunt_ir::Attribute;
+
+use super::address;
+use crate::datum::{Datum, Scalar, width_of};
+use crate::dialects::{Combiner, Table, leave};
+use crate::memory::Address;
+use crate::outcome::{Checked, OrUnsupported};
+use crate::race::Mode;
+use crate::step::Step;
+use crate::task::{Flow, Next};
+
+pub const OPS: Table = &[
+    ("memref.atomic_rmw", read_modify_write),
+    ("memref.generic_atomic_rmw", generic_read_modify_write),
+    ("memref.atomic_yield", leave),
+];
+
+/// Records an update, by a combiner and its second operand if it is one, and returns the old value.
+fn begin_update(step: &mut Step, address: Address, update: Option<(Combiner, Scalar)>) -> Checked<Scalar> {
+    let ty = step.result_type()?;
+    width_of(ty)?;
+    let old = step.world.memory.peek(address).map_or(Ok(Ok(0)), |cell| cell.lane(0))?;
+    let is_observed = step.world.is_used(step.op.results[0]);
+    let commuting =
+        update.filter(|(combiner, operand)| !is_observed && combiner.is_order_free(ty, old, *operand));
+    step.access(address, Mode::Atomic(commuting.map(|(combiner, _)| combiner)))?;
+    Ok(old)
+}
+
+fn read_modify_write<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let (address, operand) = (address(step, 1)?, step.operand(0)?.lane(0)?);
+    let combiner = Combiner::from_atomic_kind(step.attribute("kind", Attribute::as_integer)?);
+    let old = begin_update(step, address, combiner.map(|combiner| (combiner, operand)))?;
+    let ty = step.result_type()?;
+    step.world
+        .memory
+        .poke(address, Datum::Scalar(combiner.map_or(operand, |combiner| combiner.apply(ty, old, operand))));
+    Ok(Flow::Result(Datum::Scalar(old)))
+}
+
+/// The documentation says that the result is "the latest value that was stored", for this op as for the one above.
+/// Both are lowered to return the value that they replace.
+fn generic_read_modify_write<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let (address, region) = (address(step, 0)?, step.region(0)?);
+    let current = *region.blocks.first().and_then(|block| block.arguments.first()).or_unsupported()?;
+    let update = match Combiner::computed_by(region) {
+        Some((combiner, [a, b])) if (a == current) != (b == current) => {
+            Some((combiner, step.get(if a == current { b } else { a })?.lane(0)?))
+        }
+        _ => None,
+    };
+    let old = Datum::Scalar(begin_update(step, address, update)?);
+    let new = step.evaluate(region, vec![old.clone()])?.pop().or_unsupported()?;
+    step.world.memory.poke(address, new);
+    Ok(Flow::Result(old))
+}

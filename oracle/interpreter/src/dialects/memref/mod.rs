@@ -1,0 +1,111 @@
+//! `memref`: allocating, reading and writing.
+
+pub mod atomic;
+pub mod views;
+
+use std::rc::Rc;
+
+use mlir_hunt_ir::{Attribute, Dim, Type};
+use rustc_hash::FxHashSet;
+
+use self::views::layout_of;
+use super::{Table, declaration, leave};
+use crate::datum::{Datum, Taint};
+use crate::memory::{Address, Storage, View};
+use crate::outcome::{Checked, OrUnsupported, undefined, unspecified, unsupported};
+use crate::step::Step;
+use crate::task::{Flow, Next, Scope};
+
+pub const OPS: Table = &[
+    ("memref.alloc", |step| allocate(step, Storage::Heap)),
+    ("memref.alloca", |step| allocate(step, Storage::Stack)),
+    ("memref.alloca_scope", |step| Flow::run(step.region(0)?, Vec::new(), Scope::Allocation)),
+    ("memref.alloca_scope.return", leave),
+    ("memref.dealloc", |step| step.free(step.view(0)?.allocation, Storage::Heap).and(Flow::DONE)),
+    ("memref.global", declaration),
+    ("memref.get_global", get_global),
+    ("memref.load", |step| step.load(address(step, 0)?).map(Flow::Result)),
+    ("memref.store", |step| step.store(address(step, 1)?, step.operand(0)?.clone()).and(Flow::DONE)),
+    ("memref.copy", copy),
+];
+
+/// The most elements in one `memref.alloca`. Compiled code must fit them into a thread's stack.
+const MAX_STACK_ELEMENTS: u64 = 1 << 16;
+
+/// The element that the operand `memref` and the indices after it name.
+fn address(step: &Step, memref: usize) -> Checked<Address> {
+    step.view(memref)?.address(&step.indices(step.operands_from(memref + 1)?)?)
+}
+
+fn new_buffer(
+    step: &mut Step,
+    storage: Storage,
+    ty: &Type,
+    dynamic: &[i64],
+    initial: Option<&[u64]>,
+) -> Checked<Rc<View>> {
+    let shaped = ty.shaped().or_unsupported()?;
+    if layout_of(shaped)?.is_some() {
+        return unsupported("allocations with a layout");
+    }
+    let mut dynamic = dynamic.iter().copied();
+    let size = |dim: &Dim| if let Dim::Fixed(size) = dim { Some(*size as i64) } else { dynamic.next() };
+    let sizes = shaped.dims.iter().flatten().map(size).collect::<Option<_>>().or_unsupported()?;
+    let uninitialised = Datum::tainted(&shaped.element, Taint::Uninitialised)?;
+    let cell = |position| match initial.and_then(|elements| elements.get(position).or(elements.first())) {
+        Some(&bits) => Datum::bits(bits),
+        None => uninitialised.clone(),
+    };
+    let view = step.world.memory.allocate(storage, sizes, cell)?;
+    step.world.burn(view.element_count())?;
+    Ok(Rc::new(view))
+}
+
+fn allocate<'m>(step: &mut Step<'_, 'm>, storage: Storage) -> Next<'m> {
+    let view = new_buffer(step, storage, step.result_type()?, &step.indices(&step.op.operands)?, None)?;
+    if storage == Storage::Stack {
+        if view.element_count() > MAX_STACK_ELEMENTS {
+            return unspecified("an allocation may not fit on the stack");
+        }
+        let scope =
+            step.task.frames.iter_mut().rfind(|frame| frame.scope != Scope::Plain).or_unsupported()?;
+        scope.allocas.push(view.allocation);
+    }
+    Ok(Flow::Result(Datum::View(view)))
+}
+
+fn get_global<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let name = step.attribute("name", Attribute::as_str)?;
+    if !step.world.globals.contains_key(name) {
+        let global = *step.world.symbols.get(name).or_unsupported()?;
+        let initial = match global.attribute("initial_value") {
+            Some(Attribute::Dense(elements, _)) => Some(&**elements),
+            Some(Attribute::Unit) => None,
+            _ => return unsupported("a global that is only declared, or has this kind of initial value"),
+        };
+        let storage =
+            if global.attribute("constant").is_some() { Storage::Constant } else { Storage::Global };
+        let view = new_buffer(step, storage, step.result_type()?, &[], initial)?;
+        step.world.globals.insert(name, view);
+    }
+    Ok(Flow::Result(Datum::View(step.world.globals[name].clone())))
+}
+
+fn copy<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let (source, target) = (step.view(0)?, step.view(1)?);
+    if source.sizes != target.sizes {
+        return undefined("`memref.copy` is given different shapes");
+    }
+    step.world.burn(source.element_count())?;
+    if source.allocation == target.allocation && source != target {
+        let read: FxHashSet<Address> = source.addresses().collect();
+        if target.addresses().any(|address| read.contains(&address)) {
+            return unspecified("the source and the target of `memref.copy` overlap");
+        }
+    }
+    for (from, to) in source.addresses().zip(target.addresses()) {
+        let datum = step.load(from)?;
+        step.store(to, datum)?;
+    }
+    Flow::DONE
+}

@@ -1,0 +1,165 @@
+//! The ops that make one view of memory from another.
+
+use std::rc::Rc;
+
+use itertools::izip;
+use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Shaped};
+
+use crate::datum::Datum;
+use crate::dialects::Table;
+use crate::memory::{View, row_major_strides};
+use crate::outcome::{Checked, OrUnsupported, undefined, unsupported};
+use crate::step::Step;
+use crate::task::{Flow, Next};
+
+pub const OPS: Table = &[
+    ("memref.cast", |step| typed(step, View::clone(&*step.view(0)?))),
+    ("memref.dim", dim),
+    ("memref.rank", |step| Ok(Flow::Result(Datum::index(step.view(0)?.sizes.len() as i64)))),
+    ("memref.subview", subview),
+    ("memref.reinterpret_cast", reinterpret_cast),
+    ("memref.extract_strided_metadata", extract_strided_metadata),
+    ("memref.collapse_shape", collapse_shape),
+    ("memref.expand_shape", expand_shape),
+];
+
+/// A type's strides and offset, where it fixes them.
+type Layout<'a> = (&'a [Option<i64>], Option<i64>);
+
+/// `None` is the default layout.
+pub fn layout_of(shaped: &Shaped) -> Checked<Option<Layout<'_>>> {
+    match shaped.parameters.first() {
+        Some(Attribute::Strided { strides, offset }) => Ok(Some((strides, *offset))),
+        Some(Attribute::AffineMap(_)) => unsupported("affine layouts"),
+        _ => Ok(None),
+    }
+}
+
+/// Makes `view` the op's result. Compiled code trusts the result's type, so the two must agree.
+fn typed<'m>(step: &Step<'_, 'm>, mut view: View) -> Next<'m> {
+    let shaped = step.result_type()?.shaped().or_unsupported()?;
+    if let Some(dims) = &shaped.dims {
+        let size_agrees = |(dim, &size): (&Dim, &i64)| {
+            size >= 0 && (*dim == Dim::Dynamic || *dim == Dim::Fixed(size as u64))
+        };
+        if dims.len() != view.sizes.len() || !dims.iter().zip(&view.sizes).all(size_agrees) {
+            return undefined("a memref does not have the sizes that its type states");
+        }
+        let default: Vec<_> = row_major_strides(&view.sizes).into_iter().map(Some).collect();
+        let (strides, offset) = layout_of(shaped)?.unwrap_or((&default, Some(0)));
+        let is_empty = view.element_count() == 0;
+        let mut agrees = is_empty || offset.is_none_or(|offset| offset == view.offset);
+        for (actual, &size, stated) in izip!(&mut view.strides, &view.sizes, strides) {
+            // A stride that is never multiplied by more than zero is whatever the type says.
+            if is_empty || size == 1 {
+                *actual = stated.unwrap_or(*actual);
+            }
+            agrees &= stated.is_none_or(|stated| stated == *actual);
+        }
+        if !agrees {
+            return undefined("a memref does not have the layout that its type states");
+        }
+    }
+    Ok(Flow::Result(Datum::View(Rc::new(view))))
+}
+
+fn dim<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    match step.view(0)?.sizes.get(step.operand(1)?.observed()? as usize) {
+        Some(&size) => Ok(Flow::Result(Datum::index(size))),
+        None => undefined("`memref.dim` names a dimension that the memref does not have"),
+    }
+}
+
+fn offsets_sizes_strides(step: &Step) -> Checked<[Vec<i64>; 3]> {
+    let list = |segment, name| step.mixed_indices(name, step.segment(segment)?);
+    Ok([list(1, "static_offsets")?, list(2, "static_sizes")?, list(3, "static_strides")?])
+}
+
+fn subview<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let source = step.view(0)?;
+    let [offsets, sizes, strides] = offsets_sizes_strides(step)?;
+    let fixed_sizes = step.attribute("static_sizes", Attribute::as_integers)?;
+    let mut result_dims = step.result_type()?.shaped().or_unsupported()?.dims.iter().flatten().peekable();
+    let mut view = View { sizes: Vec::new(), strides: Vec::new(), ..*source };
+    for (offset, size, stride, &fixed, &outer_size, &outer_stride) in
+        izip!(offsets, sizes, strides, fixed_sizes, &source.sizes, &source.strides)
+    {
+        let last = offset.saturating_add(size.saturating_sub(1).saturating_mul(stride));
+        let is_inside = if size == 0 {
+            (0..=outer_size).contains(&offset)
+        } else {
+            [offset, last].iter().all(|end| (0..outer_size).contains(end))
+        };
+        if !is_inside {
+            return undefined("a subview lies outside its source");
+        }
+        view.offset = view.offset.wrapping_add(offset.wrapping_mul(outer_stride));
+        // A dimension that the result type lacks is a dropped one of size 1.
+        if result_dims
+            .next_if_eq(&&if fixed == DYNAMIC { Dim::Dynamic } else { Dim::Fixed(fixed as u64) })
+            .is_some()
+        {
+            view.sizes.push(size);
+            view.strides.push(stride.wrapping_mul(outer_stride));
+        }
+    }
+    typed(step, view)
+}
+
+fn reinterpret_cast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let [offsets, sizes, strides] = offsets_sizes_strides(step)?;
+    typed(
+        step,
+        View {
+            allocation: step.view(0)?.allocation,
+            offset: *offsets.first().or_unsupported()?,
+            sizes,
+            strides,
+        },
+    )
+}
+
+fn extract_strided_metadata<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let view = step.view(0)?;
+    let base = View { allocation: view.allocation, offset: 0, sizes: Vec::new(), strides: Vec::new() };
+    let numbers = [view.offset].into_iter().chain(view.sizes.clone()).chain(view.strides.clone());
+    Ok(Flow::Results([Datum::View(Rc::new(base))].into_iter().chain(numbers.map(Datum::index)).collect()))
+}
+
+/// Splits a list with an entry for each expanded dimension into the op's groups.
+fn groups<'a>(step: &Step, mut entries: &'a [i64]) -> Checked<Vec<&'a [i64]>> {
+    step.attribute("reassociation", |groups| {
+        groups.as_array()?.iter().map(|group| entries.split_off(..group.as_array()?.len())).collect()
+    })
+}
+
+fn collapse_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let source = step.view(0)?;
+    let mut view = View { sizes: Vec::new(), strides: Vec::new(), ..*source };
+    for (sizes, strides) in groups(step, &source.sizes)?.into_iter().zip(groups(step, &source.strides)?) {
+        let wide_dims = || izip!(sizes, strides, row_major_strides(sizes)).filter(|(size, ..)| **size != 1);
+        let stride = wide_dims().next_back().map_or(1, |(_, &stride, _)| stride);
+        if source.element_count() > 0
+            && wide_dims().any(|(_, &actual, packed)| actual != packed.wrapping_mul(stride))
+        {
+            return undefined("dimensions that are not contiguous are collapsed");
+        }
+        view.sizes.push(sizes.iter().copied().fold(1, i64::wrapping_mul));
+        view.strides.push(stride);
+    }
+    typed(step, view)
+}
+
+fn expand_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let source = step.view(0)?;
+    let sizes = step.mixed_indices("static_output_shape", step.operands_from(1)?)?;
+    let mut strides = Vec::new();
+    for (group, &size, &stride) in izip!(groups(step, &sizes)?, &source.sizes, &source.strides) {
+        if group.iter().copied().try_fold(1, i64::checked_mul) != Some(size) {
+            return undefined("the expanded sizes do not multiply to the source's");
+        }
+        strides.extend(row_major_strides(group).into_iter().map(|packed| packed.wrapping_mul(stride)));
+    }
+    strides.resize(sizes.len(), 1);
+    typed(step, View { sizes, strides, ..*source })
+}

@@ -1,0 +1,65 @@
+//! The meaning of each op: a table for each dialect, from op names to handlers.
+
+mod affine;
+mod arith;
+mod asynchronous;
+mod cf;
+mod combiner;
+mod func;
+mod index;
+mod math;
+mod memref;
+mod print;
+mod scf;
+mod vector;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+pub use self::asynchronous::AsyncState;
+pub use self::combiner::Combiner;
+pub use self::func::start_main;
+use crate::outcome::OrUnsupported;
+use crate::step::Step;
+use crate::task::{Flow, Next};
+
+type Handler = for<'m> fn(&mut Step<'_, 'm>) -> Next<'m>;
+type Table = &'static [(&'static str, Handler)];
+
+const TABLES: &[Table] = &[
+    affine::OPS,
+    arith::OPS,
+    arith::cast::OPS,
+    arith::float::OPS,
+    arith::integer::OPS,
+    asynchronous::OPS,
+    asynchronous::coroutine::OPS,
+    asynchronous::runtime::OPS,
+    cf::OPS,
+    func::OPS,
+    index::OPS,
+    math::OPS,
+    memref::OPS,
+    memref::atomic::OPS,
+    memref::views::OPS,
+    scf::OPS,
+    scf::parallel::OPS,
+    vector::OPS,
+];
+
+pub fn handler(op_name: &str) -> Option<Handler> {
+    static HANDLERS: LazyLock<FxHashMap<&str, Handler>> =
+        LazyLock::new(|| TABLES.concat().into_iter().collect());
+    HANDLERS.get(op_name).copied()
+}
+
+/// A terminator that hands its operands to the op that owns the region.
+fn leave<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    step.get_all(&step.op.operands).map(Flow::Leave)
+}
+
+/// A declaration, which control never reaches.
+fn declaration<'m>(_: &mut Step<'_, 'm>) -> Next<'m> {
+    None.or_unsupported()
+}

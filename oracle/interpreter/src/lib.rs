@@ -1,0 +1,56 @@
+//! The reference interpreter: what a program must print and return, or why there is no such thing.
+//!
+//! It runs one schedule. That suffices because everything through which the schedule could show (memory, the
+//! output, atomics, reference counts, error flags) is checked against happens-before, not against the order in
+//! which tasks happened to run. A run that ends without a [`Fault`] has that result under every schedule.
+
+mod clock;
+mod datum;
+mod dialects;
+mod machine;
+mod memory;
+mod outcome;
+mod race;
+mod step;
+mod task;
+
+use mlir_hunt_ir::{Module, Value};
+use rustc_hash::FxHashMap;
+
+use crate::machine::World;
+pub use crate::outcome::{Ending, Fault, FaultKind, Run};
+
+/// Enough for a few seconds of work. A unit is one op, or about one element of a bulk operation.
+pub const DEFAULT_FUEL: u64 = 20_000_000;
+
+/// Runs `@main`.
+pub fn interpret(module: &Module, fuel: u64) -> Run {
+    let mut run = World::new(module, fuel).run();
+    if run.read_pool_size && run.ending.is_ok() {
+        for pool_size in [1, 2, 7] {
+            let other = World::new(module, fuel).with_pool_size(pool_size).run();
+            if other.ending.is_err() {
+                return other;
+            } else if (&other.output, &other.ending) != (&run.output, &run.ending) {
+                run.ending = Err(Fault::new(
+                    FaultKind::Schedule,
+                    "the result depends on the number of worker threads",
+                ));
+            }
+        }
+    }
+    run
+}
+
+/// Runs `@main` and returns the last bits that each scalar held.
+pub fn observe(module: &Module, fuel: u64) -> FxHashMap<Value, u64> {
+    let mut world = World::new(module, fuel);
+    world.observed = Some(FxHashMap::default());
+    world.run();
+    world.observed.unwrap_or_default()
+}
+
+/// Whether the interpreter knows the op of this name.
+pub fn supports(op_name: &str) -> bool {
+    dialects::handler(op_name).is_some()
+}

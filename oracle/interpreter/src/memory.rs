@@ -1,0 +1,148 @@
+//! Allocations, which hold one datum for each element, and strided views of them.
+
+use mlir_hunt_ir::Op;
+
+use crate::datum::Datum;
+use crate::outcome::{Checked, FaultKind, fault, undefined};
+use crate::race::{Actor, History, Mode};
+
+/// The most elements alive at once. With its history, each takes about 100 bytes.
+const MAX_CELLS: usize = 1 << 22;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Heap,
+    Stack,
+    Global,
+    Constant,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    pub allocation: usize,
+    pub offset: i64,
+    pub sizes: Vec<i64>,
+    pub strides: Vec<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    allocation: usize,
+    cell: i64,
+}
+
+struct Allocation<'m> {
+    storage: Storage,
+    cells: Vec<Datum>,
+    /// Empty until an access could race.
+    histories: Vec<History<'m>>,
+    freed_by: Option<&'m Op>,
+}
+
+#[derive(Default)]
+pub struct Memory<'m> {
+    allocations: Vec<Allocation<'m>>,
+    live_cells: usize,
+}
+
+pub fn row_major_strides(sizes: &[i64]) -> Vec<i64> {
+    (1..=sizes.len()).map(|inner| sizes[inner..].iter().copied().fold(1, i64::wrapping_mul)).collect()
+}
+
+impl View {
+    pub fn element_count(&self) -> u64 {
+        self.sizes.iter().map(|&size| size as u64).fold(1, u64::saturating_mul)
+    }
+
+    fn unchecked_address(&self, indices: &[i64]) -> Address {
+        let terms = indices.iter().zip(&self.strides).map(|(index, stride)| index.saturating_mul(*stride));
+        Address { allocation: self.allocation, cell: terms.fold(self.offset, i64::saturating_add) }
+    }
+
+    pub fn address(&self, indices: &[i64]) -> Checked<Address> {
+        let is_inside = indices.len() == self.sizes.len()
+            && indices.iter().zip(&self.sizes).all(|(index, &size)| (0..size).contains(index));
+        if is_inside { Ok(self.unchecked_address(indices)) } else { undefined("an index is out of bounds") }
+    }
+
+    /// Every element, in row-major order.
+    pub fn addresses(&self) -> impl Iterator<Item = Address> {
+        (0..self.element_count()).map(|position| self.unchecked_address(&delinearise(position, &self.sizes)))
+    }
+}
+
+/// The indices of the element at `position` in row-major order.
+pub fn delinearise(mut position: u64, sizes: &[i64]) -> Vec<i64> {
+    let mut indices = vec![0; sizes.len()];
+    for (index, &size) in indices.iter_mut().zip(sizes).rev() {
+        *index = (position % size as u64) as i64;
+        position /= size as u64;
+    }
+    indices
+}
+
+impl<'m> Memory<'m> {
+    pub fn allocate(
+        &mut self,
+        storage: Storage,
+        sizes: Vec<i64>,
+        cell: impl FnMut(usize) -> Datum,
+    ) -> Checked<View> {
+        if sizes.iter().any(|&size| size < 0) {
+            return undefined("an allocation has a negative size");
+        }
+        let view =
+            View { allocation: self.allocations.len(), offset: 0, strides: row_major_strides(&sizes), sizes };
+        if view.element_count() > (MAX_CELLS - self.live_cells) as u64 {
+            return fault(FaultKind::Limit, format!("more than {MAX_CELLS} elements are allocated"));
+        }
+        let cells: Vec<Datum> = (0..view.element_count() as usize).map(cell).collect();
+        self.live_cells += cells.len();
+        self.allocations.push(Allocation { storage, cells, histories: Vec::new(), freed_by: None });
+        Ok(view)
+    }
+
+    /// Counts as a write to every element.
+    pub fn free(&mut self, allocation: usize, storage: Storage, actor: Actor<'_, 'm>) -> Checked<()> {
+        let allocation = &mut self.allocations[allocation];
+        if let Some(earlier) = allocation.freed_by.replace(actor.op) {
+            return actor.clash(FaultKind::Undefined, "memory is freed twice", earlier);
+        } else if allocation.storage != storage {
+            return undefined("memory that did not come from `memref.alloc` is freed");
+        }
+        self.live_cells -= std::mem::take(&mut allocation.cells).len();
+        let histories = std::mem::take(&mut allocation.histories);
+        histories
+            .into_iter()
+            .try_for_each(|mut history| history.record(actor, Mode::Write, "memory that is being freed"))
+    }
+
+    /// The element's present value, unchecked.
+    pub fn peek(&self, address: Address) -> Option<&Datum> {
+        self.allocations[address.allocation].cells.get(address.cell as usize)
+    }
+
+    /// Completes an update that [`Self::access`] has checked.
+    pub fn poke(&mut self, address: Address, datum: Datum) {
+        if let Some(cell) = self.allocations[address.allocation].cells.get_mut(address.cell as usize) {
+            *cell = datum;
+        }
+    }
+
+    pub fn access(&mut self, address: Address, mode: Mode, actor: Actor<'_, 'm>) -> Checked<&mut Datum> {
+        let Allocation { storage, cells, histories, freed_by } = &mut self.allocations[address.allocation];
+        let cell = address.cell as usize;
+        if let Some(free) = freed_by {
+            return actor.clash(FaultKind::Undefined, "memory is used after it is freed", free);
+        } else if cell >= cells.len() {
+            return undefined("an access lies outside its allocation");
+        } else if *storage == Storage::Constant && mode != Mode::Read {
+            return undefined("a constant global is written");
+        }
+        if !actor.timeline.is_sequential() {
+            histories.resize_with(cells.len(), History::default);
+            histories[cell].record(actor, mode, "memory")?;
+        }
+        Ok(&mut cells[cell])
+    }
+}

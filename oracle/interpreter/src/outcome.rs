@@ -1,0 +1,104 @@
+//! What a run comes to.
+
+use std::fmt;
+
+use mlir_hunt_ir::Position;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// What was printed, up to the fault if there is one.
+    pub output: String,
+    pub ending: Result<Ending, Fault>,
+    pub fuel_used: u64,
+    /// A task other than the main one blocked its thread, so a bounded thread pool might deadlock.
+    pub blocked_in_task: bool,
+    /// The first async object still referenced at the end. It means something only once references are counted.
+    pub leak: Option<Fault>,
+    pub(crate) read_pool_size: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// `@main` returned, with the bits of its result if it has one.
+    Returned(Option<u64>),
+    /// An assertion failed, with this message.
+    Aborted(String),
+}
+
+/// Why a program has no result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// Names no value or position, so that the same mistake always reads the same.
+    pub message: String,
+    pub position: Option<Position>,
+    /// The other party: the earlier access of a race, or the op that released what is used.
+    pub other_position: Option<Position>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// Undefined behaviour that no other kind names.
+    Undefined,
+    /// Conflicting accesses, to memory or to the output, with no order between them.
+    Race,
+    /// An async token, value or group is used after its last reference is dropped.
+    Lifetime,
+    Deadlock,
+    /// The result may depend on the schedule. This is a cautious answer, not a proof.
+    Schedule,
+    /// The program relies on something that the documentation leaves open.
+    Unspecified,
+    Unsupported,
+    Limit,
+}
+
+impl Fault {
+    pub(crate) fn new(kind: FaultKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), position: None, other_position: None }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(position) = &self.position {
+            write!(f, "{position}: ")?;
+        }
+        f.write_str(&self.message)?;
+        self.other_position.iter().try_for_each(|other| write!(f, " (see also {other})"))
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// Boxed, so that the common case stays small.
+pub(crate) type Checked<T> = Result<T, Box<Fault>>;
+
+pub(crate) fn fault<T>(kind: FaultKind, message: impl Into<String>) -> Checked<T> {
+    Err(Box::new(Fault::new(kind, message)))
+}
+
+pub(crate) fn undefined<T>(message: impl Into<String>) -> Checked<T> {
+    fault(FaultKind::Undefined, message)
+}
+
+pub(crate) fn unspecified<T>(message: impl Into<String>) -> Checked<T> {
+    fault(FaultKind::Unspecified, message)
+}
+
+pub(crate) fn unsupported<T>(what: impl fmt::Display) -> Checked<T> {
+    fault(FaultKind::Unsupported, format!("the interpreter does not support {what}"))
+}
+
+/// For what MLIR's verifier guarantees, and for forms of an op that have no semantics here.
+pub(crate) trait OrUnsupported<T> {
+    fn or_unsupported(self) -> Checked<T>;
+}
+
+impl<T> OrUnsupported<T> for Option<T> {
+    fn or_unsupported(self) -> Checked<T> {
+        self.map_or_else(|| unsupported("this form of the op"), Ok)
+    }
+}

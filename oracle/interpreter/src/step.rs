@@ -1,0 +1,160 @@
+//! What an op's handler works with: its operands and attributes, memory and the output.
+
+use std::rc::Rc;
+
+use mlir_hunt_ir::{Attribute, DYNAMIC, Op, Region, Type, Value};
+
+use crate::datum::{Datum, Scalar, sign_extend, width_of};
+use crate::machine::World;
+use crate::memory::{Address, Storage, View};
+use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, fault};
+use crate::race::{Actor, Mode};
+use crate::task::{Flow, Next, Task};
+
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
+
+pub struct Step<'a, 'm> {
+    pub world: &'a mut World<'m>,
+    pub task: &'a mut Task<'m>,
+    pub op: &'m Op,
+}
+
+/// A macro, so that the rest of the world stays free to be borrowed.
+macro_rules! actor {
+    ($step:expr) => {
+        $crate::race::Actor {
+            module: $step.world.module,
+            timeline: &$step.world.timeline,
+            strand: &$step.task.strand,
+            op: $step.op,
+        }
+    };
+}
+pub(crate) use actor;
+
+impl<'m> Step<'_, 'm> {
+    pub fn get(&self, value: Value) -> Checked<&Datum> {
+        self.task.environment.get(&value).or_unsupported()
+    }
+
+    pub fn get_all(&self, values: &[Value]) -> Checked<Vec<Datum>> {
+        values.iter().map(|&value| self.get(value).cloned()).collect()
+    }
+
+    pub fn operand(&self, position: usize) -> Checked<&Datum> {
+        self.get(*self.op.operands.get(position).or_unsupported()?)
+    }
+
+    pub fn operands_from(&self, position: usize) -> Checked<&'m [Value]> {
+        self.op.operands.get(position..).or_unsupported()
+    }
+
+    pub fn operand_type(&self, position: usize) -> Checked<&'m Type> {
+        Ok(self.world.module.type_of(*self.op.operands.get(position).or_unsupported()?))
+    }
+
+    pub fn result_type(&self) -> Checked<&'m Type> {
+        Ok(self.world.module.type_of(*self.op.results.first().or_unsupported()?))
+    }
+
+    pub fn segment(&self, position: usize) -> Checked<&'m [Value]> {
+        self.op.segment(position).or_unsupported()
+    }
+
+    pub fn region(&self, position: usize) -> Checked<&'m Region> {
+        self.op.regions.get(position).or_unsupported()
+    }
+
+    /// An attribute that the op must have, through one of the `as_…` methods.
+    pub fn attribute<T>(&self, name: &str, decode: impl FnOnce(&'m Attribute) -> Option<T>) -> Checked<T> {
+        self.op.attribute(name).and_then(decode).or_unsupported()
+    }
+
+    /// The words in a dialect attribute, if the op has it.
+    pub fn keywords(&self, name: &str) -> impl Iterator<Item = &'m str> + use<'m> {
+        self.op.attribute(name).into_iter().flat_map(Attribute::keywords)
+    }
+
+    /// Observes an integer, as signed.
+    pub fn signed(&self, value: Value) -> Checked<i64> {
+        Ok(sign_extend(self.get(value)?.observed()?, width_of(self.world.module.type_of(value))?))
+    }
+
+    pub fn indices(&self, values: &[Value]) -> Checked<Vec<i64>> {
+        values.iter().map(|&value| self.signed(value)).collect()
+    }
+
+    /// A list of constants in the attribute `name` whose gaps the operands `dynamic` fill.
+    pub fn mixed_indices(&self, name: &str, dynamic: &[Value]) -> Checked<Vec<i64>> {
+        let mut dynamic = self.indices(dynamic)?.into_iter();
+        let fixed = self.attribute(name, Attribute::as_integers)?;
+        fixed
+            .iter()
+            .map(|&entry| if entry == DYNAMIC { dynamic.next().or_unsupported() } else { Ok(entry) })
+            .collect()
+    }
+
+    pub fn view(&self, position: usize) -> Checked<Rc<View>> {
+        self.operand(position)?.view()
+    }
+
+    /// Computes a scalar, or each lane of a vector, from the first `N` operands.
+    pub fn map_scalars<const N: usize>(
+        &self,
+        compute: impl Fn([Scalar; N]) -> Checked<Scalar>,
+    ) -> Checked<Datum> {
+        Datum::from_lanes(self.result_type()?, |lane| {
+            let mut scalars = [Ok(0); N];
+            for (position, scalar) in scalars.iter_mut().enumerate() {
+                *scalar = self.operand(position)?.lane(lane)?;
+            }
+            compute(scalars)
+        })
+    }
+
+    /// Like [`Self::map_scalars`], for an op that cannot fault and whose result any tainted operand taints.
+    pub fn map<const N: usize>(&self, compute: impl Fn([u64; N]) -> Scalar) -> Checked<Datum> {
+        self.map_scalars(|scalars: [Scalar; N]| {
+            let tainted = scalars.into_iter().find(Result::is_err);
+            Ok(tainted.unwrap_or_else(|| compute(scalars.map(Result::unwrap_or_default))))
+        })
+    }
+
+    pub fn access(&mut self, address: Address, mode: Mode) -> Checked<&mut Datum> {
+        self.world.memory.access(address, mode, actor!(self))
+    }
+
+    pub fn load(&mut self, address: Address) -> Checked<Datum> {
+        self.access(address, Mode::Read).cloned()
+    }
+
+    pub fn store(&mut self, address: Address, datum: Datum) -> Checked<()> {
+        self.access(address, Mode::Write).map(|cell| *cell = datum)
+    }
+
+    pub fn free(&mut self, allocation: usize, storage: Storage) -> Checked<()> {
+        self.world.memory.free(allocation, storage, actor!(self))
+    }
+
+    /// The output is one location, so two prints with no order between them race.
+    pub fn print(&mut self, text: &str) -> Next<'m> {
+        let actor: Actor = actor!(self);
+        self.world.output_history.record(
+            actor,
+            Mode::Write,
+            "the output, whose order depends on the schedule",
+        )?;
+        self.world.output.push_str(text);
+        if self.world.output.len() > MAX_OUTPUT_BYTES {
+            return fault(FaultKind::Limit, format!("the program prints more than {MAX_OUTPUT_BYTES} bytes"));
+        }
+        Flow::DONE
+    }
+
+    /// Ends the program, which races with any print that is not ordered before it.
+    pub fn end_program(&mut self, ending: Ending) -> Next<'m> {
+        self.print("")?;
+        self.world.ending = Some(ending);
+        Ok(Flow::Exit)
+    }
+}

@@ -1,0 +1,109 @@
+//! A task is a value: a stack of explicit frames that can be put aside at any op.
+
+use mlir_hunt_ir::{Op, Region, Value};
+use rustc_hash::FxHashMap;
+
+use crate::clock::Strand;
+use crate::datum::Datum;
+use crate::outcome::Checked;
+use crate::step::Step;
+
+pub type Environment = FxHashMap<Value, Datum>;
+
+/// The rest of an op, to be done once a region has yielded these values or a wait is over.
+pub type Continuation<'m> = Box<dyn FnOnce(&mut Step<'_, 'm>, Vec<Datum>) -> Next<'m> + 'm>;
+
+pub type Next<'m> = Checked<Flow<'m>>;
+
+/// What the machine does after a step.
+pub enum Flow<'m> {
+    /// Binds the op's one result and goes on.
+    Result(Datum),
+    /// Binds all its results and goes on.
+    Results(Vec<Datum>),
+    /// Goes to a block of the current region.
+    Jump(usize, Vec<Datum>),
+    Enter {
+        region: &'m Region,
+        arguments: Vec<Datum>,
+        scope: Scope,
+        then: Continuation<'m>,
+    },
+    /// Leaves the current region and hands these values to its continuation.
+    Leave(Vec<Datum>),
+    /// Puts the task aside until the async object is ready.
+    Wait(usize, Continuation<'m>),
+    /// Ends the task.
+    Exit,
+}
+
+/// What ends with a region.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Plain,
+    /// Its `memref.alloca`s.
+    Allocation,
+    /// Its `memref.alloca`s and its environment.
+    Function,
+}
+
+pub struct Frame<'m> {
+    pub owner: &'m Op,
+    pub region: &'m Region,
+    pub block: usize,
+    pub next_op: usize,
+    pub scope: Scope,
+    pub allocas: Vec<usize>,
+    pub then: Continuation<'m>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Main,
+    /// The body of `async.execute` or `async.func`, with the objects that it must complete.
+    Producer(Vec<usize>),
+    /// A lowered coroutine, from a resumption to the next `async.coro.end`.
+    Resumed,
+}
+
+pub struct Task<'m> {
+    pub role: Role,
+    pub strand: Strand,
+    pub frames: Vec<Frame<'m>>,
+    pub environment: Environment,
+    /// The environments of the functions that are waiting for a call to return.
+    pub callers: Vec<Environment>,
+    /// How many parallel loops the task is inside.
+    pub parallel_depth: usize,
+}
+
+/// A task that is not running, and the op at which it goes on.
+pub struct Parked<'m> {
+    pub task: Task<'m>,
+    pub op: &'m Op,
+    pub then: Continuation<'m>,
+}
+
+impl Task<'_> {
+    pub fn new(role: Role, strand: Strand, environment: Environment) -> Self {
+        Self { role, strand, frames: Vec::new(), environment, callers: Vec::new(), parallel_depth: 0 }
+    }
+}
+
+impl<'m> Flow<'m> {
+    pub const DONE: Next<'m> = Ok(Flow::Results(Vec::new()));
+
+    pub fn enter(
+        region: &'m Region,
+        arguments: Vec<Datum>,
+        scope: Scope,
+        then: impl FnOnce(&mut Step<'_, 'm>, Vec<Datum>) -> Next<'m> + 'm,
+    ) -> Next<'m> {
+        Ok(Self::Enter { region, arguments, scope, then: Box::new(then) })
+    }
+
+    /// Runs a region once. What it yields are the op's results.
+    pub fn run(region: &'m Region, arguments: Vec<Datum>, scope: Scope) -> Next<'m> {
+        Self::enter(region, arguments, scope, |_, yielded| Ok(Flow::Results(yielded)))
+    }
+}

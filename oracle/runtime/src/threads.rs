@@ -1,0 +1,207 @@
+//! The program's threads: a fiber for `main`, and one for each task while it holds a place in the pool.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
+
+use corosensei::stack::DefaultStack;
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+
+use crate::policy::{self, Policy};
+use crate::{Ending, Schedule, Symbol, print, symbols, with_state};
+
+pub const SYMBOLS: &[Symbol] = symbols! { "abort" => abort, };
+
+/// As large as a native thread's.
+const STACK_BYTES: usize = 8 << 20;
+/// The most threads in a pool that is not bounded. Their stacks count against a worker's memory.
+const MAX_THREADS: usize = 128;
+/// How many of the oldest and of the newest waiting tasks may start next. It keeps a switch cheap.
+const QUEUE_WINDOW: usize = 4;
+const MAIN: usize = 0;
+
+/// A suspended LLVM coroutine and the function that resumes it.
+#[derive(Clone, Copy)]
+pub struct Job {
+    pub frame: *mut u8,
+    pub resume: unsafe extern "C" fn(*mut u8),
+}
+
+/// Why a fiber gives up the processor.
+enum Pause {
+    Yield,
+    /// Until the async object at this position is ready.
+    Block(usize),
+    End(Ending),
+}
+
+pub struct Threads {
+    pub policy: Box<dyn Policy>,
+    pub pool_size: usize,
+    pub is_pool_bounded: bool,
+    queue: VecDeque<(usize, Job)>,
+    created: usize,
+}
+
+struct Fiber {
+    /// Returns the result of `main`.
+    coroutine: Coroutine<(), Pause, Option<u64>>,
+    blocked_on: Option<usize>,
+}
+
+thread_local! {
+    static YIELDER: Cell<*const Yielder<(), Pause>> = const { Cell::new(std::ptr::null()) };
+    /// Mapping a stack costs more than most runs.
+    static SPARE_STACKS: RefCell<Vec<DefaultStack>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Job {
+    pub fn run(self) {
+        // SAFETY: lowered code gave us this function to be called with this frame.
+        unsafe { (self.resume)(self.frame) }
+    }
+}
+
+impl Threads {
+    pub fn new(Schedule { seed, is_pool_bounded }: Schedule) -> Self {
+        const POOL_SIZES: [usize; 5] = [2, 4, 3, 8, 1];
+        let pool_size = POOL_SIZES[(seed % POOL_SIZES.len() as u64) as usize];
+        Self {
+            policy: policy::for_seed(seed),
+            pool_size,
+            is_pool_bounded,
+            queue: VecDeque::new(),
+            created: MAIN,
+        }
+    }
+
+    pub fn enqueue(&mut self, job: Job) {
+        self.created += 1;
+        self.queue.push_back((self.created, job));
+    }
+
+    fn startable(&self, busy: usize) -> impl Iterator<Item = usize> {
+        let has_room = busy < if self.is_pool_bounded { self.pool_size } else { MAX_THREADS };
+        let length = if has_room { self.queue.len() } else { 0 };
+        let oldest = length.min(QUEUE_WINDOW);
+        (0..oldest)
+            .chain(length.saturating_sub(QUEUE_WINDOW).max(oldest)..length)
+            .map(|position| self.queue[position].0)
+    }
+
+    fn dequeue(&mut self, thread: usize) -> Option<Job> {
+        let position = self.queue.binary_search_by_key(&thread, |(thread, _)| *thread).ok()?;
+        self.queue.remove(position).map(|(_, job)| job)
+    }
+
+    /// How a run ends in which some thread is blocked and none can run.
+    fn stuck(&self) -> Ending {
+        match (self.queue.is_empty(), self.is_pool_bounded) {
+            (true, _) => Ending::Deadlock("deadlock: what is awaited never becomes ready".to_owned()),
+            (false, true) => Ending::Deadlock(
+                "deadlock: every thread of the pool waits for a task that has no thread".to_owned(),
+            ),
+            (false, false) => Ending::Limit(format!("more than {MAX_THREADS} tasks block their threads")),
+        }
+    }
+}
+
+impl Fiber {
+    fn start(body: impl FnOnce() -> Option<u64> + 'static) -> Result<Self, Ending> {
+        let stack = SPARE_STACKS.with_borrow_mut(Vec::pop).map_or_else(|| DefaultStack::new(STACK_BYTES), Ok);
+        let stack =
+            stack.map_err(|error| Ending::Limit(format!("no memory for a thread's stack: {error}")))?;
+        let coroutine = Coroutine::with_stack(stack, |yielder, ()| {
+            YIELDER.set(yielder);
+            body()
+        });
+        Ok(Self { coroutine, blocked_on: None })
+    }
+
+    fn retire(mut self) {
+        // SAFETY: the caller of `crate::run` promises that nothing on the stack needs to be dropped.
+        unsafe { self.coroutine.force_reset() };
+        SPARE_STACKS.with_borrow_mut(|stacks| stacks.push(self.coroutine.into_stack()));
+    }
+}
+
+/// Like MLIR's runtime, this lets the pool drain after `main` has returned.
+pub fn run_all(main: impl FnOnce() -> Option<u64> + 'static) -> Ending {
+    let mut fibers = BTreeMap::new();
+    let (Ok(ending) | Err(ending)) = schedule(&mut fibers, main);
+    fibers.into_values().for_each(Fiber::retire);
+    ending
+}
+
+fn schedule(
+    fibers: &mut BTreeMap<usize, Fiber>,
+    main: impl FnOnce() -> Option<u64> + 'static,
+) -> Result<Ending, Ending> {
+    fibers.insert(MAIN, Fiber::start(main)?);
+    let (mut result, mut last, mut runnable) = (None, MAIN, Vec::new());
+    loop {
+        let chosen = with_state(|state| {
+            let can_run =
+                |fiber: &Fiber| fiber.blocked_on.is_none_or(|object| state.objects.is_ready(object));
+            runnable.clear();
+            runnable.extend(fibers.iter().filter(|(_, fiber)| can_run(fiber)).map(|(&thread, _)| thread));
+            runnable.extend(state.threads.startable(fibers.range(MAIN + 1..).count()));
+            runnable.sort_unstable();
+            if runnable.is_empty() {
+                return Err(if fibers.is_empty() { Ending::Returned(result) } else { state.threads.stuck() });
+            }
+            let thread = state.threads.policy.choose(&runnable, last);
+            Ok((thread, state.threads.dequeue(thread)))
+        });
+        let (thread, job) = chosen?;
+        if let Some(job) = job {
+            let run_job = move || {
+                job.run();
+                None
+            };
+            fibers.insert(thread, Fiber::start(run_job)?);
+        }
+        last = thread;
+        let fiber = fibers.get_mut(&thread).expect("a runnable thread has a fiber");
+        match fiber.coroutine.resume(()) {
+            CoroutineResult::Yield(Pause::Yield) => fiber.blocked_on = None,
+            CoroutineResult::Yield(Pause::Block(object)) => fiber.blocked_on = Some(object),
+            CoroutineResult::Yield(Pause::End(ending)) => return Ok(ending),
+            CoroutineResult::Return(returned) => {
+                result = result.or(returned);
+                fibers.remove(&thread).into_iter().for_each(Fiber::retire);
+            }
+        }
+    }
+}
+
+fn pause(reason: Pause) {
+    let yielder = YIELDER.get();
+    // SAFETY: only code on a fiber gets here, and each fiber sets the pointer to its own yielder when it gains the
+    // processor: at its start, and below.
+    unsafe { &*yielder }.suspend(reason);
+    YIELDER.set(yielder);
+}
+
+/// Lets the policy run another thread.
+pub fn give_way() {
+    pause(Pause::Yield);
+}
+
+pub fn block_on(object: usize) {
+    pause(Pause::Block(object));
+}
+
+pub fn end_run(ending: Ending) -> ! {
+    pause(Pause::End(ending));
+    unreachable!("a fiber that ended the run is not resumed")
+}
+
+/// Records a fault after which the run cannot go on.
+pub fn stop(fault: &str) -> ! {
+    with_state(|state| state.record(fault));
+    end_run(Ending::Stopped)
+}
+
+extern "C" fn abort() -> ! {
+    end_run(Ending::Aborted(print::take_assertion()))
+}

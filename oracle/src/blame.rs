@@ -1,0 +1,77 @@
+//! Blame for a fault that shows only below the interpreter's reach.
+
+use mlir_hunt_compiler::OptLevel;
+
+use crate::execution::LLVM;
+use crate::lowering::Lowered;
+use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict};
+
+impl Finding {
+    fn blaming(self, case: &Case, step: usize, how: String) -> Self {
+        Self {
+            pass: case.pipeline.passes[step].name.clone(),
+            step: Some(step),
+            elimination: Some(how),
+            ..self
+        }
+    }
+}
+
+/// Costs nothing: it uses only what the interpreter saw on the way down.
+pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Finding {
+    if finding.evidence == Evidence::StockRuntime {
+        return Finding {
+            elimination: Some("the same code runs correctly on the checking runtime".to_owned()),
+            ..finding
+        };
+    }
+    match (lowered.first_blocking, lowered.first_unjudged) {
+        (Some(step), _) if finding.kind == Kind::Hang && finding.schedule.is_some() => finding.blaming(
+            case,
+            step,
+            "tasks block their threads after this pass, and not before".to_owned(),
+        ),
+        (_, Some(step)) => {
+            let how = "the interpreter finds this pass's input correct and cannot judge its output, so the fault is here or below";
+            finding.blaming(case, step, how.to_owned())
+        }
+        _ => Finding { pass: LLVM.to_owned(), ..finding },
+    }
+}
+
+/// Tries the case without each optional pass from the suspect on, and without LLVM's optimisations.
+pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
+    let (Evidence::Execution, Some(suspect), Some(plan)) = (finding.evidence, finding.step, case.execution)
+    else {
+        return Ok(finding);
+    };
+    let mut is_cured_by = |change: &dyn Fn(&mut Case)| {
+        let mut changed = case.clone();
+        change(&mut changed);
+        Ok::<_, Error>(match oracle.judge(&changed)? {
+            Verdict::Finding(other) => other.kind == Kind::Leak && finding.kind != Kind::Leak,
+            verdict => matches!(verdict, Verdict::Ok),
+        })
+    };
+    for step in
+        (suspect..case.pipeline.passes.len()).filter(|&step| case.route.is_optional(&case.pipeline, step))
+    {
+        if is_cured_by(&|case| _ = case.pipeline.passes.remove(step))? {
+            return Ok(finding.blaming(
+                case,
+                step,
+                "the program runs correctly without this pass".to_owned(),
+            ));
+        }
+    }
+    if plan.level != OptLevel::O0
+        && is_cured_by(&|case| case.execution = Some(ExecutionPlan { level: OptLevel::O0, ..plan }))?
+    {
+        let how = format!(
+            "the program runs correctly at -O0 and not at -{}: LLVM is at fault, or the lowering made undefined code",
+            plan.level
+        );
+        return Ok(Finding { pass: LLVM.to_owned(), step: None, elimination: Some(how), ..finding });
+    }
+    Ok(finding)
+}

@@ -1,0 +1,51 @@
+//! What the oracle is asked about.
+
+use std::sync::Arc;
+
+use mlir_hunt_compiler::OptLevel;
+use mlir_hunt_ir::Module;
+
+use crate::{Pipeline, Route};
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub program: Module,
+    /// Says what the passes are for.
+    pub route: Arc<Route>,
+    pub pipeline: Pipeline,
+    /// `None` stops after the passes.
+    pub execution: Option<ExecutionPlan>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ExecutionPlan {
+    pub level: OptLevel,
+    /// The seeds of the schedules are 0 up to this.
+    pub schedules: u64,
+    /// Whether to run on MLIR's own runtime too.
+    pub on_stock_runtime: bool,
+}
+
+impl ExecutionPlan {
+    pub const DEFAULT_SCHEDULES: u64 = 16;
+
+    pub fn at(level: OptLevel) -> Self {
+        Self { level, schedules: Self::DEFAULT_SCHEDULES, on_stock_runtime: false }
+    }
+}
+
+impl Case {
+    /// A user's program: `passes` run first, then what is left of the route. Without `@main`, only `passes` run.
+    pub fn complete(
+        program: Module,
+        route: Option<Arc<Route>>,
+        passes: Pipeline,
+        plan: ExecutionPlan,
+    ) -> Self {
+        let route = route.unwrap_or_else(|| Route::fitting(&program, &passes));
+        if program.symbol("main").is_none() {
+            return Self { program, route, pipeline: passes, execution: None };
+        }
+        Self { pipeline: route.complete(passes, &program), program, route, execution: Some(plan) }
+    }
+}

@@ -1,0 +1,108 @@
+//! The oracle: from a [`Case`] to a [`Verdict`], cheapest step first.
+//!
+//! 1. Interpret the program: the expected result, or why there is none.
+//! 2. Run the passes, verifying after each.
+//! 3. Interpret what each pass produced, as deep as the interpreter reaches.
+//! 4. Compile, and run on the checking runtime under many schedules.
+//! 5. Blame the first pass whose output misbehaves, or narrow by elimination.
+
+mod blame;
+mod case;
+mod execution;
+mod input;
+mod lowering;
+mod pipeline;
+mod route;
+mod signature;
+mod verdict;
+
+use mlir_hunt_compiler::{Compiler, Failure, Form};
+pub use mlir_hunt_compiler::{OptLevel, WorkerCommand};
+use mlir_hunt_ir::Module;
+
+pub use crate::case::{Case, ExecutionPlan};
+pub use crate::execution::{Observed, StockResult};
+pub use crate::input::{Source, with_reproducer};
+pub use crate::pipeline::{Pass, Pipeline};
+pub use crate::route::Route;
+pub use crate::verdict::{Error, Evidence, Finding, Kind, Reason, Verdict};
+
+/// Owns one worker. Use one oracle for each thread.
+pub struct Oracle {
+    compiler: Compiler,
+}
+
+impl Oracle {
+    pub fn new(worker: WorkerCommand) -> Self {
+        Self { compiler: Compiler::new(worker) }
+    }
+
+    /// A quick verdict. Where a finding's evidence is an execution, its pass is only the first suspect.
+    pub fn judge(&mut self, case: &Case) -> Result<Verdict, Error> {
+        let lowered = match lowering::lower(&mut self.compiler, case)? {
+            Ok(lowered) => lowered,
+            Err(verdict) => return Ok(verdict),
+        };
+        let executed = match (&case.execution, &lowered.expected) {
+            (Some(plan), Ok(expected)) => {
+                execution::judge(&mut self.compiler, case, plan, expected, &lowered)?
+            }
+            (_, Ok(_)) => Verdict::Ok,
+            (_, Err(no_judgement)) => no_judgement.clone(),
+        };
+        // A leak is the mildest finding, so that it hides no other.
+        Ok(match (executed, lowered.leak) {
+            (Verdict::Finding(finding), _) if finding.kind != Kind::Leak => Verdict::Finding(finding),
+            (_, Some(leak)) => leak.into(),
+            (executed, None) => executed,
+        })
+    }
+
+    /// The verdict of a fresh worker with more time, and with the blame narrowed down.
+    pub fn confirm(&mut self, case: &Case) -> Result<Verdict, Error> {
+        const PATIENCE: u32 = 4;
+        self.compiler.restart();
+        self.compiler.set_patience(PATIENCE);
+        let verdict = self.judge(case);
+        self.compiler.set_patience(1);
+        match verdict? {
+            Verdict::Finding(finding) => blame::narrow(self, case, *finding).map(Verdict::from),
+            verdict => Ok(verdict),
+        }
+    }
+
+    /// [`Self::judge`], and [`Self::confirm`] if that finds something.
+    pub fn check(&mut self, case: &Case) -> Result<Verdict, Error> {
+        match self.judge(case)? {
+            Verdict::Finding(_) => self.confirm(case),
+            verdict => Ok(verdict),
+        }
+    }
+
+    /// A program in custom syntax, after some passes.
+    pub fn show(&mut self, program: &Module, passes: &[Pass]) -> Result<String, Error> {
+        self.compiler.load(program.to_string().as_bytes())?;
+        for pass in passes {
+            self.compiler.run_passes(&pass.to_string())?;
+        }
+        Ok(self.compiler.print(Form::Custom)?)
+    }
+
+    /// Fails if MLIR does not know one of the passes or its options.
+    pub fn validate(&mut self, passes: &[Pass]) -> Result<(), Error> {
+        for pass in passes {
+            self.compiler.load(b"")?;
+            if let Err(failure @ (Failure::BadPipeline(_) | Failure::Broken(_))) =
+                self.compiler.run_passes(&pass.to_string())
+            {
+                return Err(Error::from_pass(pass, failure));
+            }
+        }
+        Ok(())
+    }
+
+    /// The worker's process, while there is one.
+    pub fn worker_id(&self) -> Option<u32> {
+        self.compiler.worker_id()
+    }
+}

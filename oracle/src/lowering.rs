@@ -1,0 +1,219 @@
+//! Runs a case's passes one by one, and interprets each output for as long as the interpreter can.
+
+use itertools::Itertools;
+use mlir_hunt_compiler::{Compiler, Failure, Form};
+use mlir_hunt_interpreter::{DEFAULT_FUEL, FaultKind, Run, interpret, supports};
+use mlir_hunt_ir::Module;
+
+use crate::execution::Observed;
+use crate::{Case, Error, Evidence, Finding, Kind, Verdict};
+
+/// What the interpreter found the program to do.
+pub struct Expected {
+    pub result: Observed,
+    pub fuel_used: u64,
+    pub blocks_in_task: bool,
+}
+
+/// A case whose passes have all run. The compiler holds the result.
+pub struct Lowered {
+    /// Or the verdict that says why there is none.
+    pub expected: Result<Expected, Verdict>,
+    /// The first pass whose output the interpreter could not judge.
+    pub first_unjudged: Option<usize>,
+    /// The pass since which tasks block their threads.
+    pub first_blocking: Option<usize>,
+    pub references_are_counted: bool,
+    pub leak: Option<Finding>,
+    pub op_names: Vec<String>,
+    /// The last output that the interpreter judged.
+    judged_text: String,
+}
+
+impl Expected {
+    pub fn of(program: &Module) -> Result<Self, Verdict> {
+        let Run { output, ending, fuel_used, blocked_in_task, .. } = interpret(program, DEFAULT_FUEL);
+        Ok(Self { result: Observed::new(output, ending?), fuel_used, blocks_in_task: blocked_in_task })
+    }
+}
+
+/// The inner error is a verdict that ends the case.
+pub fn lower(compiler: &mut Compiler, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
+    lower_against(compiler, case, || match case.program.symbol("main") {
+        Some(_) => Expected::of(&case.program),
+        None if case.pipeline.passes.is_empty() => {
+            Err(Verdict::Unsupported("there is no `@main` to run and no pass to check".to_owned().into()))
+        }
+        None => Err(Verdict::Ok),
+    })
+}
+
+/// Like [`lower`], but interprets nothing.
+pub fn lower_only(compiler: &mut Compiler, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
+    lower_against(compiler, case, || Err(Verdict::Ok))
+}
+
+/// `expected` is called only for a program that verifies.
+fn lower_against(
+    compiler: &mut Compiler,
+    case: &Case,
+    expected: impl FnOnce() -> Result<Expected, Verdict>,
+) -> Result<Result<Lowered, Verdict>, Error> {
+    match compiler.load(case.program.to_string().as_bytes()) {
+        Err(failure @ Failure::Refused(_)) => return Err(failure.into()),
+        Err(failure) => return Finding::from_failure(failure, Evidence::Pass, "parser", None).map(Err),
+        Ok(()) => {}
+    }
+    for pass in &case.pipeline.passes {
+        if let Some(requirement) = case.route.unmet_requirement(pass, &case.program) {
+            return Ok(Err(Verdict::Unsupported(
+                format!("`{}` assumes that {requirement}", pass.name).into(),
+            )));
+        }
+    }
+    let mut lowered = Lowered::before_any_pass(case, expected());
+    for step in 0..case.pipeline.passes.len() {
+        if let Some(verdict) = lowered.run_pass(compiler, case, step)? {
+            return Ok(Err(verdict));
+        }
+    }
+    Ok(Ok(lowered))
+}
+
+impl Lowered {
+    fn before_any_pass(case: &Case, expected: Result<Expected, Verdict>) -> Self {
+        let op_names = case.program.ops().map(|op| &*op.name).unique().map(str::to_owned).collect();
+        Self {
+            expected,
+            first_unjudged: None,
+            first_blocking: None,
+            references_are_counted: false,
+            leak: None,
+            op_names,
+            judged_text: String::new(),
+        }
+    }
+
+    fn run_pass(
+        &mut self,
+        compiler: &mut Compiler,
+        case: &Case,
+        step: usize,
+    ) -> Result<Option<Verdict>, Error> {
+        let pass = &case.pipeline.passes[step];
+        let failed = |failure| Finding::from_failure(failure, Evidence::Pass, &pass.name, Some(step));
+        let op_names = match compiler.run_passes(&pass.to_string()) {
+            Ok(op_names) => op_names,
+            Err(failure @ Failure::BadPipeline(_)) => return Err(Error::from_pass(pass, failure)),
+            Err(failure) => return self.excuse(compiler, case, step, failed(failure)?).map(Some),
+        };
+        if let Some(name) = case.route.left_over(&case.pipeline, step, &op_names) {
+            let finding = Finding::new(
+                Kind::Rejected,
+                Evidence::Pass,
+                &pass.name,
+                format!("`{name}` is left unlowered"),
+            );
+            return self
+                .excuse(compiler, case, step, Finding { step: Some(step), ..finding }.into())
+                .map(Some);
+        }
+        self.op_names = op_names;
+        self.references_are_counted |=
+            case.route.counts_references(pass) && self.op_names.iter().any(|name| name.starts_with("async."));
+        if self.expected.is_err() || self.first_unjudged.is_some() {
+            return Ok(None);
+        } else if !self.op_names.iter().all(|name| supports(name)) {
+            self.first_unjudged = Some(step);
+            return Ok(None);
+        }
+        match compiler.print(Form::Generic) {
+            Ok(text) => Ok(self.interpret_output(text, case, step)?.map(Verdict::from)),
+            Err(failure) => failed(failure).map(Some),
+        }
+    }
+
+    /// A refusal is no finding if the pass was given what the route does not promise to lower.
+    fn excuse(
+        &self,
+        compiler: &mut Compiler,
+        case: &Case,
+        step: usize,
+        verdict: Verdict,
+    ) -> Result<Verdict, Error> {
+        let Verdict::Finding(finding) = &verdict else { return Ok(verdict) };
+        if !matches!(finding.kind, Kind::Rejected | Kind::InvalidIr)
+            || case.route.is_optional(&case.pipeline, step) && finding.kind != Kind::Rejected
+        {
+            return Ok(verdict);
+        }
+        let unsupported =
+            |why: String| Ok(Verdict::Unsupported(format!("`{}` fails because {why}", finding.pass).into()));
+        if let Some(name) = case.route.too_early_for(&case.pipeline, step, &self.op_names) {
+            return unsupported(format!("it runs before `{name}` is lowered"));
+        }
+        // Of ops that we do not know, a refusal may be the pass's proper diagnosis.
+        if finding.kind == Kind::Rejected
+            && let Some(op) = case.program.ops().find(|op| !supports(&op.name))
+        {
+            return unsupported(format!("of its input, which has `{}`: {}", op.name, finding.message));
+        }
+        // A pass that failed may have left the module half changed, so its input is made again.
+        compiler.load(case.program.to_string().as_bytes())?;
+        for (done, pass) in case.pipeline.passes[..=step].iter().enumerate() {
+            if let Some(limit) = case.route.limit_hit(&parse_output(&compiler.print(Form::Generic)?)?) {
+                return unsupported(format!("of a limit of the route: {limit}"));
+            } else if done < step {
+                compiler.run_passes(&pass.to_string())?;
+            }
+        }
+        Ok(verdict)
+    }
+
+    fn interpret_output(&mut self, text: String, case: &Case, step: usize) -> Result<Option<Finding>, Error> {
+        /// Lowering makes a program longer, and dispatching a parallel loop adds work that does not scale with it.
+        const FUEL: (u64, u64) = (50, 200_000);
+        let pass = &case.pipeline.passes[step];
+        let Ok(expected) = &self.expected else { return Ok(None) };
+        if text == self.judged_text && !case.route.counts_references(pass) {
+            return Ok(None);
+        }
+        let run =
+            interpret(&parse_output(&text)?, (expected.fuel_used * FUEL.0 + FUEL.1).min(2 * DEFAULT_FUEL));
+        self.judged_text = text;
+        let finding = |kind, message: String, actual: String| Finding {
+            step: Some(step),
+            expected: Some(expected.result.to_string()),
+            actual: Some(actual),
+            ..Finding::new(kind, Evidence::Interpreter, &pass.name, message)
+        };
+        let actual = match run.ending {
+            Ok(ending) => Observed::new(run.output, ending),
+            Err(fault) => {
+                let kind = match fault.kind {
+                    FaultKind::Undefined | FaultKind::Race => Kind::WrongResult,
+                    FaultKind::Lifetime => Kind::RuntimeFault,
+                    FaultKind::Deadlock => Kind::Hang,
+                    _ => {
+                        self.first_unjudged = Some(step);
+                        return Ok(None);
+                    }
+                };
+                let actual = format!("{}[{}]\n", run.output, fault.message);
+                return Ok(Some(finding(kind, fault.message, actual)));
+            }
+        };
+        if !actual.agrees_with(&expected.result) {
+            return Ok(Some(finding(Kind::WrongResult, "the result changes".to_owned(), actual.to_string())));
+        }
+        if let Some(leak) = run.leak.filter(|_| self.references_are_counted) {
+            self.leak.get_or_insert_with(|| finding(Kind::Leak, leak.message, actual.to_string()));
+        }
+        self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
+        Ok(None)
+    }
+}
+
+pub fn parse_output(generic: &str) -> Result<Module, Error> {
+    generic.parse().map_err(|error| Error::Internal(format!("cannot read what MLIR printed: {error}")))
+}

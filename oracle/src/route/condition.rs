@@ -1,0 +1,87 @@
+//! Facts about a program that a route can name: for its limits, for what a pass assumes, and to skip a stage.
+
+use std::collections::HashMap;
+
+use mlir_hunt_ir::{Module, Op, Type, Value};
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub enum Condition {
+    #[serde(rename = "async-handle-in-control-flow")]
+    HandleInControlFlow,
+    #[serde(rename = "async-value-in-group")]
+    ValueInGroup,
+    #[serde(rename = "async-handles-used-once")]
+    HandlesUsedOnce,
+    #[serde(rename = "async-references-counted")]
+    ReferencesCounted,
+}
+
+impl Condition {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::HandleInControlFlow => {
+                "an async token, value or group passes through control flow, a select, memory or another value"
+            }
+            Self::ValueInGroup => "an async value is added to a group",
+            Self::HandlesUsedOnce => {
+                "each async token, value and group is awaited or grouped once, where it is made"
+            }
+            Self::ReferencesCounted => "async references are already counted",
+        }
+    }
+
+    pub fn holds(self, program: &Module) -> bool {
+        match self {
+            Self::HandleInControlFlow => program.ops().any(|op| passes_handle_on(program, op)),
+            Self::ValueInGroup => program.ops().any(|op| {
+                op.name.ends_with(".add_to_group")
+                    && *program.type_of(op.operands[0]) != Type::opaque("!async.token")
+            }),
+            Self::HandlesUsedOnce => handles_are_used_once(program),
+            Self::ReferencesCounted => {
+                program.ops().any(|op| op.is("async.runtime.add_ref") || op.is("async.runtime.drop_ref"))
+            }
+        }
+    }
+}
+
+fn is_handle(program: &Module, value: Value) -> bool {
+    program.type_of(value).is_of_dialect("async")
+}
+
+fn passes_handle_on(program: &Module, op: &Op) -> bool {
+    let is_nested = |value: &Value| matches!(program.type_of(*value), Type::Opaque(text) if text.matches("!async.").count() > 1);
+    let mut values = op.operands.iter().chain(&op.results);
+    if matches!(op.dialect(), "async" | "func") {
+        values.any(is_nested)
+    } else {
+        values.any(|&value| is_handle(program, value))
+    }
+}
+
+/// Cautious: an error, or a use in another block, could make one use run twice or never.
+fn handles_are_used_once(program: &Module) -> bool {
+    const CONSUMERS: [&str; 4] = ["async.await", "async.await_all", "async.add_to_group", "async.execute"];
+    program.root.walk().flat_map(Op::blocks).all(|block| {
+        let mut is_consumed: HashMap<Value, bool> = HashMap::new();
+        block.ops.iter().all(|op| {
+            let mut handles =
+                op.operands.iter().enumerate().filter(|&(_, &operand)| is_handle(program, operand));
+            let uses_are_fine = handles.all(|(position, handle)| {
+                let consumes = !(op.is("async.add_to_group") && position == 1);
+                let is_first = is_consumed
+                    .get_mut(handle)
+                    .is_some_and(|consumed| !std::mem::replace(consumed, consumes));
+                is_first && CONSUMERS.contains(&&*op.name)
+            });
+            is_consumed.extend(
+                op.results
+                    .iter()
+                    .filter(|&&result| is_handle(program, result))
+                    .map(|&result| (result, false)),
+            );
+            uses_are_fine && !op.is("cf.assert") && !op.name.starts_with("async.runtime.")
+        }) && block.ops.iter().filter(|op| op.is("async.add_to_group")).all(|op| is_consumed[&op.operands[1]])
+    })
+}

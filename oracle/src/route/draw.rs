@@ -1,0 +1,95 @@
+//! Makes concrete pipelines from a route.
+
+use arbitrary::Unstructured;
+use mlir_hunt_ir::Module;
+
+use super::{Route, Stage};
+use crate::{Pass, Pipeline};
+
+/// Picks one of each option's `a|b|c`. An empty pick leaves the option out.
+fn instantiate(template: &Pass, mut pick: impl FnMut(usize) -> usize) -> Pass {
+    let option = |option: &String| {
+        let Some((key, values)) = option.split_once('=') else { return Some(option.clone()) };
+        let values: Vec<&str> = values.split('|').collect();
+        Some(values[pick(values.len())])
+            .filter(|value| !value.is_empty())
+            .map(|value| format!("{key}={value}"))
+    };
+    Pass { options: template.options.iter().filter_map(option).collect(), ..template.clone() }
+}
+
+impl Route {
+    /// Every pass that the route can draw, with each value of each option at least once.
+    pub fn all_passes(&self) -> Vec<Pass> {
+        let mut passes = Vec::new();
+        for (template, _) in self.stages.iter().flat_map(|stage| &stage.choices) {
+            let variants = template.options.iter().map(|option| option.split('|').count()).max().unwrap_or(1);
+            for pass in (0..variants).map(|variant| instantiate(template, |count| variant % count)) {
+                if !passes.contains(&pass) {
+                    passes.push(pass);
+                }
+            }
+        }
+        passes
+    }
+
+    /// The stages that are still to run after `passes`. Those are past the required ones that `passes` performs
+    /// in order. Any other is harmless to run again, but for counting references.
+    fn stages_after<'a>(
+        &'a self,
+        passes: &'a Pipeline,
+        program: &'a Module,
+    ) -> impl Iterator<Item = &'a Stage> {
+        let (mut unmatched, mut next) = (passes.passes.iter(), 0);
+        for (position, stage) in self
+            .stages
+            .iter()
+            .enumerate()
+            .filter(|(_, stage)| stage.is_required() && stage.applies_to(program))
+        {
+            if !unmatched.any(|pass| stage.offers(pass)) {
+                break;
+            }
+            next = position + 1;
+        }
+        let has_run = |stage: &Stage| {
+            (stage.counts_references || !stage.is_required())
+                && stage.by_default
+                && passes.passes.iter().any(|pass| stage.offers(pass))
+        };
+        self.stages[next..].iter().filter(move |stage| stage.applies_to(program) && !has_run(stage))
+    }
+
+    /// `passes`, then the default passes of the stages that are left.
+    pub(crate) fn complete(&self, mut passes: Pipeline, program: &Module) -> Pipeline {
+        let defaults = self.stages_after(&passes, program).filter(|stage| stage.by_default);
+        let rest: Vec<Pass> = defaults.map(|stage| instantiate(&stage.choices[0].0, |_| 0)).collect();
+        passes.passes.extend(rest);
+        passes
+    }
+
+    /// `first`, then a random legal choice at each stage that is left. Exhausted input gives the plainest.
+    pub fn draw(&self, first: &Pipeline, program: &Module, input: &mut Unstructured) -> Pipeline {
+        let mut below = |bound: usize| input.choose_index(bound).unwrap_or_default();
+        let mut pipeline = first.clone();
+        for stage in self.stages_after(first, program) {
+            let is_taken = (255 - below(256)) as f64 / 256.0 < stage.chance;
+            let legal = || {
+                stage
+                    .choices
+                    .iter()
+                    .filter(|(template, _)| self.unmet_requirement(template, program).is_none())
+            };
+            for _ in 0..if is_taken { 1 + below(stage.repeat as usize) } else { 0 } {
+                let mut ticket = below(legal().map(|&(_, weight)| weight as usize).sum());
+                let wins = |(_, weight): &&(Pass, u32)| {
+                    ticket.checked_sub(*weight as usize).map(|rest| ticket = rest).is_none()
+                };
+                pipeline
+                    .passes
+                    .extend(legal().find(wins).map(|(template, _)| instantiate(template, &mut below)));
+            }
+        }
+        pipeline
+    }
+}

@@ -1,0 +1,117 @@
+//! What makes two findings the same fault.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use mlir_hunt_ir::{Module, Op};
+use regex::Regex;
+
+use crate::{Case, Evidence, Finding, Kind};
+
+const FRAMES_IN_SIGNATURE: usize = 3;
+
+/// Ops that any program has, whatever its fault.
+const SCAFFOLDING: [&str; 12] = [
+    "func.func",
+    "async.func",
+    "arith.constant",
+    "index.constant",
+    "vector.print",
+    "memref.global",
+    "memref.get_global",
+    "memref.load",
+    "memref.store",
+    "async.await",
+    "scf.reduce",
+    "scf.forall.in_parallel",
+];
+/// Ops without regions or successors that still shape a program.
+const STRUCTURAL: [&str; 4] = ["func.call", "async.call", "async.create_group", "cf.assert"];
+
+impl Finding {
+    /// What can be said of the fault from any program that shows it. A reduction keeps this.
+    pub fn symptom(&self) -> String {
+        let detail = match self.kind {
+            Kind::WrongResult => String::new(),
+            Kind::Crash => (self.frames.iter().map(|frame| without_template_arguments(frame)))
+                .filter(|frame| {
+                    !frame.starts_with("llvm::") && !frame.starts_with("std::")
+                        || self.evidence == Evidence::Backend
+                })
+                .dedup()
+                .take(FRAMES_IN_SIGNATURE)
+                .join(" < "),
+            _ => normalised(&self.message),
+        };
+        [self.kind.to_string(), self.pass.clone(), detail]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .join(": ")
+    }
+
+    /// The symptom and, where that says too little, what the reduced case still needs.
+    pub fn signature(&self, reduced: &Case) -> String {
+        let needs = self.needs(reduced);
+        if needs.is_empty() {
+            self.symptom()
+        } else {
+            format!("{} [{}]", self.symptom(), needs.iter().join(" "))
+        }
+    }
+
+    /// The ops and the blamed pass's options that tell this fault from others of its symptom.
+    pub fn needs(&self, reduced: &Case) -> BTreeSet<String> {
+        if self.kind != Kind::WrongResult && self.evidence != Evidence::Interpreter {
+            return BTreeSet::new();
+        }
+        let options = self.step.into_iter().flat_map(|step| &reduced.pipeline.passes[step].options);
+        let keys = options.map(|option| option.split('=').next().unwrap_or_default().to_owned());
+        telling_ops(&reduced.program).into_iter().chain(keys).collect()
+    }
+}
+
+/// The structural ops or, in a program with none, the rest.
+fn telling_ops(program: &Module) -> BTreeSet<String> {
+    let is_terminator =
+        |op: &Op| ["yield", "return", "condition"].iter().any(|ending| op.name.ends_with(ending));
+    let is_structural =
+        |op: &&Op| !op.regions.is_empty() || op.successors.len() > 1 || STRUCTURAL.contains(&&*op.name);
+    let (structural, plain): (Vec<&Op>, Vec<&Op>) = program
+        .ops()
+        .filter(|op| !SCAFFOLDING.contains(&&*op.name) && !is_terminator(op))
+        .partition(is_structural);
+    (if structural.is_empty() { plain } else { structural })
+        .into_iter()
+        .map(|op| op.name.to_string())
+        .collect()
+}
+
+fn without_template_arguments(frame: &str) -> String {
+    let mut depth = 0u32;
+    let is_outside = |next: &char| {
+        let was_outside = depth == 0;
+        depth = if *next == '<' { depth + 1 } else { depth.saturating_sub((*next == '>').into()) };
+        was_outside && depth == 0
+    };
+    frame.replace("(anonymous namespace)::", "").chars().filter(is_outside).collect()
+}
+
+/// A message without what varies from one program to the next.
+fn normalised(message: &str) -> String {
+    static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+        let rules = [
+            // The op itself, printed after the complaint.
+            (r#"(?s)(: ["%]|\n).*"#, ""),
+            (r"'([a-z_]+)\.[a-z_.]+'", "${1}.*"),
+            (r"'[^']*'|@[\w.$]+", "_"),
+            (r"-?\b\d+\b", "N"),
+            (r"async (token|value|group)", "async object"),
+        ];
+        rules
+            .into_iter()
+            .map(|(pattern, to)| (Regex::new(pattern).expect("the patterns are tested"), to))
+            .collect()
+    });
+    RULES.iter().fold(message.to_owned(), |text, (pattern, to)| pattern.replace_all(&text, *to).into_owned())
+}

@@ -1,0 +1,195 @@
+//! What the oracle answers.
+
+use mlir_hunt_compiler::Failure;
+use mlir_hunt_interpreter::{Fault, FaultKind};
+use mlir_hunt_ir::Position;
+use serde::{Deserialize, Serialize};
+
+use crate::Pass;
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Ok,
+    Finding(Box<Finding>),
+    /// The program has no one result, so there is nothing to compare.
+    Undefined(Reason),
+    Unsupported(Reason),
+    Limit(Reason),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reason {
+    pub message: String,
+    /// Where in the program, and for a race where else.
+    pub positions: Vec<Position>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    WrongResult,
+    RuntimeFault,
+    Hang,
+    Crash,
+    InvalidIr,
+    Rejected,
+    Leak,
+}
+
+/// What showed the fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Evidence {
+    /// The pass itself failed.
+    Pass,
+    /// Translating or compiling the lowered program failed.
+    Backend,
+    /// The interpreter, on the pass's output.
+    Interpreter,
+    /// The compiled program, on the checking runtime.
+    Execution,
+    /// The compiled program, on MLIR's own runtime alone.
+    StockRuntime,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    pub kind: Kind,
+    /// A pass's name, or one of the stages below the passes.
+    pub pass: String,
+    /// The pass's position in the pipeline.
+    pub step: Option<usize>,
+    pub evidence: Evidence,
+    pub message: String,
+    /// How the pass was singled out, if it was not caught in the act.
+    pub elimination: Option<String>,
+    /// Of a crash, innermost first.
+    pub frames: Vec<String>,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// The seed of a schedule that shows it.
+    pub schedule: Option<u64>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A program, a pipeline or a route is malformed.
+    #[error("{}", .0.message)]
+    Input(Reason),
+    /// A fault of ours or of the machine. It is never a finding.
+    #[error("{0}")]
+    Internal(String),
+}
+
+impl Verdict {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Finding(_) => "finding",
+            Self::Undefined(_) => "undefined",
+            Self::Unsupported(_) => "unsupported",
+            Self::Limit(_) => "limit",
+        }
+    }
+
+    pub fn into_finding(self) -> Option<Finding> {
+        if let Self::Finding(finding) = self { Some(*finding) } else { None }
+    }
+}
+
+impl From<Finding> for Verdict {
+    fn from(finding: Finding) -> Self {
+        Self::Finding(Box::new(finding))
+    }
+}
+
+impl From<Fault> for Verdict {
+    fn from(fault: Fault) -> Self {
+        let reason = Reason {
+            message: fault.message,
+            positions: fault.position.into_iter().chain(fault.other_position).collect(),
+        };
+        match fault.kind {
+            FaultKind::Unsupported => Self::Unsupported(reason),
+            FaultKind::Limit => Self::Limit(reason),
+            _ => Self::Undefined(reason),
+        }
+    }
+}
+
+impl From<String> for Reason {
+    fn from(message: String) -> Self {
+        Self { message, positions: Vec::new() }
+    }
+}
+
+impl Finding {
+    pub(crate) fn new(kind: Kind, evidence: Evidence, pass: &str, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            pass: pass.to_owned(),
+            step: None,
+            evidence,
+            message: message.into(),
+            elimination: None,
+            frames: Vec::new(),
+            expected: None,
+            actual: None,
+            schedule: None,
+        }
+    }
+
+    /// The verdict on a step of compilation that failed.
+    pub(crate) fn from_failure(
+        failure: Failure,
+        evidence: Evidence,
+        pass: &str,
+        step: Option<usize>,
+    ) -> Result<Verdict, Error> {
+        let message = failure.to_string();
+        let (kind, frames) = match failure {
+            Failure::Refused(_) => (Kind::Rejected, Vec::new()),
+            Failure::InvalidIr(_) => (Kind::InvalidIr, Vec::new()),
+            Failure::Crash(crash) => (Kind::Crash, crash.frames),
+            Failure::Hang => (Kind::Hang, Vec::new()),
+            Failure::Limit(_) => return Ok(Verdict::Limit(message.into())),
+            Failure::Unlinkable(_) => return Ok(Verdict::Unsupported(message.into())),
+            other => return Err(other.into()),
+        };
+        Ok(Self { step, frames, ..Self::new(kind, evidence, pass, message) }.into())
+    }
+}
+
+impl Error {
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::Input(message.into().into())
+    }
+
+    pub(crate) fn from_pass(pass: &Pass, failure: Failure) -> Self {
+        match failure {
+            Failure::BadPipeline(message) => Self::input(format!("cannot use the pass `{pass}`: {message}")),
+            other => other.into(),
+        }
+    }
+}
+
+/// For steps whose failure is no finding: MLIR's refusal of a program means that the program is malformed.
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Refused(diagnostic) => Self::Input(Reason {
+                positions: Vec::from_iter(Position::in_location(&diagnostic.location)),
+                message: diagnostic.message,
+            }),
+            Failure::BadPipeline(message) => Self::input(message),
+            other => Self::Internal(other.to_string()),
+        }
+    }
+}
