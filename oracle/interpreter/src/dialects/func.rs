@@ -32,7 +32,9 @@ pub fn start_main<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         Some(([], [])) => None,
         Some(([], [ty])) if [Type::I32, Type::I64, Type::Float(FloatKind::F32)].contains(ty) => Some(ty),
         _ => {
-            return unsupported("a `@main` that takes arguments, or returns anything but one i32, i64 or f32");
+            return unsupported(
+                "a `@main` that takes arguments, or returns anything but one i32, i64 or f32",
+            );
         }
     };
     Flow::enter(body_of(step.op).or_unsupported()?, Vec::new(), Scope::Function, move |step, returned| {

@@ -1,0 +1,110 @@
+//! The kinds of shape that a program may have. A route names those that it can lower, by prefix.
+
+use arbitrary::Unstructured;
+use strum::IntoEnumIterator;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumIter, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Feature {
+    CoreHiddenInputs,
+    CoreRepeatedOperands,
+    CoreUnusedResults,
+    CoreNarrowIntegers,
+    CoreOddIntegers,
+    CoreFloats,
+    CoreHalfFloats,
+    CoreEmptyRanges,
+    CoreReversedRanges,
+    CoreStridedRanges,
+    CoreNegativeRanges,
+    CorePrints,
+    CoreMainResult,
+    ArithBasic,
+    ArithCompareSelect,
+    ArithDivision,
+    ArithShifts,
+    ArithFlags,
+    ArithExtended,
+    ArithCasts,
+    ArithFloat,
+    MathExact,
+    IndexOps,
+    VectorTypes,
+    VectorOps,
+    VectorMemory,
+    MemrefBuffers,
+    MemrefStack,
+    MemrefGlobals,
+    MemrefDynamicShapes,
+    MemrefViews,
+    MemrefCopy,
+    MemrefAtomics,
+    CfBranches,
+    CfLoops,
+    CfAssert,
+    ScfIf,
+    ScfSwitch,
+    ScfFor,
+    ScfIntegerBounds,
+    ScfWhile,
+    ScfExecuteRegion,
+    AffineMaps,
+    AffineFor,
+    FuncCalls,
+    ParallelLoops,
+    ParallelForall,
+    ParallelSeveralDimensions,
+    ParallelNests,
+    ParallelReductions,
+    ParallelSiblings,
+    AsyncExecute,
+    AsyncDependencies,
+    AsyncValueOperands,
+    AsyncAwaits,
+    AsyncHandlesUsedAgain,
+    AsyncRepeatedHandles,
+    AsyncNesting,
+    AsyncInControlFlow,
+    AsyncInParallelLoops,
+    AsyncAwaitsInRegions,
+    AsyncGroups,
+    AsyncFanOut,
+    AsyncFunctions,
+    AsyncHandlesAcrossCalls,
+    AsyncErrors,
+    AsyncAbort,
+    AsyncBuffers,
+    AsyncDetached,
+    AsyncPromises,
+}
+
+impl Feature {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Swarm testing: a fault that needs many of one thing shows when other things are absent.
+    pub(crate) fn is_drawn(self, input: &mut Unstructured) -> bool {
+        let eighths = match self {
+            Self::ArithBasic => 8,
+            Self::AsyncExecute | Self::AsyncAwaits | Self::AsyncDependencies | Self::MemrefBuffers => 7,
+            Self::CoreHiddenInputs
+            | Self::AsyncHandlesUsedAgain
+            | Self::ParallelLoops
+            | Self::AsyncNesting => 5,
+            Self::CoreOddIntegers
+            | Self::CoreHalfFloats
+            | Self::AsyncAwaitsInRegions
+            | Self::AsyncRepeatedHandles => 2,
+            Self::AsyncAbort | Self::AsyncInParallelLoops | Self::AsyncPromises | Self::CfAssert => 2,
+            Self::VectorTypes | Self::AsyncErrors | Self::CoreFloats => 3,
+            _ => 4,
+        };
+        7 - input.arbitrary::<u8>().unwrap_or_default() % 8 < eighths
+    }
+}

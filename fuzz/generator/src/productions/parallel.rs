@@ -1,0 +1,134 @@
+//! Parallel loops. An iteration's work leaves it through a reduction, its own element of a buffer, or an atomic.
+
+use mlir_hunt_ir::{Attribute, DYNAMIC, Op, Region, Type, Value};
+
+use super::arith::COMMUTATIVE;
+use super::asynchronous::Waiting;
+use super::memref::Buffer;
+use crate::builder::is_float;
+use crate::operands::Range;
+use crate::ordering::Mode;
+use crate::{Feature, Generator};
+
+/// The most elements in a buffer that the iterations index directly.
+const MAX_SLOTS: i64 = 48;
+
+/// What sibling loops share.
+struct Space {
+    ranges: Vec<Range>,
+    /// The lower bounds, the upper bounds and the steps.
+    bounds: [Vec<Value>; 3],
+    repetitions: i64,
+}
+
+/// One loop, or two in a row over one space, which passes may fuse.
+pub fn loops(g: &mut Generator) -> Option<()> {
+    g.may_nest()?;
+    (!g.context.is_in_parallel_loop || g.tries(Feature::ParallelNests, 1)).then_some(())?;
+    let rank = if g.tries(Feature::ParallelSeveralDimensions, 2) { g.within(2..=3) } else { 1 };
+    let (ranges, repetitions) =
+        g.in_context(|g| ((0..rank).map(|_| g.range(true)).collect::<Vec<_>>(), g.context.repetitions));
+    let parts: [fn(&Range) -> i64; 3] = [|range| range.first, |range| range.end, |range| range.step];
+    let bounds = parts.map(|part| ranges.iter().map(|range| g.known(part(range), &Type::Index)).collect());
+    let space = Space { ranges, bounds, repetitions };
+
+    let sizes: Vec<i64> = space.ranges.iter().map(|range| range.end.max(1)).collect();
+    let has_slots = g.has(Feature::MemrefBuffers)
+        && space.ranges.iter().all(|range| range.first >= 0)
+        && sizes.iter().product::<i64>() <= MAX_SLOTS;
+    let count = 1 + usize::from(g.tries(Feature::ParallelSiblings, 2));
+    let slots: Vec<Option<Buffer>> = (0..count)
+        .map(|_| (has_slots && !g.one_in(3)).then(|| g.new_buffer(&sizes, &g.palette[0].clone())))
+        .collect();
+    for (position, own) in slots.iter().enumerate() {
+        one_loop(g, &space, own.as_ref(), slots[..position].last().and_then(Option::as_ref));
+    }
+    Some(())
+}
+
+fn one_loop(g: &mut Generator, space: &Space, slots: Option<&Buffer>, earlier: Option<&Buffer>) {
+    let must_reduce = slots.is_none() && !g.can_sink();
+    let is_forall = !must_reduce && g.tries(Feature::ParallelForall, 3);
+    let mut reduced = Vec::new();
+    if must_reduce || !is_forall && g.tries(Feature::ParallelReductions, 2) {
+        reduced.extend(g.one_in(2).then(|| g.any_type()));
+        reduced.push(g.palette[0].clone());
+    }
+    let (initial, counters) = (g.values(&reduced), g.fresh(&vec![Type::Index; space.ranges.len()]));
+    let body = g.region(&counters, false, |g| {
+        g.controlled(true, |g| {
+            enter_iteration(g, space, &counters);
+            // A write that commutes with nothing keeps the rest of the body away from the slots.
+            slots.iter().for_each(|slots| g.record_access(slots.root, Mode::Write));
+            if let Some(earlier) = earlier.filter(|earlier| g.claim(earlier.root, Mode::Read).is_some()) {
+                let loaded =
+                    g.convert("memref.load", &[&[earlier.value], &counters[..]].concat(), &earlier.element);
+                g.define(loaded);
+            }
+            let mut yielded = g.fill_and_yield(
+                &reduced.iter().chain(slots.map(|slots| &slots.element)).cloned().collect::<Vec<_>>(),
+            );
+            if let Some((slots, own)) = slots.and_then(|slots| Some((slots, yielded.pop()?))) {
+                g.effect("memref.store", &[&[own, slots.value], &counters[..]].concat());
+            }
+            let mut terminator = Op::new(if is_forall { "scf.forall.in_parallel" } else { "scf.reduce" })
+                .with_operands(&yielded);
+            terminator.regions = if is_forall {
+                vec![g.region(&[], false, |_| {})]
+            } else {
+                reduced.iter().map(|ty| combiner(g, ty)).collect()
+            };
+            g.emit(terminator, &[]);
+        })
+    });
+    let [firsts, ends, steps] = &space.bounds;
+    let op = if is_forall {
+        forall(g, space)
+    } else {
+        Op::new("scf.parallel").with_segments(&[firsts, ends, steps, &initial])
+    };
+    let results = g.emit(op.with_region(body), &reduced);
+    g.define_all(&results);
+}
+
+fn enter_iteration(g: &mut Generator, space: &Space, counters: &[Value]) {
+    g.replicate();
+    (g.context.repetitions, g.context.is_in_parallel_loop, g.context.may_fail) =
+        (space.repetitions, true, false);
+    if g.context.waiting != Waiting::Blocks || !g.tries(Feature::AsyncInParallelLoops, 1) {
+        (g.context.waiting, g.context.may_spawn) = (Waiting::Forbidden, false);
+    }
+    counters.iter().zip(&space.ranges).for_each(|(&counter, &range)| g.define_counter(counter, range));
+}
+
+fn combiner(g: &mut Generator, ty: &Type) -> Region {
+    let sides = g.fresh(&[ty.clone(), ty.clone()]);
+    let name = if is_float(ty) {
+        g.pick(&["arith.maximumf", "arith.minimumf"])
+    } else if g.one_in(2) {
+        g.pick(&COMMUTATIVE)
+    } else {
+        "arith.addi"
+    };
+    g.region(&sides, false, |g| {
+        let combined = g.compute(name, &sides);
+        g.effect("scf.reduce.return", &[combined]);
+    })
+}
+
+fn forall(g: &mut Generator, space: &Space) -> Op {
+    let is_dynamic = g.one_in(2);
+    let [firsts, ends, steps] =
+        space.bounds.each_ref().map(|bounds| if is_dynamic { &bounds[..] } else { &[] });
+    let fixed = |part: fn(&Range) -> i64| {
+        Attribute::IntegerArray(
+            space.ranges.iter().map(|range| if is_dynamic { DYNAMIC } else { part(range) }).collect(),
+            64,
+        )
+    };
+    Op::new("scf.forall")
+        .with_segments(&[firsts, ends, steps, &[]])
+        .with_property("staticLowerBound", fixed(|range| range.first))
+        .with_property("staticUpperBound", fixed(|range| range.end))
+        .with_property("staticStep", fixed(|range| range.step))
+}

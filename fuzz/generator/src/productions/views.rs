@@ -1,0 +1,89 @@
+//! Other views of a buffer.
+
+use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Op, Type, Value};
+
+use super::memref::{Buffer, strided_type};
+use crate::{Feature, Generator};
+
+fn any_ranked(g: &mut Generator) -> Option<Buffer> {
+    let ranked = g
+        .scope
+        .buffers
+        .iter()
+        .rev()
+        .take(12)
+        .rev()
+        .filter(|buffer| !buffer.sizes.is_empty() && buffer.element_count() > 0);
+    g.pick_recent(ranked.cloned().collect())
+}
+
+/// One of a subview's three lists.
+#[derive(Default)]
+struct Entries {
+    fixed: Vec<i64>,
+    dynamic: Vec<Value>,
+}
+
+impl Entries {
+    /// Returns the entry as the result's type knows it.
+    fn push(&mut self, g: &mut Generator, entry: i64) -> Option<i64> {
+        let is_dynamic = g.tries(Feature::MemrefDynamicShapes, 3);
+        self.fixed.push(if is_dynamic { DYNAMIC } else { entry });
+        self.dynamic.extend(is_dynamic.then(|| g.known(entry, &Type::Index)));
+        (!is_dynamic).then_some(entry)
+    }
+}
+
+/// As MLIR infers it: zero times anything is zero.
+fn product(a: Option<i64>, b: Option<i64>) -> Option<i64> {
+    if a == Some(0) || b == Some(0) { Some(0) } else { Some(a? * b?) }
+}
+
+pub fn subview(g: &mut Generator) -> Option<()> {
+    let source = any_ranked(g)?;
+    let [mut offsets, mut sizes, mut strides] = [(); 3].map(|()| Entries::default());
+    let (mut view, mut dims) =
+        (Buffer { sizes: Vec::new(), strides: Vec::new(), ..source.clone() }, Vec::new());
+    for (&outer_size, &outer_stride) in source.sizes.iter().zip(&source.strides) {
+        let (offset, stride) = (g.within(0..=outer_size - 1), g.pick(&[1, 1, 2]));
+        let most = (outer_size - offset + stride - 1) / stride;
+        let size = most - g.within(0..=most - 1);
+        view.offset = view.offset.zip(product(offsets.push(g, offset), outer_stride)).map(|(a, b)| a + b);
+        let (known_size, known_stride) = (sizes.push(g, size), strides.push(g, stride));
+        if known_size != Some(1) || g.one_in(2) {
+            dims.push(known_size.map_or(Dim::Dynamic, |size| Dim::Fixed(size as u64)));
+            view.sizes.push(size);
+            view.strides.push(product(known_stride, outer_stride));
+        }
+    }
+    let op = Op::new("memref.subview")
+        .with_segments(&[&[source.value], &offsets.dynamic, &sizes.dynamic, &strides.dynamic])
+        .with_property("static_offsets", Attribute::IntegerArray(offsets.fixed, 64))
+        .with_property("static_sizes", Attribute::IntegerArray(sizes.fixed, 64))
+        .with_property("static_strides", Attribute::IntegerArray(strides.fixed, 64));
+    view.value = g.emit_one(op, &strided_type(dims, &view));
+    g.scope.buffers.push(view);
+    Some(())
+}
+
+/// Forgets some of what the type knows, and may learn sizes that it did not.
+pub fn cast(g: &mut Generator) -> Option<()> {
+    let source = any_ranked(g)?;
+    let dims = source
+        .sizes
+        .iter()
+        .map(|&size| if g.one_in(2) { Dim::Dynamic } else { Dim::Fixed(size as u64) })
+        .collect();
+    let strides = source.strides.iter().map(|stride| stride.filter(|_| g.one_in(2))).collect();
+    let mut view = Buffer { strides, offset: source.offset.filter(|_| g.one_in(2)), ..source.clone() };
+    view.value = g.convert("memref.cast", &[source.value], &strided_type(dims, &view));
+    g.scope.buffers.push(view);
+    Some(())
+}
+
+pub fn dim(g: &mut Generator) -> Option<()> {
+    let buffer = any_ranked(g)?;
+    let position = g.index_below(buffer.sizes.len() as i64);
+    let size = g.compute("memref.dim", &[buffer.value, position]);
+    g.define(size)
+}
