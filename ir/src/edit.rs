@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::op::SEGMENT_SIZES;
-use crate::{Attribute, Block, Module, Op, Region, Value};
+use crate::{Attribute, Block, FunctionType, Module, Op, Region, Type, Value};
 
 impl Op {
     /// Visits this op and then, as they are after the visit, all that are nested in it.
@@ -24,10 +24,21 @@ impl Op {
         self.walk_mut(&mut |op| substitute(&mut op.operands, replacements));
     }
 
+    /// Changes the signature of a function-like op, and nothing else of it.
+    pub fn set_function_type(&mut self, signature: FunctionType) {
+        if let Some(attribute) = self.attribute_mut("function_type") {
+            *attribute = Attribute::Type(Type::Function(signature.into()));
+        }
+    }
+
+    fn attribute_mut(&mut self, name: &str) -> Option<&mut Attribute> {
+        self.properties.get_mut(name).or(self.attributes.get_mut(name))
+    }
+
     /// Removes an operand and shrinks the segment that held it.
     pub fn remove_operand(&mut self, position: usize) {
         let segment = self.segment_ranges().position(|range| range.contains(&position));
-        let sizes = self.properties.get_mut(SEGMENT_SIZES).or(self.attributes.get_mut(SEGMENT_SIZES));
+        let sizes = self.attribute_mut(SEGMENT_SIZES);
         if let (Some(segment), Some(Attribute::IntegerArray(sizes, _))) = (segment, sizes) {
             sizes[segment] -= 1;
         }

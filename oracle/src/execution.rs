@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use mlir_hunt_compiler::{Compiler, Ending, Execution, Failure, Schedule, Threading};
+use mlir_hunt_interpreter::interpret;
 use serde::{Deserialize, Serialize};
 
 use crate::lowering::{Expected, Lowered};
@@ -203,32 +204,42 @@ impl Oracle {
         }
     }
 
-    /// Compiles the program and runs it under one schedule, whether or not it is defined.
-    /// The inner error says what failed instead.
-    pub fn run(&mut self, case: &Case, seed: u64) -> Result<Result<Observed, Verdict>, Error> {
+    /// Compiles the program and runs it under one schedule, whether or not it is defined. Returns what it printed,
+    /// and how it ended or what failed instead. No pass is blamed for a fault of the run.
+    pub fn run(
+        &mut self,
+        case: &Case,
+        seed: u64,
+    ) -> Result<(String, Result<mlir_hunt_interpreter::Ending, Verdict>), Error> {
         const CPU_TIME: Duration = Duration::from_secs(60);
+        const FUEL_FOR_A_GLANCE: u64 = 1_000_000;
         let plan = case.execution.ok_or_else(|| Error::input("there is no `@main` to run"))?;
         if let Some(verdict) = self.build(case, &plan)? {
-            return Ok(Err(verdict));
+            return Ok((String::new(), Err(verdict)));
         }
-        let result = if plan.on_stock_runtime {
+        let execution = if plan.on_stock_runtime {
             self.compiler.execute_on_stock(Threading::AllCores, CPU_TIME)
         } else {
+            let is_pool_bounded = !interpret(&case.program, FUEL_FOR_A_GLANCE).blocked_in_task;
             self.compiler
-                .execute(&[Schedule { seed, is_pool_bounded: true }], CPU_TIME)
+                .execute(&[Schedule { seed, is_pool_bounded }], CPU_TIME)
                 .map(|mut runs| runs.swap_remove(0).1)
         };
-        let result = match result {
-            Ok(execution) => result_of(execution),
-            Err(failure) => Err(death(failure)?),
-        };
-        Ok(result.map_err(|deviation| match deviation {
-            Deviation::Limit(message) => Verdict::Limit(message.into()),
-            Deviation::Fault(kind, message, actual) => {
-                Finding { actual: Some(actual), ..Finding::new(kind, Evidence::Execution, "", message) }
-                    .into()
+        let (output, result) = match execution {
+            Ok(execution) => (execution.output.clone(), result_of(execution)),
+            Err(Failure::Unlinkable(message)) => {
+                return Ok((String::new(), Err(Verdict::Unsupported(message.into()))));
             }
-        }))
+            Err(Failure::Hang) => {
+                (String::new(), Err(Deviation::Limit(format!("the program runs for more than {CPU_TIME:?}"))))
+            }
+            Err(failure) => (String::new(), Err(death(failure)?)),
+        };
+        let ending = result.map(|observed| observed.ending).map_err(|deviation| match deviation {
+            Deviation::Limit(message) => Verdict::Limit(message.into()),
+            Deviation::Fault(kind, message, _) => Finding::new(kind, Evidence::Execution, "", message).into(),
+        });
+        Ok((output, ending))
     }
 
     /// Whether the case misbehaves on MLIR's own runtime and the C library's heap, in some runs.

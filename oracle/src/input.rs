@@ -8,6 +8,7 @@ use regex::bytes::Regex;
 
 use crate::{Error, Oracle, Pipeline, Reason};
 
+const BOM: &[u8] = "\u{feff}".as_bytes();
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 
 /// One program of a file.
@@ -26,11 +27,15 @@ impl Source {
     /// The largest file. Parsed, it takes some twenty times as much memory.
     pub const MAX_BYTES: u64 = 64 << 20;
 
+    pub fn whole(file: &[u8]) -> Self {
+        Self { bytes: file.strip_prefix(BOM).unwrap_or(file).to_vec(), first_line: None }
+    }
+
     /// Splits at lit's `// -----` lines, and leaves out parts that hold only comments.
     pub fn split(file: &[u8]) -> impl Iterator<Item = Self> {
         static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*// -----[ \t\r]*$"));
         static CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)^[ \t]*[^/\s]"));
-        let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
+        let file = file.strip_prefix(BOM).unwrap_or(file);
         let parts: Vec<&[u8]> =
             if file.starts_with(BYTECODE_MAGIC) { vec![file] } else { SEPARATOR.split(file).collect() };
         let newlines_before = |count: &mut usize, part: &&[u8]| {

@@ -21,11 +21,16 @@ pub use mlir_hunt_compiler::{OptLevel, WorkerCommand};
 use mlir_hunt_ir::Module;
 
 pub use crate::case::{Case, ExecutionPlan};
-pub use crate::execution::{Observed, StockResult};
+pub use crate::execution::StockResult;
 pub use crate::input::{Source, with_reproducer};
 pub use crate::pipeline::{Pass, Pipeline};
 pub use crate::route::Route;
 pub use crate::verdict::{Error, Evidence, Finding, Kind, Reason, Verdict};
+
+/// The compiler under test, as findings record it.
+pub fn toolchain() -> String {
+    format!("MLIR {}", mlir_hunt_compiler::version())
+}
 
 /// Owns one worker. Use one oracle for each thread.
 pub struct Oracle {

@@ -30,24 +30,30 @@ const SCAFFOLDING: [&str; 12] = [
 const STRUCTURAL: [&str; 4] = ["func.call", "async.call", "async.create_group", "cf.assert"];
 
 impl Finding {
-    /// What can be said of the fault from any program that shows it. A reduction keeps this.
+    /// What can be said of the fault from any program that shows it.
     pub fn symptom(&self) -> String {
-        let detail = match self.kind {
+        [self.kind.to_string(), self.pass.clone(), self.detail()]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .join(": ")
+    }
+
+    fn detail(&self) -> String {
+        let is_library = |frame: &String| {
+            frame.starts_with("std::") || frame.starts_with("llvm::") && self.evidence == Evidence::Pass
+        };
+        match self.kind {
             Kind::WrongResult => String::new(),
-            Kind::Crash => (self.frames.iter().map(|frame| without_template_arguments(frame)))
-                .filter(|frame| {
-                    !frame.starts_with("llvm::") && !frame.starts_with("std::")
-                        || self.evidence == Evidence::Backend
-                })
+            Kind::Crash => self
+                .frames
+                .iter()
+                .map(|frame| without_template_arguments(frame))
+                .filter(|frame| !is_library(frame))
                 .dedup()
                 .take(FRAMES_IN_SIGNATURE)
                 .join(" < "),
             _ => normalised(&self.message),
-        };
-        [self.kind.to_string(), self.pass.clone(), detail]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .join(": ")
+        }
     }
 
     /// The symptom and, where that says too little, what the reduced case still needs.
@@ -60,14 +66,36 @@ impl Finding {
         }
     }
 
+    /// Whether two findings show the same fault, as far as a reduction cares. A pass that is named by elimination
+    /// is no part of that: it may change as the case gets smaller.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_executed = self.evidence == Evidence::Execution;
+        (self.kind, self.evidence, self.detail()) == (other.kind, other.evidence, other.detail())
+            && (is_executed || self.pass == other.pass)
+    }
+
+    /// Whether the symptom says too little to tell faults apart.
+    pub fn has_needs(&self) -> bool {
+        self.kind == Kind::WrongResult || self.evidence == Evidence::Interpreter
+    }
+
     /// The ops and the blamed pass's options that tell this fault from others of its symptom.
     pub fn needs(&self, reduced: &Case) -> BTreeSet<String> {
-        if self.kind != Kind::WrongResult && self.evidence != Evidence::Interpreter {
-            return BTreeSet::new();
+        if self.has_needs() {
+            telling_ops(&reduced.program).into_iter().chain(self.option_keys(reduced)).collect()
+        } else {
+            BTreeSet::new()
         }
-        let options = self.step.into_iter().flat_map(|step| &reduced.pipeline.passes[step].options);
-        let keys = options.map(|option| option.split('=').next().unwrap_or_default().to_owned());
-        telling_ops(&reduced.program).into_iter().chain(keys).collect()
+    }
+
+    /// All that a reduction of this case might turn out to need.
+    pub fn could_need(&self, case: &Case) -> BTreeSet<String> {
+        case.program.ops().map(|op| op.name.to_string()).chain(self.option_keys(case)).collect()
+    }
+
+    fn option_keys(&self, case: &Case) -> impl Iterator<Item = String> {
+        let options = self.step.into_iter().flat_map(|step| &case.pipeline.passes[step].options);
+        options.map(|option| option.split('=').next().unwrap_or_default().to_owned())
     }
 }
 

@@ -99,6 +99,14 @@ impl Verdict {
         }
     }
 
+    /// Why there is no judgement.
+    pub fn reason(&self) -> Option<&Reason> {
+        match self {
+            Self::Undefined(reason) | Self::Unsupported(reason) | Self::Limit(reason) => Some(reason),
+            Self::Ok | Self::Finding(_) => None,
+        }
+    }
+
     pub fn into_finding(self) -> Option<Finding> {
         if let Self::Finding(finding) = self { Some(*finding) } else { None }
     }

@@ -29,6 +29,11 @@ pub fn version() -> String {
     format!("{major}.{minor}.{patch}")
 }
 
+/// Whether the worker's program still has its symbols.
+pub fn can_name_frames(worker: &WorkerCommand) -> bool {
+    symbols::has_table(&worker.program)
+}
+
 /// How to start a worker.
 #[derive(Clone, Debug)]
 pub struct WorkerCommand {

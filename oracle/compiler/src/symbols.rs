@@ -30,6 +30,10 @@ pub fn name_frames(program: &Path, offsets: impl Iterator<Item = u64>) -> Vec<St
     offsets.filter_map(|offset| table.name(offset)).collect()
 }
 
+pub fn has_table(program: &Path) -> bool {
+    Table::read(program).is_some_and(|table| !table.functions.is_empty())
+}
+
 impl Table {
     fn read(program: &Path) -> Option<Self> {
         let file = File::open(program).ok()?;

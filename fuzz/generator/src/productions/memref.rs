@@ -9,6 +9,9 @@ use crate::{Feature, Generator};
 /// Up to this many elements are accessed one by one, not in a loop.
 const FEW_ELEMENTS: i64 = 2;
 
+/// Takes the buffer with an element's indices, and the value that is carried along.
+type Visit<'v> = dyn FnMut(&mut Generator, &[Value], Option<Value>) -> Option<Value> + 'v;
+
 #[derive(Clone)]
 pub struct Buffer {
     pub value: Value,
@@ -119,7 +122,7 @@ impl Generator<'_, '_> {
         buffer: &Buffer,
         place: &mut Vec<Value>,
         carried: Option<Value>,
-        visit: &mut dyn FnMut(&mut Self, &[Value], Option<Value>) -> Option<Value>,
+        visit: &mut Visit,
     ) -> Option<Value> {
         let Some(&size) = buffer.sizes.get(place.len() - 1) else { return visit(self, place, carried) };
         let mut descend = |g: &mut Self, index, carried| {

@@ -1,0 +1,61 @@
+//! `campaign.json` and `finding.json`. Keys are only ever added, and each added key has a default.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use mlir_hunt_oracle::{Evidence, ExecutionPlan, Kind, OptLevel, StockResult};
+use serde::{Deserialize, Serialize};
+
+/// The version of everything in a campaign's folder.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CampaignRecord {
+    pub format: u32,
+    pub toolchain: String,
+    /// Of the latest run.
+    pub seed: u64,
+    pub cases: u64,
+    pub verdicts: BTreeMap<String, u64>,
+    /// Why cases got no judgement.
+    pub reasons: BTreeMap<String, u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FindingRecord {
+    pub format: u32,
+    pub id: String,
+    pub kind: Kind,
+    pub pass: String,
+    pub signature: String,
+    pub symptom: String,
+    pub needs: BTreeSet<String>,
+    pub message: String,
+    pub evidence: Evidence,
+    pub elimination: Option<String>,
+    pub frames: Vec<String>,
+    pub route: String,
+    /// The TOML of a route that is not built in.
+    pub route_text: Option<String>,
+    pub pipeline: String,
+    /// `None` if the fault shows before any code is compiled.
+    pub opt_level: Option<OptLevel>,
+    pub schedule: Option<u64>,
+    pub stock_runtime: StockResult,
+    pub hits: u64,
+    pub toolchain: String,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// In the reduced program, without the module.
+    pub ops: usize,
+    pub is_fully_reduced: bool,
+}
+
+impl FindingRecord {
+    /// How the reduced case has to be run to show the fault.
+    pub fn execution_plan(&self) -> Option<ExecutionPlan> {
+        let plan = ExecutionPlan::at(self.opt_level?);
+        Some(ExecutionPlan { on_stock_runtime: self.evidence == Evidence::StockRuntime, ..plan })
+    }
+}

@@ -1,0 +1,215 @@
+//! Describes a reduced finding: its record, its programs, and the report for a tracker.
+
+use std::fmt::Write;
+
+use itertools::Itertools;
+use mlir_hunt_oracle::{
+    Case, Error, Evidence, ExecutionPlan, Kind, OptLevel, Oracle, StockResult, toolchain, with_reproducer,
+};
+use sha2::{Digest, Sha256};
+
+use crate::record::{FORMAT, FindingRecord};
+use crate::shrink::Reduced;
+use crate::store::Files;
+
+const FRAMES_IN_REPORT: usize = 12;
+
+pub fn describe(
+    oracle: &mut Oracle,
+    original: &Case,
+    Reduced { case, finding, is_complete, .. }: &Reduced,
+) -> Result<(FindingRecord, Files), Error> {
+    // A finding that the interpreter made has the passes only up to the one at fault.
+    let plan = case.execution.unwrap_or(ExecutionPlan::at(OptLevel::O0));
+    let runnable =
+        Case::complete(case.program.clone(), Some(case.route.clone()), case.pipeline.clone(), plan);
+    let runs = finding.expected.is_some();
+    let signature = finding.signature(case);
+    let record = FindingRecord {
+        format: FORMAT,
+        id: id_of(finding.kind, &finding.pass, &signature),
+        kind: finding.kind,
+        pass: finding.pass.clone(),
+        signature,
+        symptom: finding.symptom(),
+        needs: finding.needs(case),
+        message: finding.message.clone(),
+        evidence: finding.evidence,
+        elimination: finding.elimination.clone(),
+        frames: finding.frames.iter().take(FRAMES_IN_REPORT).cloned().collect(),
+        route: case.route.name().to_owned(),
+        route_text: case.route.custom_text().map(str::to_owned),
+        pipeline: case.pipeline.to_string(),
+        opt_level: case.execution.map(|plan| plan.level),
+        schedule: finding.schedule,
+        stock_runtime: if runs { oracle.try_on_stock(&runnable)? } else { StockResult::NotRun },
+        hits: 1,
+        toolchain: toolchain(),
+        expected: finding.expected.clone(),
+        actual: finding.actual.clone(),
+        ops: case.program.ops().count(),
+        is_fully_reduced: *is_complete,
+    };
+
+    let program = oracle.show(&case.program, &[])?;
+    let mut around = Vec::new();
+    if let Some(step) = finding.step.filter(|_| finding.evidence != Evidence::Execution) {
+        let mut after = |passes| oracle.show(&case.program, &case.pipeline.passes[..passes]).ok();
+        around.extend((step > 0).then(|| after(step)).flatten().map(|text| ("Before", text)));
+        around.extend(runs.then(|| after(step + 1)).flatten().map(|text| ("After", text)));
+    }
+    let report = markdown(&record, &program, &commands(&record, &runnable), &around);
+    let original = with_reproducer(&oracle.show(&original.program, &[])?, &original.pipeline);
+    Ok((record, Files { original, reduced: with_reproducer(&program, &case.pipeline), report }))
+}
+
+/// Readable, safe as a file name, and the same for one signature everywhere.
+fn id_of(kind: Kind, pass: &str, signature: &str) -> String {
+    let pass: String =
+        pass.chars().take(64).map(|next| if next.is_ascii_alphanumeric() { next } else { '-' }).collect();
+    format!("{kind}-{pass}-{:02x}", Sha256::digest(signature)[..4].iter().format(""))
+}
+
+fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+/// With stock tools alone.
+fn commands(record: &FindingRecord, runnable: &Case) -> String {
+    let opt = |pipeline: &str| format!("mlir-opt reduced.mlir --pass-pipeline={}", quoted(pipeline));
+    if record.evidence == Evidence::Pass {
+        return opt(&record.pipeline);
+    }
+    let (lower, level) = (opt(&runnable.pipeline.to_string()), record.opt_level.unwrap_or_default());
+    if record.evidence == Evidence::Backend {
+        return format!(
+            "{lower} |\n  mlir-translate --mlir-to-llvmir | opt -{level} | llc -{level} -mcpu=native"
+        );
+    }
+    let result = runnable.program.symbol("main").and_then(|main| main.function_type()?.results.first());
+    let result = result.map_or("void".to_owned(), ToString::to_string);
+    let libraries = ["c_runner_utils", "runner_utils", "async_runtime"]
+        .map(|name| format!("$LIB/libmlir_{name}.so"))
+        .join(",");
+    let one_core = if matches!(record.stock_runtime, StockResult::OnOneCore(_))
+        || record.evidence == Evidence::StockRuntime
+    {
+        "taskset -c 0 chrt --batch 0 "
+    } else {
+        ""
+    };
+    // A use after free shows only if freed memory is overwritten.
+    let perturb = if record.kind == Kind::RuntimeFault {
+        "MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "
+    } else {
+        ""
+    };
+    format!(
+        "LIB=$(llvm-config --libdir)\n{lower} |\n  {perturb}{one_core}mlir-runner -{level} --entry-point-result={result} --shared-libs=\"{libraries}\""
+    )
+}
+
+/// Backticks that nothing in `text` can close.
+fn backticks(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|next| next != '`').map(|run| run.len() + 1).fold(least, usize::max))
+}
+
+fn block(language: &str, text: &str) -> String {
+    let fence = backticks(text, 3);
+    format!("{fence}{language}\n{}\n{fence}\n", text.trim_end())
+}
+
+fn code(text: &str) -> String {
+    let (fence, padding) = (backticks(text, 1), if text.contains('`') { " " } else { "" });
+    format!("{fence}{padding}{}{padding}{fence}", text.replace(['\r', '\n'], " "))
+}
+
+fn markdown(record: &FindingRecord, program: &str, commands: &str, around: &[(&str, String)]) -> String {
+    let pass = code(&record.pass);
+    let deed = match (record.kind, record.evidence) {
+        (Kind::Crash, _) => "crashes",
+        (Kind::InvalidIr, _) => "makes IR that does not verify",
+        (Kind::Rejected, _) => "fails on valid input",
+        (Kind::Hang, Evidence::Pass | Evidence::Backend) => "does not terminate",
+        (Kind::Hang, _) => "makes a program hang",
+        (Kind::RuntimeFault, _) => "makes a program fault at run time",
+        (Kind::Leak, _) => "makes a program leak",
+        _ => "changes the result of a program",
+    };
+    let mut text = format!("# [mlir] {pass} {deed}\n\n{}\n", block("text", &record.message));
+    let mut section = |title: &str, body: &str| _ = write!(text, "## {title}\n\n{}\n\n", body.trim_end());
+    section(
+        "Program",
+        &format!(
+            "Save as `reduced.mlir`. It is free of undefined behaviour and races.\n\n{}",
+            block("mlir", program)
+        ),
+    );
+    section("Reproduce", &block("sh", commands));
+    if let (Some(expected), Some(actual)) = (&record.expected, &record.actual) {
+        let shown = |output: &str| {
+            if output.is_empty() {
+                "It prints nothing and returns.".to_owned()
+            } else {
+                block("text", output)
+            }
+        };
+        section("Expected", &shown(expected));
+        section(
+            "Actual",
+            &format!("{}\n\n{}\n\n{}", witness(record), shown(actual).trim_end(), on_stock(record)),
+        );
+    }
+    if let Some(how) = &record.elimination {
+        section("Blame", &format!("{pass} is named by elimination: {how}."));
+    }
+    if !record.frames.is_empty() {
+        section("Stack", &block("text", &record.frames.join("\n")));
+    }
+    for (when, ir) in around {
+        section(&format!("{when} {pass}"), &block("mlir", ir));
+    }
+    text + &format!(
+        "Found and reduced by a fuzzer, mlir-hunt {}, on {}.\n",
+        env!("CARGO_PKG_VERSION"),
+        record.toolchain
+    )
+}
+
+fn witness(record: &FindingRecord) -> &'static str {
+    match record.evidence {
+        Evidence::Interpreter => {
+            "From a reference interpreter, on the pass's output. Its input gives the expected result."
+        }
+        Evidence::StockRuntime => "From the compiled program, on MLIR's async runtime held to one core.",
+        _ => "From the compiled program, on an async runtime that checks its callers.",
+    }
+}
+
+fn on_stock(record: &FindingRecord) -> String {
+    match &record.stock_runtime {
+        _ if record.evidence == Evidence::StockRuntime => String::new(),
+        StockResult::Yes(actual) | StockResult::OnOneCore(actual) if Some(actual) == record.actual.as_ref() => "The same happens on MLIR's own runtime.".to_owned(),
+        StockResult::Yes(actual) | StockResult::OnOneCore(actual) => format!("On MLIR's own runtime:\n\n{}", block("text", actual)),
+        StockResult::No if record.kind == Kind::Leak => "MLIR's own runtime looks for leaks only in a build with assertions.".to_owned(),
+        StockResult::No => "On MLIR's own runtime the program gave the expected result in every run tried: that runtime does not check for this.".to_owned(),
+        StockResult::NotRun => "The program could not be tried on MLIR's own runtime.".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_cannot_leave_its_fence() {
+        assert_eq!(block("mlir", "a\n```\n<b>"), "````mlir\na\n```\n<b>\n````\n");
+        assert_eq!(code("a`\n# b"), "`` a` # b ``");
+        assert_eq!(shlex::split(&quoted("p{a='$(x)' b}")), Some(vec!["p{a='$(x)' b}".to_owned()]));
+    }
+
+    #[test]
+    fn an_id_stays_inside_its_folder() {
+        assert_eq!(id_of(Kind::InvalidIr, "../x", "abc"), "invalid-ir----x-ba7816bf");
+    }
+}

@@ -1,0 +1,171 @@
+//! The few primitive changes that all passes are written in, and how a set of them makes a candidate.
+
+use std::collections::BTreeSet;
+
+use mlir_hunt_ir::{Module, Op, Region, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::repair::repair;
+use crate::survey::Site;
+
+/// Changes that make sense only together.
+pub type Edit = Vec<Change>;
+
+/// A change need not care for the users of what it removes: [`repair`] does.
+pub enum Change {
+    /// Puts these ops in place of one.
+    Splice(Site, Vec<Op>),
+    /// Puts the body of one of its regions, but for the terminator, in place of an op.
+    Hoist(Site, usize),
+    DropOperand(Site, usize),
+    SetOperandToConstant(Site, usize, u64),
+    DropRegion(Site, usize),
+    /// From a function's signature.
+    DropFunctionResult(Site, usize),
+    /// Joins each block of the op's to its predecessor, where that is its only one and leads nowhere else.
+    MergeBlocks(Site),
+    /// A result or a block argument.
+    DropValue(Value),
+    Replace(Value, Value),
+}
+
+impl Change {
+    pub fn erase(site: Site) -> Self {
+        Self::Splice(site, Vec::new())
+    }
+}
+
+struct Applier<'a> {
+    module: &'a mut Module,
+    at_site: FxHashMap<Site, Vec<&'a Change>>,
+    dropped: FxHashSet<Value>,
+    replacements: FxHashMap<Value, Value>,
+    constants: FxHashMap<Value, u64>,
+    next_site: Site,
+}
+
+/// `None` if the result could not be repaired.
+pub fn apply(module: &Module, edits: &[Edit], constants: &FxHashMap<Value, u64>) -> Option<Module> {
+    let mut candidate = module.clone();
+    let mut root = std::mem::replace(&mut candidate.root, Op::new(""));
+    let mut applier = Applier {
+        module: &mut candidate,
+        at_site: FxHashMap::default(),
+        dropped: FxHashSet::default(),
+        replacements: FxHashMap::default(),
+        constants: constants.clone(),
+        next_site: 0,
+    };
+    edits.iter().flatten().for_each(|change| applier.note(change));
+    applier.change_regions(&mut root);
+    let Applier { replacements, constants, .. } = applier;
+    root.replace_uses(&resolved(&replacements)?);
+    candidate.root = root;
+    repair(candidate, &constants)
+}
+
+/// Follows chains of replacements to their ends. `None` if there is a cycle.
+fn resolved(replacements: &FxHashMap<Value, Value>) -> Option<FxHashMap<Value, Value>> {
+    let mut ends = FxHashMap::default();
+    for &start in replacements.keys() {
+        let mut chain = vec![start];
+        while let Some(&next) = chain.last().and_then(|last| ends.get(last).or(replacements.get(last))) {
+            chain.push(Some(next).filter(|_| chain.len() <= replacements.len())?);
+        }
+        let end = chain.pop()?;
+        ends.extend(chain.into_iter().map(|value| (value, end)));
+    }
+    Some(ends)
+}
+
+fn without<T>(items: &mut Vec<T>, positions: &BTreeSet<usize>) {
+    positions.iter().rev().for_each(|&position| _ = items.remove(position));
+}
+
+impl<'a> Applier<'a> {
+    fn note(&mut self, change: &'a Change) {
+        match *change {
+            Change::DropValue(value) => _ = self.dropped.insert(value),
+            Change::Replace(old, new) => _ = self.replacements.insert(old, new),
+            Change::Splice(site, _)
+            | Change::Hoist(site, _)
+            | Change::DropOperand(site, _)
+            | Change::SetOperandToConstant(site, ..)
+            | Change::DropRegion(site, _)
+            | Change::DropFunctionResult(site, _)
+            | Change::MergeBlocks(site) => self.at_site.entry(site).or_default().push(change),
+        }
+    }
+
+    fn change_regions(&mut self, op: &mut Op) {
+        for block in op.blocks_mut() {
+            block.arguments.retain(|argument| !self.dropped.contains(argument));
+            for op in std::mem::take(&mut block.ops) {
+                self.change_op(op, &mut block.ops);
+            }
+        }
+    }
+
+    fn change_op(&mut self, mut op: Op, into: &mut Vec<Op>) {
+        let changes = self.at_site.remove(&self.next_site).unwrap_or_default();
+        self.next_site += 1;
+        self.change_regions(&mut op);
+        op.results.retain(|result| !self.dropped.contains(result));
+        let [mut operands, mut regions, mut function_results] = [(); 3].map(|()| BTreeSet::new());
+        for change in changes {
+            match *change {
+                Change::Splice(_, ref ops) => return into.extend(ops.iter().cloned()),
+                Change::Hoist(_, region) => {
+                    let mut body = op.regions.swap_remove(region).blocks.swap_remove(0).ops;
+                    body.pop();
+                    return into.extend(body);
+                }
+                Change::DropOperand(_, position) => _ = operands.insert(position),
+                Change::DropRegion(_, position) => _ = regions.insert(position),
+                Change::DropFunctionResult(_, position) => _ = function_results.insert(position),
+                Change::SetOperandToConstant(_, position, bits) => {
+                    op.operands[position] =
+                        self.module.new_value(self.module.type_of(op.operands[position]).clone());
+                    self.constants.insert(op.operands[position], bits);
+                }
+                Change::MergeBlocks(_) => {
+                    op.regions.iter_mut().for_each(|region| merge_blocks(region, &mut self.replacements))
+                }
+                Change::DropValue(_) | Change::Replace(..) => {}
+            }
+        }
+        operands.iter().rev().for_each(|&position| op.remove_operand(position));
+        without(&mut op.regions, &regions);
+        let entry = op.blocks().next();
+        if let (Some(mut signature), Some(entry)) = (op.function_type().cloned(), entry) {
+            // A function may have more arguments than its signature says, but not fewer.
+            if entry.arguments.len() < signature.inputs.len() {
+                signature.inputs =
+                    entry.arguments.iter().map(|&argument| self.module.type_of(argument).clone()).collect();
+            }
+            without(&mut signature.results, &function_results);
+            op.set_function_type(signature);
+        }
+        into.push(op);
+    }
+}
+
+fn merge_blocks(region: &mut Region, replacements: &mut FxHashMap<Value, Value>) {
+    let mut predecessors = vec![0; region.blocks.len()];
+    region
+        .blocks
+        .iter()
+        .flat_map(|block| &block.ops)
+        .flat_map(|op| &op.successors)
+        .for_each(|&block| predecessors[block] += 1);
+    for block in 0..region.blocks.len() {
+        while let Some(branch) = region.blocks[block].ops.pop_if(|last| {
+            last.is("cf.br")
+                && matches!(last.successors[..], [next] if predecessors[next] == 1 && next != block)
+        }) {
+            let next = std::mem::take(&mut region.blocks[branch.successors[0]]);
+            replacements.extend(next.arguments.into_iter().zip(branch.operands));
+            region.blocks[block].ops.extend(next.ops);
+        }
+    }
+}

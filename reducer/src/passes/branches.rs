@@ -1,0 +1,60 @@
+//! Simplifies control flow between blocks.
+
+use std::ops::Range;
+
+use mlir_hunt_ir::{Attribute, Op};
+
+use crate::edit::{Change, Edit};
+use crate::survey::Survey;
+
+/// Where the arguments for each successor lie among a branch's operands.
+fn forwarded(branch: &Op) -> Vec<Range<usize>> {
+    let mut segments: Vec<Range<usize>> = branch.segment_ranges().skip(1).collect();
+    if let Some(lengths) = branch.attribute("case_operand_segments").and_then(Attribute::as_integers) {
+        let mut start = segments.pop().map_or(0, |cases| cases.start);
+        for &length in lengths {
+            segments.push(start..start + length as usize);
+            start += length as usize;
+        }
+    }
+    if branch.is("cf.br") { std::iter::once(0..branch.operands.len()).collect() } else { segments }
+}
+
+/// Always takes one way.
+pub fn fold_branches(survey: &Survey) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for branch in survey.ops().filter(|op| op.successors.len() > 1) {
+        for (&block, arguments) in branch.successors.iter().zip(forwarded(branch)) {
+            let jump = Op::new("cf.br")
+                .with_operands(branch.operands.get(arguments).unwrap_or_default())
+                .with_successors(&[block]);
+            edits.push(vec![Change::Splice(survey.site(branch), vec![jump])]);
+        }
+    }
+    edits
+}
+
+pub fn merge_blocks(survey: &Survey) -> Vec<Edit> {
+    let has_several = |op: &&Op| op.regions.iter().any(|region| region.blocks.len() > 1);
+    survey.ops().filter(has_several).map(|op| vec![Change::MergeBlocks(survey.site(op))]).collect()
+}
+
+pub fn drop_block_arguments(survey: &Survey) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for region in survey.ops().flat_map(|op| &op.regions) {
+        let mut by_block: Vec<Vec<Edit>> = region
+            .blocks
+            .iter()
+            .map(|block| block.arguments.iter().map(|&argument| vec![Change::DropValue(argument)]).collect())
+            .collect();
+        for branch in region.blocks.iter().filter_map(|block| block.ops.last()) {
+            for (&block, arguments) in branch.successors.iter().zip(forwarded(branch)) {
+                by_block[block].iter_mut().zip(arguments).for_each(|(edit, position)| {
+                    edit.push(Change::DropOperand(survey.site(branch), position))
+                });
+            }
+        }
+        edits.extend(by_block.into_iter().skip(1).flatten());
+    }
+    edits
+}

@@ -1,0 +1,71 @@
+//! Replaces an op by a value that is there already.
+
+use mlir_hunt_ir::{Attribute, Op, Type, Value};
+use rustc_hash::FxHashMap;
+
+use crate::edit::{Change, Edit};
+use crate::survey::Survey;
+
+/// An op's result becomes one of its operands.
+pub fn forward_operands(survey: &Survey) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for op in survey.ops() {
+        let Some(&result) = op.results.iter().find(|&&result| !survey.users(result).is_empty()) else {
+            continue;
+        };
+        // A view may stand for its source though their types differ: most users take any memref.
+        let fits = |&&operand: &&Value| {
+            survey.have_one_type(result, operand)
+                || [result, operand]
+                    .iter()
+                    .all(|&value| matches!(survey.module.type_of(value), Type::MemRef(_)))
+        };
+        let is_constant =
+            |&&operand: &&Value| survey.definer(operand).is_some_and(|definer| definer.is("arith.constant"));
+        let operands = op.operands.iter().filter(fits).filter(|operand| !is_constant(operand));
+        edits.extend(
+            operands.map(|&operand| vec![Change::erase(survey.site(op)), Change::Replace(result, operand)]),
+        );
+    }
+    edits
+}
+
+/// An op's results become earlier values of their types, and a constant an equal earlier one.
+pub fn reuse_earlier_values(survey: &Survey) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    survey.module.body().iter().for_each(|op| reuse_within(survey, op, &Earlier::default(), &mut edits));
+    edits
+}
+
+/// The latest value of each type, and of each constant.
+type Earlier<'m> = FxHashMap<(&'m Type, Option<&'m Attribute>), Value>;
+
+fn reuse_within<'m>(survey: &Survey<'m>, parent: &'m Op, outer: &Earlier<'m>, edits: &mut Vec<Edit>) {
+    for region in &parent.regions {
+        let mut in_entry = outer.clone();
+        for (position, block) in region.blocks.iter().enumerate() {
+            // The entry block dominates the rest.
+            let mut own = if position == 0 { None } else { Some(in_entry.clone()) };
+            let earlier = own.as_mut().unwrap_or(&mut in_entry);
+            earlier.extend(
+                block.arguments.iter().map(|&argument| ((survey.module.type_of(argument), None), argument)),
+            );
+            for op in &block.ops {
+                let key = |value: Value| {
+                    (survey.module.type_of(value), op.attribute("value").filter(|_| op.is("arith.constant")))
+                };
+                let mut edit: Edit = op
+                    .results
+                    .iter()
+                    .filter_map(|&result| Some(Change::Replace(result, *earlier.get(&key(result))?)))
+                    .collect();
+                if !edit.is_empty() {
+                    edit.push(Change::erase(survey.site(op)));
+                    edits.push(edit);
+                }
+                reuse_within(survey, op, earlier, edits);
+                earlier.extend(op.results.iter().map(|&result| (key(result), result)));
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The passes. Each only lists the edits that might help, in the order of their ops.
+
+mod branches;
+mod constants;
+mod erase;
+mod forward;
+mod groups;
+mod hoist;
+mod inline;
+mod observe;
+mod signatures;
+mod slots;
+
+use crate::edit::Edit;
+use crate::survey::Survey;
+
+pub type Pass = fn(&Survey) -> Vec<Edit>;
+
+/// Those that remove the most for each test come first.
+pub const ALL: &[Pass] = &[
+    erase::outer_ops,
+    erase::dead_ops,
+    slots::drop_slots,
+    signatures::drop_parameters_and_results,
+    erase::any_ops,
+    hoist::hoist_bodies,
+    branches::fold_branches,
+    branches::merge_blocks,
+    branches::drop_block_arguments,
+    inline::inline_calls,
+    forward::forward_operands,
+    forward::reuse_earlier_values,
+    groups::shrink_groups,
+    observe::print_directly,
+    constants::simplify_constants,
+];

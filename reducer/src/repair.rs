@@ -1,0 +1,106 @@
+//! Makes a module whole again after definitions were taken out of it.
+//!
+//! A use of a missing value gets a constant if its type has any. Otherwise the operand goes if it is optional, and
+//! if not then its op, and so on. So do ops that refer to a missing symbol, unreachable blocks and unused constants.
+
+use mlir_hunt_ir::{Attribute, Module, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// `None` if a terminator would have to go.
+pub fn repair(mut module: Module, constants: &FxHashMap<Value, u64>) -> Option<Module> {
+    let mut root = std::mem::replace(&mut module.root, Op::new(""));
+    root.walk_mut(&mut |op| {
+        op.regions
+            .iter_mut()
+            .filter(|region| region.blocks.len() > 1)
+            .for_each(|region| region.remove_unreachable_blocks())
+    });
+    while remove_orphans(&mut root, &module)? {}
+    let defined: FxHashSet<Value> = root.definitions().collect();
+    add_constants(&mut root, &mut module, &defined, constants);
+    let used: FxHashSet<Value> = root.walk().flat_map(|op| &op.operands).copied().collect();
+    root.walk_blocks_mut(&mut |block| {
+        block
+            .ops
+            .retain(|op| !op.is("arith.constant") || op.results.iter().any(|result| used.contains(result)))
+    });
+    module.root = root;
+    Some(module)
+}
+
+/// Whether an op is complete without this operand.
+fn is_optional(op: &Op, position: usize) -> bool {
+    op.is("async.execute")
+        && op.segment_ranges().next().is_some_and(|dependencies| dependencies.contains(&position))
+}
+
+/// Returns whether anything went.
+fn remove_orphans(root: &mut Op, module: &Module) -> Option<bool> {
+    let mut defined: FxHashSet<Value> = root.definitions().collect();
+    let symbols: FxHashSet<String> = root.walk().filter_map(Op::symbol_name).map(str::to_owned).collect();
+    let (mut has_changed, mut is_broken) = (false, false);
+    root.walk_mut(&mut |parent| {
+        let has_terminators = !parent.name.ends_with(".module");
+        for block in parent.blocks_mut() {
+            let mut ops_left = block.ops.len();
+            block.ops.retain_mut(|op| {
+                ops_left -= 1;
+                let is_lost = |value: &Value| !defined.contains(value) && Attribute::from_bits(0, module.type_of(*value)).is_none();
+                while let Some(position) = (0..op.operands.len()).find(|&position| is_lost(&op.operands[position]) && is_optional(op, position)) {
+                    op.remove_operand(position);
+                }
+                let names_lost_symbol = |(_, attribute): (_, &Attribute)| matches!(attribute, Attribute::Symbol(path) if !symbols.contains(&*path[0]));
+                let is_orphan = op.operands.iter().any(is_lost) || op.properties.iter().any(names_lost_symbol);
+                if is_orphan {
+                    op.results.iter().for_each(|result| _ = defined.remove(result));
+                    (has_changed, is_broken) = (true, is_broken || has_terminators && ops_left == 0);
+                }
+                !is_orphan
+            });
+        }
+    });
+    (!is_broken).then_some(has_changed)
+}
+
+/// Defines the missing values at the start of the function or module that uses them. Returns those that `op` uses
+/// and leaves to an op around it.
+fn add_constants(
+    op: &mut Op,
+    module: &mut Module,
+    defined: &FxHashSet<Value>,
+    constants: &FxHashMap<Value, u64>,
+) -> Vec<Value> {
+    let mut missing: Vec<Value> = op
+        .blocks_mut()
+        .flat_map(|block| &mut block.ops)
+        .flat_map(|inner| add_constants(inner, module, defined, constants))
+        .collect();
+    if (op.function_type().is_some() || op.name.ends_with(".module")) && !missing.is_empty() {
+        let entry = &mut op.regions[0].blocks[0].ops;
+        let leading = entry.iter().take_while(|op| op.is("arith.constant"));
+        let mut known: FxHashMap<Attribute, Value> =
+            leading.filter_map(|op| Some((op.attribute("value")?.clone(), *op.results.first()?))).collect();
+        let (mut added, mut replacements) = (Vec::new(), FxHashMap::default());
+        for value in missing.drain(..) {
+            let ty = module.type_of(value).clone();
+            let Some(constant) = Attribute::from_bits(constants.get(&value).copied().unwrap_or(0), &ty)
+            else {
+                continue;
+            };
+            let define = |constant: &Attribute| {
+                let result = module.new_value(ty);
+                added.push(
+                    Op::new("arith.constant")
+                        .with_property("value", constant.clone())
+                        .with_results(&[result]),
+                );
+                result
+            };
+            replacements.insert(value, *known.entry(constant).or_insert_with_key(define));
+        }
+        entry.splice(..0, added);
+        op.replace_uses(&replacements);
+    }
+    missing.extend(op.operands.iter().filter(|operand| !defined.contains(operand)));
+    missing
+}

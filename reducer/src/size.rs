@@ -1,0 +1,40 @@
+//! The order in which one module is simpler than another. Each step must descend in it, so a reduction ends.
+
+use mlir_hunt_ir::{Attribute, Module};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Size {
+    /// Constants do not count here, so that any op may give way to some.
+    ops: usize,
+    /// Operands, results, blocks, their arguments and successors.
+    parts: usize,
+    constants: usize,
+    constant_bits: u64,
+}
+
+impl Size {
+    pub fn of(module: &Module) -> Self {
+        let mut size = Self::default();
+        for op in module.ops() {
+            if op.is("arith.constant") {
+                size.constants += 1;
+                size.constant_bits += op.attribute("value").map_or(0, significant_bits);
+            } else {
+                size.ops += 1;
+                size.parts += op.operands.len() + op.results.len() + op.successors.len();
+                size.parts += op.blocks().map(|block| 1 + block.arguments.len()).sum::<usize>();
+            }
+        }
+        size
+    }
+}
+
+fn significant_bits(constant: &Attribute) -> u64 {
+    let length = |bits: u64| u64::from(u64::BITS - bits.leading_zeros());
+    match constant {
+        Attribute::Integer(value, _) => length(value.unsigned_abs() as u64) + u64::from(*value < 0),
+        Attribute::Float(bits, _) => length(*bits),
+        Attribute::Dense(elements, _) => elements.iter().map(|&bits| 1 + length(bits)).sum(),
+        _ => 0,
+    }
+}

@@ -1,0 +1,196 @@
+//! The command line. It is a contract: add to it, and change nothing.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use mlir_hunt_oracle::{OptLevel, Pipeline, Route};
+
+const EXIT_STATUSES: &str = "\
+Exit status:
+  0  nothing is wrong
+  1  a finding
+  2  bad arguments or input
+  3  no judgement: the program is undefined, unsupported or over a limit
+  4  a fault of mlir-hunt or its environment
+Over several files, the first of 4, 2, 1, 3 and 0 that applies.";
+
+/// Finds faults in MLIR's compilation of concurrent programs, by running them against a reference interpreter.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_STATUSES, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Hunt for faults, and write a folder with a reduced case and a report for each
+    ///
+    /// Without --time or --cases it runs until Ctrl-C, which keeps everything found. With -j1, one seed and one
+    /// number of cases give the same findings each time.
+    #[command(after_help = "Example:\n  mlir-hunt fuzz --time 10m --out hunt")]
+    Fuzz(Fuzz),
+    /// Print a random program that is valid, defined and independent of the schedule
+    #[command(after_help = "Example:\n  mlir-hunt generate --dialect async --seed 7 | mlir-hunt check -")]
+    Generate(Generate),
+    /// Print what a program must print, or say why it has no one result
+    #[command(after_help = "Example:\n  mlir-hunt interpret program.mlir")]
+    Interpret(Interpret),
+    /// Lower and JIT-compile a program, and print what it prints
+    #[command(
+        after_help = "Example:\n  mlir-hunt run program.mlir --passes 'async-parallel-for{min-task-size=1}' -O2"
+    )]
+    Run(Run),
+    /// Judge what MLIR makes of each program, and name the pass at fault
+    ///
+    /// A file without @main is checked for compile-time faults of --passes alone.
+    #[command(after_help = format!("Example:\n  mlir-hunt check a.mlir b.mlir --passes canonicalize,cse --json\n\n{EXIT_STATUSES}"))]
+    Check(Check),
+    /// Check whether stored findings still show
+    #[command(
+        after_help = "Example:\n  mlir-hunt replay hunt\n\nThe exit status is 1 if any still shows, and 0 if none does."
+    )]
+    Replay(Replay),
+    /// Check that this build and this machine can hunt
+    Doctor,
+    #[command(hide = true)]
+    Worker,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Dialect {
+    /// Tasks and parallel loops, on the routes `async` and `cpu`
+    Async,
+}
+
+impl Dialect {
+    /// With their shares of a campaign. The first is the dialect's own.
+    pub fn routes(self) -> Vec<(Arc<Route>, usize)> {
+        let shares = match self {
+            Self::Async => [("async", 4), ("cpu", 1)],
+        };
+        shares.into_iter().filter_map(|(name, share)| Some((Route::named(name)?, share))).collect()
+    }
+}
+
+#[derive(Args)]
+pub struct Lowering {
+    /// The way down to executable code: `cpu`, `async` or a TOML file [default: what fits the input]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub route: Option<PathBuf>,
+    /// Passes to run before the route, as mlir-opt's --pass-pipeline takes them, with or without builtin.module(…)
+    #[arg(long, value_name = "PIPELINE")]
+    pub passes: Option<Pipeline>,
+    /// LLVM's optimisation level [default: 0, and for `fuzz` a mix]
+    #[arg(short = 'O', value_parser = PossibleValuesParser::new(["0", "1", "2", "3"]).try_map(|level| level.parse().map(|level: usize| OptLevel::ALL[level])))]
+    pub level: Option<OptLevel>,
+}
+
+#[derive(Args)]
+pub struct Jobs {
+    /// How many workers to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl Jobs {
+    pub fn count(&self) -> usize {
+        self.jobs
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+}
+
+#[derive(Args)]
+pub struct Fuzz {
+    /// What to hunt in; may be repeated [default: all]
+    #[arg(long)]
+    pub dialect: Vec<Dialect>,
+    /// Start no case after this long, as in 90s, 10m or 2h
+    #[arg(long, value_parser = humantime::parse_duration)]
+    pub time: Option<Duration>,
+    /// Stop after this many cases
+    #[arg(long, value_name = "N")]
+    pub cases: Option<u64>,
+    /// Decides the cases [default: from the clock]
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// The campaign's folder. If it holds a campaign already, that is added to
+    #[arg(long, value_name = "DIR", default_value = "mlir-hunt-out")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub lowering: Lowering,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// What kind of program to make
+    #[arg(long, default_value = "async")]
+    pub dialect: Dialect,
+    /// Decides the program [default: from the clock]
+    #[arg(long)]
+    pub seed: Option<u64>,
+    /// About how many ops it should have
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=mlir_hunt_generator::MAX_OPS as i64))]
+    pub ops: u32,
+}
+
+#[derive(Args)]
+pub struct Interpret {
+    /// MLIR text or bytecode with a @main, or - for standard input
+    pub file: PathBuf,
+    /// About how many ops to run before giving up
+    #[arg(long, value_name = "N", default_value_t = mlir_hunt_interpreter::DEFAULT_FUEL)]
+    pub fuel: u64,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// MLIR text or bytecode with a @main, or - for standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub lowering: Lowering,
+    /// The seed of the schedule: 0 starts tasks as late as can be, 1 as soon, and the rest at random
+    #[arg(long, value_name = "SEED", default_value_t = 0, conflicts_with = "stock_runtime")]
+    pub schedule: u64,
+    /// Run on MLIR's own async runtime instead of the checking one
+    #[arg(long)]
+    pub stock_runtime: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// MLIR text or bytecode, or - for standard input. Parts between `// -----` lines are checked one by one
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub lowering: Lowering,
+    /// How many schedules to run the compiled program under
+    #[arg(long, value_name = "N", default_value_t = mlir_hunt_oracle::ExecutionPlan::DEFAULT_SCHEDULES, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    pub schedules: u64,
+    /// Run it on MLIR's own async runtime too
+    #[arg(long)]
+    pub stock_runtime: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// The folder of a finding, or of a whole campaign
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}

@@ -1,0 +1,86 @@
+//! `check`.
+
+use mlir_hunt_oracle::{Case, ExecutionPlan, Oracle, Source, Verdict};
+use serde_json::{Value, json};
+
+use crate::arguments::Check;
+use crate::files::Input;
+use crate::outcome::{Outcome, Problem, Status};
+use crate::terminal;
+
+/// The verdict on one program, in both of its forms.
+pub struct Judged {
+    pub status: Status,
+    pub text: String,
+    pub json: Value,
+}
+
+pub fn run(Check { files, lowering, schedules, stock_runtime, json, jobs }: Check) -> Outcome {
+    let (route, plan) =
+        (lowering.route()?, ExecutionPlan { schedules, on_stock_runtime: stock_runtime, ..lowering.plan() });
+    let check_file = |oracle: &mut Oracle, path: &std::path::PathBuf| {
+        let input = match Input::read(path) {
+            Ok(input) => input,
+            Err(problem) => return vec![Err(problem)],
+        };
+        let mut check = |source: &Source| {
+            let case = lowering.case(oracle, source, route.clone(), plan)?;
+            Ok(Judged::new(&input, source, &case, &oracle.check(&case)?))
+        };
+        Source::split(&input.bytes).map(|source| check(&source).map_err(|error| input.blame(error))).collect()
+    };
+    super::for_each_in_order(&files, jobs.count(), check_file, |path, results: Vec<_>| {
+        results.into_iter().try_fold(Status::Fine, |status, result| {
+            Ok(status.max(show(&path.display().to_string(), result, json)?))
+        })
+    })
+}
+
+pub fn show(file: &str, result: Result<Judged, Problem>, as_json: bool) -> Outcome {
+    match result {
+        Ok(judged) => terminal::print(&if as_json { format!("{}\n", judged.json) } else { judged.text })
+            .map(|()| judged.status),
+        Err(problem) => {
+            if as_json {
+                let (line, column) =
+                    problem.reason.positions.first().map(|position| (position.line, position.column)).unzip();
+                let error = json!({ "file": file, "verdict": "error", "message": problem.reason.message, "line": line, "column": column });
+                terminal::print(&format!("{error}\n"))?;
+            }
+            Ok(problem.report())
+        }
+    }
+}
+
+impl Judged {
+    pub fn new(input: &Input, source: &Source, case: &Case, verdict: &Verdict) -> Self {
+        let mut text = format!("{}: {}", input.name_of(source), verdict.name());
+        let mut json = json!({ "file": input.name, "verdict": verdict.name(), "route": case.route.name(), "pipeline": case.pipeline.to_string() });
+        if let Some(line) = source.first_line {
+            json["part_line"] = line.into();
+        }
+        if let Verdict::Finding(finding) = verdict {
+            text += &format!(": {} in {}\n{}", finding.kind, finding.pass, terminal::details(finding));
+            let Value::Object(keys) = json!({
+                "kind": finding.kind, "pass": finding.pass, "message": finding.message, "symptom": finding.symptom(),
+                "evidence": finding.evidence, "elimination": finding.elimination, "frames": finding.frames,
+                "expected": finding.expected, "actual": finding.actual, "schedule": finding.schedule,
+            }) else {
+                unreachable!("the braces make an object")
+            };
+            keys.into_iter().for_each(|(key, value)| json[key] = value);
+        } else if let Some(reason) = verdict.reason() {
+            let places: Vec<String> =
+                reason.positions.iter().map(|position| terminal::place(input, position)).collect();
+            text += &format!(
+                ": {}\n{}",
+                reason.message,
+                places.iter().map(|place| format!("    at {place}\n")).collect::<String>()
+            );
+            (json["message"], json["positions"]) = (reason.message.clone().into(), places.into());
+        } else {
+            text += "\n";
+        }
+        Self { status: verdict.into(), text, json }
+    }
+}

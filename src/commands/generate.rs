@@ -1,0 +1,22 @@
+//! `generate`.
+
+use mlir_hunt_campaign::program_for_seed;
+use mlir_hunt_oracle::Oracle;
+
+use crate::arguments::Generate;
+use crate::outcome::{Outcome, Problem, Status};
+use crate::terminal;
+
+pub fn run(Generate { dialect, seed, ops }: Generate) -> Outcome {
+    let (seed, route) = (seed.unwrap_or_else(super::seed_from_clock), dialect.routes().swap_remove(0).0);
+    let program = program_for_seed(&route, seed, ops as usize);
+    let text = Oracle::new(super::worker()).show(&program.module, &[]);
+    let text = text.map_err(|error| {
+        Problem::internal(format!("the program for seed {seed} does not verify: {error}"))
+    })?;
+    terminal::print(&format!(
+        "// mlir-hunt generate --dialect {} --seed {seed} --ops {ops}\n{text}",
+        route.name()
+    ))
+    .map(|()| Status::Fine)
+}

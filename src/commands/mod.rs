@@ -1,0 +1,62 @@
+//! One module for each command, and what several of them need.
+
+pub mod check;
+pub mod doctor;
+pub mod execute;
+pub mod fuzz;
+pub mod generate;
+pub mod replay;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::time::SystemTime;
+
+use mlir_hunt_oracle::{Oracle, WorkerCommand};
+
+use crate::outcome::{Outcome, Problem, Status};
+
+/// This very program, even if its file has been replaced since it started.
+fn worker() -> WorkerCommand {
+    WorkerCommand {
+        program: format!("/proc/{}/exe", std::process::id()).into(),
+        arguments: vec!["worker".into()],
+    }
+}
+
+fn seed_from_clock() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_micros() as u64 % 1_000_000_000)
+}
+
+/// Works on the items in parallel, each job with its own oracle, and shows the results in the items' order.
+fn for_each_in_order<I: Sync, R: Send>(
+    items: &[I],
+    jobs: usize,
+    work: impl Fn(&mut Oracle, &I) -> R + Sync,
+    mut show: impl FnMut(&I, R) -> Outcome,
+) -> Outcome {
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.min(items.len()).max(1))
+        .stack_size(mlir_hunt_campaign::STACK_BYTES);
+    let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+    let (next, work) = (&next, &work);
+    threads.build().map_err(Problem::internal)?.in_place_scope(|scope| {
+        scope.spawn_broadcast(move |_, _| {
+            let mut oracle = Oracle::new(worker());
+            let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&position| position < items.len());
+            // Sending fails once the results are not wanted any more.
+            let _ = positions
+                .map(|position| (position, work(&mut oracle, &items[position])))
+                .try_for_each(|result| sender.send(result));
+        });
+        let (mut early, mut status, receiver) = (BTreeMap::new(), Status::Fine, receiver);
+        for (position, item) in items.iter().enumerate() {
+            while !early.contains_key(&position) {
+                early.extend([receiver.recv().map_err(Problem::internal)?]);
+            }
+            status = early.remove(&position).map_or(Ok(status), |result| show(item, result))?.max(status);
+        }
+        Ok(status)
+    })
+}

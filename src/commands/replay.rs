@@ -1,0 +1,69 @@
+//! `replay`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mlir_hunt_campaign::{REDUCED_FILE, finding_folders, read_finding};
+use mlir_hunt_oracle::{Case, Oracle, Route, Source, Verdict};
+
+use super::check::{Judged, show};
+use crate::arguments::Replay;
+use crate::files::Input;
+use crate::outcome::{Outcome, Problem, Status};
+use crate::terminal;
+
+pub fn run(Replay { paths, json, jobs }: Replay) -> Outcome {
+    let (mut folders, mut status) = (Vec::new(), Status::Fine);
+    for path in &paths {
+        match finding_folders(path) {
+            Ok(found) if found.is_empty() => terminal::note(&format!("{} has no findings", path.display())),
+            Ok(found) => folders.extend(found),
+            Err(error) => status = status.max(show(&path.display().to_string(), Err(error.into()), json)?),
+        }
+    }
+    let replayed = super::for_each_in_order(
+        &folders,
+        jobs.count(),
+        |oracle, folder| replay(oracle, folder),
+        |folder, result| show(&folder.display().to_string(), result, json),
+    );
+    replayed.map(|replayed| replayed.max(status))
+}
+
+fn replay(oracle: &mut Oracle, folder: &Path) -> Result<Judged, Problem> {
+    let (record, input) = (read_finding(folder)?, Input::read(&folder.join(REDUCED_FILE))?);
+    let route = match &record.route_text {
+        Some(text) => Arc::new(text.parse()?),
+        None => Route::named(&record.route).ok_or_else(|| {
+            Problem::bad_input(format!("{}: there is no route `{}`", folder.display(), record.route))
+        })?,
+    };
+    let mut judge = |source: &Source| {
+        let pipeline = source.embedded_pipeline()?.map_or_else(|| record.pipeline.parse(), Ok)?;
+        let case = Case {
+            program: oracle.read(source)?,
+            route: route.clone(),
+            pipeline,
+            execution: record.execution_plan(),
+        };
+        let verdict = oracle.confirm(&case)?;
+        let mut judged = Judged::new(&input, source, &case, &verdict);
+        let (state, words) = match &verdict {
+            Verdict::Finding(finding) if (finding.kind, &finding.pass) == (record.kind, &record.pass) => {
+                ("reproduced", "still shows".to_owned())
+            }
+            Verdict::Finding(finding) => {
+                ("changed", format!("now shows as {} in {}", finding.kind, finding.pass))
+            }
+            Verdict::Ok => ("fixed", "does not show".to_owned()),
+            _ => (
+                "unknown",
+                format!("gets no judgement: {}", verdict.reason().map_or("", |reason| &reason.message)),
+            ),
+        };
+        judged.text = format!("{}: {words}\n", folder.display());
+        (judged.json["id"], judged.json["state"]) = (record.id.clone().into(), state.into());
+        Ok(judged)
+    };
+    judge(&Source::whole(&input.bytes)).map_err(|error| input.blame(error))
+}

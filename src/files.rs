@@ -1,0 +1,83 @@
+//! Reads what the user names: programs and routes.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use mlir_hunt_oracle::{Case, Error, ExecutionPlan, Oracle, Route, Source};
+
+use crate::arguments::Lowering;
+use crate::outcome::Problem;
+
+pub struct Input {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    /// `-` is standard input.
+    pub fn read(path: &Path) -> Result<Self, Problem> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        let reader: io::Result<Box<dyn Read>> = if name == "-" {
+            Ok(Box::new(io::stdin()))
+        } else {
+            File::open(path).map(|file| Box::new(file) as _)
+        };
+        match reader.and_then(|reader| reader.take(Source::MAX_BYTES + 1).read_to_end(&mut bytes)) {
+            Err(error) => Err(Problem::bad_input(format!("cannot read {name}: {error}"))),
+            Ok(length) if length as u64 > Source::MAX_BYTES => {
+                Err(Problem::bad_input(format!("{name} is larger than {} MiB", Source::MAX_BYTES >> 20)))
+            }
+            Ok(_) => Ok(Self { name, bytes }),
+        }
+    }
+
+    /// What to call one of its programs.
+    pub fn name_of(&self, source: &Source) -> String {
+        source.first_line.map_or_else(|| self.name.clone(), |line| format!("{}:{line}", self.name))
+    }
+
+    pub fn blame(&self, error: Error) -> Problem {
+        Problem::about(Some(self), error)
+    }
+}
+
+impl Lowering {
+    pub fn route(&self) -> Result<Option<Arc<Route>>, Problem> {
+        let Some(path) = &self.route else { return Ok(None) };
+        if let Some(route) = path.to_str().and_then(Route::named) {
+            return Ok(Some(route));
+        } else if !path.exists() {
+            let names: Vec<&str> = Route::built_in().iter().map(|route| route.name()).collect();
+            return Err(Problem::bad_input(format!(
+                "`{}` is neither a file nor a built-in route ({})",
+                path.display(),
+                names.join(", ")
+            )));
+        }
+        let input = Input::read(path)?;
+        let route = String::from_utf8_lossy(&input.bytes).parse().map_err(|error| input.blame(error))?;
+        Ok(Some(Arc::new(route)))
+    }
+
+    pub fn plan(&self) -> ExecutionPlan {
+        ExecutionPlan::at(self.level.unwrap_or_default())
+    }
+
+    pub fn case(
+        &self,
+        oracle: &mut Oracle,
+        source: &Source,
+        route: Option<Arc<Route>>,
+        plan: ExecutionPlan,
+    ) -> Result<Case, Error> {
+        let program = oracle.read(source)?;
+        let passes = match &self.passes {
+            Some(passes) => passes.clone(),
+            None => source.embedded_pipeline()?.unwrap_or_default(),
+        };
+        Ok(Case::complete(program, route, passes, plan))
+    }
+}
