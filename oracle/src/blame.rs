@@ -26,6 +26,8 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
         };
     }
     match (lowered.first_blocking, lowered.first_unjudged) {
+        // The stage that failed stays accused, unless a pass from here on proves to be the cause.
+        (_, step) if finding.evidence == Evidence::Backend => Finding { step, ..finding },
         (Some(step), _) if finding.kind == Kind::Hang && finding.schedule.is_some() => finding.blaming(
             case,
             step,
@@ -41,7 +43,8 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
 
 /// Tries the case without each optional pass from the suspect on, and without LLVM's optimisations.
 pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
-    let (Evidence::Execution, Some(suspect), Some(plan)) = (finding.evidence, finding.step, case.execution)
+    let (Evidence::Execution | Evidence::Backend, Some(suspect), Some(plan)) =
+        (finding.evidence, finding.step, case.execution)
     else {
         return Ok(finding);
     };
@@ -63,6 +66,9 @@ pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Find
                 "the program runs correctly without this pass".to_owned(),
             ));
         }
+    }
+    if finding.evidence == Evidence::Backend {
+        return Ok(Finding { step: None, ..finding });
     }
     if plan.level != OptLevel::O0
         && is_cured_by(&|case| case.execution = Some(ExecutionPlan { level: OptLevel::O0, ..plan }))?

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use mlir_hunt_compiler::{Compiler, Ending, Execution, Failure, Schedule, Threading};
+use mlir_hunt_compiler::{Compiler, Ending, Execution, Failure, Schedule, StockRun};
 use mlir_hunt_interpreter::interpret;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,9 @@ use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict
 pub const TRANSLATION: &str = "mlir-to-llvmir";
 pub const LLVM: &str = "llvm";
 const STOCK_RUNTIME: &str = "mlir_async_runtime";
+
+/// The message of a wrong result that anyone can see in the output.
+pub const RESULT_CHANGES: &str = "the result changes";
 
 /// A program's result: what it prints, and how it ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,7 +89,7 @@ fn compare(execution: Execution, expected: &Observed, leaks_count: bool) -> Opti
     match result_of(execution) {
         Err(deviation) => Some(deviation),
         Ok(actual) if !actual.agrees_with(expected) => {
-            Some(Deviation::Fault(Kind::WrongResult, "the result changes".to_owned(), actual.to_string()))
+            Some(Deviation::Fault(Kind::WrongResult, RESULT_CHANGES.to_owned(), actual.to_string()))
         }
         Ok(actual) => leak.map(|leak| Deviation::Fault(Kind::Leak, leak, actual.to_string())),
     }
@@ -132,8 +135,12 @@ pub fn judge(
     expected: &Expected,
     lowered: &Lowered,
 ) -> Result<Verdict, Error> {
-    if let Some(verdict) = compile(compiler, plan, &lowered.op_names)? {
-        return Ok(verdict);
+    match compile(compiler, plan, &lowered.op_names)? {
+        Some(Verdict::Finding(finding)) => {
+            return Ok(crate::blame::first_suspect(case, lowered, *finding).into());
+        }
+        Some(verdict) => return Ok(verdict),
+        None => {}
     }
     // A program that blocks in its own tasks may exhaust any bounded pool, and no pass is to blame.
     let schedules: Vec<_> = (0..plan.schedules)
@@ -164,8 +171,9 @@ pub fn judge(
         && !expected.blocks_in_task
         && lowered.first_blocking.is_none()
     {
-        let deviation = run_on_stock(compiler, Threading::OneCore, expected)?
-            .filter(|deviation| matches!(deviation, Deviation::Fault(..)));
+        let deviation =
+            run_on_stock(compiler, StockRun { on_one_core: true, lets_tasks_finish: false }, expected)?
+                .filter(|deviation| matches!(deviation, Deviation::Fault(..)));
         worst = deviation.map(|deviation| (deviation, None, Evidence::StockRuntime));
     }
     let (kind, message, actual, schedule, evidence) = match worst {
@@ -186,10 +194,10 @@ pub fn judge(
 
 fn run_on_stock(
     compiler: &mut Compiler,
-    threading: Threading,
+    how: StockRun,
     expected: &Expected,
 ) -> Result<Option<Deviation>, Error> {
-    match compiler.execute_on_stock(threading, cpu_time(expected.fuel_used, 10)) {
+    match compiler.execute_on_stock(how, cpu_time(expected.fuel_used, 10)) {
         Ok(execution) => Ok(compare(execution, &expected.result, false)),
         Err(failure) => death(failure).map(Some),
     }
@@ -218,7 +226,8 @@ impl Oracle {
             return Ok((String::new(), Err(verdict)));
         }
         let execution = if plan.on_stock_runtime {
-            self.compiler.execute_on_stock(Threading::AllCores, CPU_TIME)
+            self.compiler
+                .execute_on_stock(StockRun { on_one_core: false, lets_tasks_finish: false }, CPU_TIME)
         } else {
             let is_pool_bounded = !interpret(&case.program, FUEL_FOR_A_GLANCE).blocked_in_task;
             self.compiler
@@ -251,10 +260,12 @@ impl Oracle {
         if self.build(case, &plan)?.is_some() {
             return Ok(StockResult::NotRun);
         }
-        let one_core = (!expected.blocks_in_task).then_some(Threading::OneCore);
-        for threading in [Threading::AllCores; RUNS_ON_ALL_CORES].into_iter().chain(one_core) {
-            match run_on_stock(&mut self.compiler, threading, &expected)? {
-                Some(Deviation::Fault(_, _, actual)) if threading == Threading::OneCore => {
+        let one_core = (!expected.blocks_in_task).then_some(true);
+        for on_one_core in [false; RUNS_ON_ALL_CORES].into_iter().chain(one_core) {
+            // Unless the runtime itself is accused, a fault of its shutdown must not pass for the one that is asked about.
+            let how = StockRun { on_one_core, lets_tasks_finish: !plan.on_stock_runtime };
+            match run_on_stock(&mut self.compiler, how, &expected)? {
+                Some(Deviation::Fault(_, _, actual)) if on_one_core => {
                     return Ok(StockResult::OnOneCore(actual));
                 }
                 Some(Deviation::Fault(_, _, actual)) => return Ok(StockResult::Yes(actual)),

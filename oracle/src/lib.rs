@@ -86,11 +86,27 @@ impl Oracle {
 
     /// A program in custom syntax, after some passes.
     pub fn show(&mut self, program: &Module, passes: &[Pass]) -> Result<String, Error> {
+        self.print_after(program, passes, Form::Custom)
+    }
+
+    /// What some passes make of a program.
+    pub fn apply(&mut self, program: &Module, passes: &[Pass]) -> Result<Module, Error> {
+        lowering::parse_output(&self.print_after(program, passes, Form::Generic)?)
+    }
+
+    fn print_after(&mut self, program: &Module, passes: &[Pass], form: Form) -> Result<String, Error> {
         self.compiler.load(program.to_string().as_bytes())?;
         for pass in passes {
             self.compiler.run_passes(&pass.to_string())?;
         }
-        Ok(self.compiler.print(Form::Custom)?)
+        Ok(self.compiler.print(form)?)
+    }
+
+    /// Whether the pass at `step` finds nothing to lower, or changes nothing.
+    pub fn is_idle(&mut self, case: &Case, step: usize) -> Result<bool, Error> {
+        let before = self.apply(&case.program, &case.pipeline.passes[..step])?;
+        Ok(case.route.has_nothing_to_lower(&case.pipeline, step, &lowering::op_names_of(&before))
+            || self.apply(&before, &case.pipeline.passes[step..=step])?.to_string() == before.to_string())
     }
 
     /// Fails if MLIR does not know one of the passes or its options.

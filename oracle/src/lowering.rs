@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use mlir_hunt_compiler::{Compiler, Failure, Form};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, FaultKind, Run, interpret, supports};
-use mlir_hunt_ir::Module;
+use mlir_hunt_ir::{Module, Region};
 
-use crate::execution::Observed;
+use crate::execution::{Observed, RESULT_CHANGES};
 use crate::{Case, Error, Evidence, Finding, Kind, Verdict};
 
 /// What the interpreter found the program to do.
@@ -82,7 +82,7 @@ fn lower_against(
 
 impl Lowered {
     fn before_any_pass(case: &Case, expected: Result<Expected, Verdict>) -> Self {
-        let op_names = case.program.ops().map(|op| &*op.name).unique().map(str::to_owned).collect();
+        let op_names = op_names_of(&case.program);
         Self {
             expected,
             first_unjudged: None,
@@ -107,7 +107,9 @@ impl Lowered {
             Err(failure @ Failure::BadPipeline(_)) => return Err(Error::from_pass(pass, failure)),
             Err(failure) => return self.excuse(compiler, case, step, failed(failure)?).map(Some),
         };
-        if let Some(name) = case.route.left_over(&case.pipeline, step, &op_names) {
+        if case.route.left_over(&case.pipeline, step, &op_names).is_some()
+            && let Some(name) = case.route.left_over(&case.pipeline, step, &reachable_op_names(compiler)?)
+        {
             let finding = Finding::new(
                 Kind::Rejected,
                 Evidence::Pass,
@@ -142,9 +144,7 @@ impl Lowered {
         verdict: Verdict,
     ) -> Result<Verdict, Error> {
         let Verdict::Finding(finding) = &verdict else { return Ok(verdict) };
-        if !matches!(finding.kind, Kind::Rejected | Kind::InvalidIr)
-            || case.route.is_optional(&case.pipeline, step) && finding.kind != Kind::Rejected
-        {
+        if !matches!(finding.kind, Kind::Rejected | Kind::InvalidIr) {
             return Ok(verdict);
         }
         let unsupported =
@@ -157,6 +157,9 @@ impl Lowered {
             && let Some(op) = case.program.ops().find(|op| !supports(&op.name))
         {
             return unsupported(format!("of its input, which has `{}`: {}", op.name, finding.message));
+        }
+        if case.route.is_optional(&case.pipeline, step) {
+            return Ok(verdict);
         }
         // A pass that failed may have left the module half changed, so its input is made again.
         compiler.load(case.program.to_string().as_bytes())?;
@@ -204,7 +207,7 @@ impl Lowered {
             }
         };
         if !actual.agrees_with(&expected.result) {
-            return Ok(Some(finding(Kind::WrongResult, "the result changes".to_owned(), actual.to_string())));
+            return Ok(Some(finding(Kind::WrongResult, RESULT_CHANGES.to_owned(), actual.to_string())));
         }
         if let Some(leak) = run.leak.filter(|_| self.references_are_counted) {
             self.leak.get_or_insert_with(|| finding(Kind::Leak, leak.message, actual.to_string()));
@@ -212,6 +215,17 @@ impl Lowered {
         self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
         Ok(None)
     }
+}
+
+pub fn op_names_of(module: &Module) -> Vec<String> {
+    module.ops().map(|op| &*op.name).unique().map(str::to_owned).collect()
+}
+
+/// Conversions pass over unreachable blocks, and later passes remove them.
+fn reachable_op_names(compiler: &mut Compiler) -> Result<Vec<String>, Error> {
+    let mut module = parse_output(&compiler.print(Form::Generic)?)?;
+    module.root.walk_mut(&mut |op| op.regions.iter_mut().for_each(Region::remove_unreachable_blocks));
+    Ok(op_names_of(&module))
 }
 
 pub fn parse_output(generic: &str) -> Result<Module, Error> {

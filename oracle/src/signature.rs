@@ -7,9 +7,12 @@ use itertools::Itertools;
 use mlir_hunt_ir::{Module, Op};
 use regex::Regex;
 
+use crate::execution::RESULT_CHANGES;
 use crate::{Case, Evidence, Finding, Kind};
 
-const FRAMES_IN_SIGNATURE: usize = 3;
+const FRAMES_IN_SIGNATURE: usize = 2;
+/// Frames that any crash may have.
+const PLUMBING: [&str; 3] = ["std::", "mlir::detail::", "llvm::report_fatal_error"];
 
 /// Ops that any program has, whatever its fault.
 const SCAFFOLDING: [&str; 12] = [
@@ -39,19 +42,22 @@ impl Finding {
     }
 
     fn detail(&self) -> String {
-        let is_library = |frame: &String| {
-            frame.starts_with("std::") || frame.starts_with("llvm::") && self.evidence == Evidence::Pass
-        };
         match self.kind {
             Kind::WrongResult => String::new(),
-            Kind::Crash => self
-                .frames
-                .iter()
-                .map(|frame| without_template_arguments(frame))
-                .filter(|frame| !is_library(frame))
-                .dedup()
-                .take(FRAMES_IN_SIGNATURE)
-                .join(" < "),
+            Kind::Crash => {
+                let is_telling = |frame: &&String| {
+                    !PLUMBING.iter().any(|prefix| frame.starts_with(prefix))
+                        && (self.evidence == Evidence::Backend || !frame.starts_with("llvm::"))
+                };
+                let frames = self.frames.iter().filter(is_telling).cloned();
+                // A crash that explains itself needs only the place that it came from.
+                match self.message.split_once(": ") {
+                    Some((_, explanation)) => {
+                        [normalised(explanation)].into_iter().chain(frames.take(1)).join(" in ")
+                    }
+                    None => frames.take(FRAMES_IN_SIGNATURE).join(" < "),
+                }
+            }
             _ => normalised(&self.message),
         }
     }
@@ -66,12 +72,13 @@ impl Finding {
         }
     }
 
-    /// Whether two findings show the same fault, as far as a reduction cares. A pass that is named by elimination
-    /// is no part of that: it may change as the case gets smaller.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let is_executed = self.evidence == Evidence::Execution;
-        (self.kind, self.evidence, self.detail()) == (other.kind, other.evidence, other.detail())
-            && (is_executed || self.pass == other.pass)
+    /// Whether this still shows the fault of `earlier`, as far as a reduction cares. A pass that is named by
+    /// elimination is no part of that: it may change as the case gets smaller. A wrong result that could be seen in the
+    /// output must stay so.
+    pub fn still_shows(&self, earlier: &Self) -> bool {
+        (self.kind, self.evidence, self.detail()) == (earlier.kind, earlier.evidence, earlier.detail())
+            && (matches!(self.evidence, Evidence::Execution | Evidence::Backend) || self.pass == earlier.pass)
+            && (earlier.message != RESULT_CHANGES || self.message == RESULT_CHANGES)
     }
 
     /// Whether the symptom says too little to tell faults apart.
@@ -115,16 +122,6 @@ fn telling_ops(program: &Module) -> BTreeSet<String> {
         .collect()
 }
 
-fn without_template_arguments(frame: &str) -> String {
-    let mut depth = 0u32;
-    let is_outside = |next: &char| {
-        let was_outside = depth == 0;
-        depth = if *next == '<' { depth + 1 } else { depth.saturating_sub((*next == '>').into()) };
-        was_outside && depth == 0
-    };
-    frame.replace("(anonymous namespace)::", "").chars().filter(is_outside).collect()
-}
-
 /// A message without what varies from one program to the next.
 fn normalised(message: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
@@ -132,7 +129,7 @@ fn normalised(message: &str) -> String {
             // The op itself, printed after the complaint.
             (r#"(?s)(: ["%]|\n).*"#, ""),
             (r"'([a-z_]+)\.[a-z_.]+'", "${1}.*"),
-            (r"'[^']*'|@[\w.$]+", "_"),
+            (r"\B'[^']*'|[@!].*", "_"),
             (r"-?\b\d+\b", "N"),
             (r"async (token|value|group)", "async object"),
         ];

@@ -27,6 +27,8 @@ pub enum Change {
     /// A result or a block argument.
     DropValue(Value),
     Replace(Value, Value),
+    /// The constants that [`repair`] adds are to be loaded from globals, where folding cannot see them.
+    HideConstants,
 }
 
 impl Change {
@@ -61,7 +63,11 @@ pub fn apply(module: &Module, edits: &[Edit], constants: &FxHashMap<Value, u64>)
     let Applier { replacements, constants, .. } = applier;
     root.replace_uses(&resolved(&replacements)?);
     candidate.root = root;
-    repair(candidate, &constants)
+    repair(
+        candidate,
+        &constants,
+        edits.iter().flatten().any(|change| matches!(change, Change::HideConstants)),
+    )
 }
 
 /// Follows chains of replacements to their ends. `None` if there is a cycle.
@@ -87,6 +93,7 @@ impl<'a> Applier<'a> {
         match *change {
             Change::DropValue(value) => _ = self.dropped.insert(value),
             Change::Replace(old, new) => _ = self.replacements.insert(old, new),
+            Change::HideConstants => {}
             Change::Splice(site, _)
             | Change::Hoist(site, _)
             | Change::DropOperand(site, _)
@@ -131,7 +138,7 @@ impl<'a> Applier<'a> {
                 Change::MergeBlocks(_) => {
                     op.regions.iter_mut().for_each(|region| merge_blocks(region, &mut self.replacements))
                 }
-                Change::DropValue(_) | Change::Replace(..) => {}
+                Change::DropValue(_) | Change::Replace(..) | Change::HideConstants => {}
             }
         }
         operands.iter().rev().for_each(|&position| op.remove_operand(position));

@@ -3,11 +3,15 @@
 //! A use of a missing value gets a constant if its type has any. Otherwise the operand goes if it is optional, and
 //! if not then its op, and so on. So do ops that refer to a missing symbol, unreachable blocks and unused constants.
 
-use mlir_hunt_ir::{Attribute, Module, Op, Value};
+use mlir_hunt_ir::{Attribute, Module, Op, Shaped, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// `None` if a terminator would have to go.
-pub fn repair(mut module: Module, constants: &FxHashMap<Value, u64>) -> Option<Module> {
+pub fn repair(
+    mut module: Module,
+    constants: &FxHashMap<Value, u64>,
+    hides_constants: bool,
+) -> Option<Module> {
     let mut root = std::mem::replace(&mut module.root, Op::new(""));
     root.walk_mut(&mut |op| {
         op.regions
@@ -17,7 +21,10 @@ pub fn repair(mut module: Module, constants: &FxHashMap<Value, u64>) -> Option<M
     });
     while remove_orphans(&mut root, &module)? {}
     let defined: FxHashSet<Value> = root.definitions().collect();
-    add_constants(&mut root, &mut module, &defined, constants);
+    let first_added = module.value_count();
+    add_constants(&mut root, &mut module, &defined, constants, !hides_constants);
+    let globals =
+        if hides_constants { hide_constants(&mut root, &mut module, first_added) } else { Vec::new() };
     let used: FxHashSet<Value> = root.walk().flat_map(|op| &op.operands).copied().collect();
     root.walk_blocks_mut(&mut |block| {
         block
@@ -25,6 +32,7 @@ pub fn repair(mut module: Module, constants: &FxHashMap<Value, u64>) -> Option<M
             .retain(|op| !op.is("arith.constant") || op.results.iter().any(|result| used.contains(result)))
     });
     module.root = root;
+    globals.into_iter().for_each(|global| module.push(global));
     Some(module)
 }
 
@@ -69,15 +77,16 @@ fn add_constants(
     module: &mut Module,
     defined: &FxHashSet<Value>,
     constants: &FxHashMap<Value, u64>,
+    reuses: bool,
 ) -> Vec<Value> {
     let mut missing: Vec<Value> = op
         .blocks_mut()
         .flat_map(|block| &mut block.ops)
-        .flat_map(|inner| add_constants(inner, module, defined, constants))
+        .flat_map(|inner| add_constants(inner, module, defined, constants, reuses))
         .collect();
     if (op.function_type().is_some() || op.name.ends_with(".module")) && !missing.is_empty() {
         let entry = &mut op.regions[0].blocks[0].ops;
-        let leading = entry.iter().take_while(|op| op.is("arith.constant"));
+        let leading = entry.iter().take_while(|op| reuses && op.is("arith.constant"));
         let mut known: FxHashMap<Attribute, Value> =
             leading.filter_map(|op| Some((op.attribute("value")?.clone(), *op.results.first()?))).collect();
         let (mut added, mut replacements) = (Vec::new(), FxHashMap::default());
@@ -103,4 +112,35 @@ fn add_constants(
     }
     missing.extend(op.operands.iter().filter(|operand| !defined.contains(operand)));
     missing
+}
+
+/// Turns the scalar constants whose values are numbered from `first` into loads, and returns the globals for them.
+fn hide_constants(root: &mut Op, module: &mut Module, first: usize) -> Vec<Op> {
+    let mut globals = Vec::new();
+    let mut hide = |op: Op| {
+        let (bits, result) = match (op.attribute("value"), &op.results[..]) {
+            (Some(&Attribute::Integer(value, _)), &[result]) if result.index() >= first => {
+                (value as u64, result)
+            }
+            (Some(&Attribute::Float(bits, _)), &[result]) if result.index() >= first => (bits, result),
+            _ => return vec![op],
+        };
+        let (name, shaped) =
+            (format!("opaque{}", result.index()), Shaped::new([], module.type_of(result).clone()));
+        let ty = Type::MemRef(shaped.clone().into());
+        let global = Op::new("memref.global")
+            .with_property("sym_name", Attribute::string(&name))
+            .with_property("type", Attribute::Type(ty.clone()));
+        let Some(initial) = Attribute::from_bits(bits, &Type::Tensor(shaped.into())) else { return vec![op] };
+        globals.push(global.with_property("initial_value", initial));
+        let memref = module.new_value(ty);
+        let get = Op::new("memref.get_global")
+            .with_property("name", Attribute::symbol(&name))
+            .with_results(&[memref]);
+        vec![get, Op::new("memref.load").with_operands(&[memref]).with_results(&[result])]
+    };
+    root.walk_blocks_mut(&mut |block| {
+        block.ops = std::mem::take(&mut block.ops).into_iter().flat_map(&mut hide).collect()
+    });
+    globals
 }

@@ -2,6 +2,9 @@
 
 use mlir_hunt_ir::{Attribute, Module};
 
+/// An op with regions or successors takes a reader as long as several plain ones.
+const CONTROL_FLOW_WEIGHT: usize = 6;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size {
     /// Constants do not count here, so that any op may give way to some.
@@ -20,7 +23,8 @@ impl Size {
                 size.constants += 1;
                 size.constant_bits += op.attribute("value").map_or(0, significant_bits);
             } else {
-                size.ops += 1;
+                size.ops +=
+                    if op.regions.is_empty() && op.successors.is_empty() { 1 } else { CONTROL_FLOW_WEIGHT };
                 size.parts += op.operands.len() + op.results.len() + op.successors.len();
                 size.parts += op.blocks().map(|block| 1 + block.arguments.len()).sum::<usize>();
             }

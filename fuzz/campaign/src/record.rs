@@ -53,6 +53,11 @@ pub struct FindingRecord {
 }
 
 impl FindingRecord {
+    /// Lower is better: a case that stock tools show, and then a small one.
+    pub(crate) fn rank(&self) -> (bool, usize) {
+        (!matches!(self.stock_runtime, StockResult::Yes(_) | StockResult::OnOneCore(_)), self.ops)
+    }
+
     /// How the reduced case has to be run to show the fault.
     pub fn execution_plan(&self) -> Option<ExecutionPlan> {
         let plan = ExecutionPlan::at(self.opt_level?);

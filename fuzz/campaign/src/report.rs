@@ -53,7 +53,7 @@ pub fn describe(
 
     let program = oracle.show(&case.program, &[])?;
     let mut around = Vec::new();
-    if let Some(step) = finding.step.filter(|_| finding.evidence != Evidence::Execution) {
+    if let Some(step) = finding.step.filter(|_| case.execution.is_none()) {
         let mut after = |passes| oracle.show(&case.program, &case.pipeline.passes[..passes]).ok();
         around.extend((step > 0).then(|| after(step)).flatten().map(|text| ("Before", text)));
         around.extend(runs.then(|| after(step + 1)).flatten().map(|text| ("After", text)));

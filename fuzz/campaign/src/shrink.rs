@@ -1,11 +1,13 @@
 //! Reduces a case, its pipeline and its program in turn, to one that still has the same fault.
 
-use mlir_hunt_interpreter::observe;
+use mlir_hunt_interpreter::{interpret, observe};
 use mlir_hunt_ir::{Module, Value};
 use mlir_hunt_oracle::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, OptLevel, Oracle};
 use mlir_hunt_reducer::{Predicate, reduce};
 use rustc_hash::FxHashMap;
 
+/// As many as a reader takes in at a glance.
+const FEW_OPS: usize = 20;
 const MAX_TESTS: u64 = 2500;
 /// What a test counts for if it ran until its time was up.
 const TESTS_PER_TIMEOUT: u64 = 40;
@@ -42,17 +44,15 @@ pub fn shrink(
     let mut shrinker =
         Shrinker { oracle, best: start.clone(), finding: finding.clone(), tests: 0, is_interrupted };
     shrinker.shrink_pipeline();
-    loop {
-        shrinker.best.program = reduce(shrinker.best.program.clone(), &mut shrinker);
-        if !shrinker.shrink_pipeline() {
-            break;
-        }
-    }
+    shrinker.shrink_in_turn();
     shrinker.drop_idle_passes();
+    if finding.step.is_some_and(|step| case.route.is_optional(&case.pipeline, step)) {
+        shrinker.advance_input();
+    }
     let (tests, is_complete) = (shrinker.tests, !shrinker.is_exhausted());
     // The reduced case must stand by itself, in the form in which it is stored.
     let Shrinker { oracle, best, .. } = shrinker;
-    Ok(match oracle.confirm(&best)?.into_finding().filter(|again| again.is_like(&finding)) {
+    Ok(match oracle.confirm(&best)?.into_finding().filter(|again| again.still_shows(&finding)) {
         Some(finding) => Reduced { case: best, finding, tests, is_complete },
         None => Reduced { case: start, finding, tests, is_complete: false },
     })
@@ -75,12 +75,42 @@ impl Shrinker<'_> {
         } else {
             1
         };
-        let Some(found) = found.filter(|found| found.is_like(&self.finding)) else { return false };
+        let Some(found) = found.filter(|found| found.still_shows(&self.finding)) else { return false };
         if candidate.execution.is_none() {
             candidate.pipeline.passes.truncate(found.step.map_or(0, |step| step + 1));
         }
         self.best = candidate;
         true
+    }
+
+    fn shrink_in_turn(&mut self) {
+        loop {
+            self.best.program = reduce(self.best.program.clone(), self);
+            if !self.shrink_pipeline() {
+                break;
+            }
+        }
+    }
+
+    /// Starts from the input of the pass at fault, so that the case needs that pass alone, unless that is much longer.
+    fn advance_input(&mut self) {
+        let Some((_, earlier @ [_, ..])) =
+            self.best.pipeline.passes.split_last().filter(|_| self.best.execution.is_none())
+        else {
+            return;
+        };
+        let (before, count) = (self.best.clone(), earlier.len());
+        let Ok(input) = self.oracle.apply(&before.program, earlier) else { return };
+        if is_defined(&input)
+            && self.attempt(|case| {
+                (case.program, case.pipeline.passes) = (input, case.pipeline.passes.split_off(count))
+            })
+        {
+            self.shrink_in_turn();
+            if self.best.program.ops().count() > before.program.ops().count().max(FEW_OPS) {
+                self.best = before;
+            }
+        }
     }
 
     /// Returns whether anything went.
@@ -115,23 +145,23 @@ impl Shrinker<'_> {
     /// A required pass may go only if it does nothing, or the rest would run in an order that is not legal.
     fn drop_idle_passes(&mut self) {
         for step in (0..self.best.pipeline.passes.len().saturating_sub(1)).rev() {
-            let (program, passes) = (&self.best.program, &self.best.pipeline.passes);
-            if self.best.execution.is_none()
-                && step + 1 < passes.len()
-                && self.oracle.show(program, &passes[..step]).ok()
-                    == self.oracle.show(program, &passes[..=step]).ok()
-            {
+            let is_before_the_fault =
+                self.best.execution.is_none() && step + 1 < self.best.pipeline.passes.len();
+            if is_before_the_fault && self.oracle.is_idle(&self.best, step).unwrap_or(false) {
                 self.attempt(|case| _ = case.pipeline.passes.remove(step));
             }
         }
     }
 }
 
+fn is_defined(program: &Module) -> bool {
+    interpret(program, FUEL).ending.is_ok()
+}
+
 impl Predicate for Shrinker<'_> {
     /// The program stays defined, even where the fault does not need that: a maintainer should not have to wonder.
     fn is_interesting(&mut self, candidate: &Module) -> bool {
-        mlir_hunt_interpreter::interpret(candidate, FUEL).ending.is_ok()
-            && self.attempt(|case| case.program = candidate.clone())
+        is_defined(candidate) && self.attempt(|case| case.program = candidate.clone())
     }
 
     fn constants(&mut self, module: &Module) -> FxHashMap<Value, u64> {

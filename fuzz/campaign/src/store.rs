@@ -203,7 +203,7 @@ impl Store {
         write_json(&self.folder.join(CAMPAIGN_FILE), &self.campaign)
     }
 
-    /// Returns the folder if the finding is new. Of a known one, the smaller case leads and the other is an example.
+    /// Returns the folder if the finding is new. Of a known one, the better case leads and the other is an example.
     pub fn add(&mut self, record: &FindingRecord, files: &Files) -> Result<Option<PathBuf>, Error> {
         let folder = self.folder_of(&record.id);
         let Some(known) = self.findings.get(&record.id) else {
@@ -221,7 +221,7 @@ impl Store {
             return self.flush().map(|()| Some(folder));
         };
         let leading = at(&folder, fs::read_to_string(folder.join(REDUCED_FILE)))?;
-        if record.ops < known.ops {
+        if record.rank() < known.rank() {
             add_example(&folder, &leading)?;
             let record = FindingRecord { hits: known.hits, ..record.clone() };
             write_finding(&folder, &record, files)?;

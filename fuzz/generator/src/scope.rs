@@ -36,6 +36,8 @@ pub struct Context {
     /// How often the code here runs, at most.
     pub repetitions: i64,
     pub is_in_parallel_loop: bool,
+    /// `async.func` is no allocation scope.
+    pub may_use_stack: bool,
     pub may_spawn: bool,
     pub waiting: Waiting,
     /// Whether the task may end in error here.
@@ -52,6 +54,7 @@ impl Default for Context {
             limit: 0,
             repetitions: 1,
             is_in_parallel_loop: false,
+            may_use_stack: true,
             may_spawn: true,
             waiting: Waiting::Blocks,
             may_fail: false,

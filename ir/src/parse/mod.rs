@@ -25,6 +25,9 @@ pub struct ParseError {
     pub message: String,
 }
 
+/// What MLIR calls text that came from no file.
+const UNNAMED: &str = "-";
+
 type Result<T> = std::result::Result<T, ParseError>;
 
 #[derive(Default)]
@@ -129,7 +132,7 @@ impl Position {
             if parser.eat(":") {
                 let line = parser.integer().ok()?;
                 let column = if parser.eat(":") { parser.integer().ok()? } else { 1 };
-                let file = Some(String::from_utf8_lossy(&file).into_owned()).filter(|file| !file.is_empty());
+                let file = Some(String::from_utf8_lossy(&file).into_owned()).filter(|file| file != UNNAMED);
                 return Some(Self { file, line, column });
             }
         }

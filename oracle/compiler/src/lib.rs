@@ -20,7 +20,7 @@ pub use mlir_hunt_runtime::{Ending, Execution, Schedule};
 
 use crate::process::Process;
 use crate::protocol::{Action, Reply, Request};
-pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OptLevel, Threading};
+pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OptLevel, StockRun};
 pub use crate::worker::{serve, stock_library};
 
 /// The version of the linked MLIR.
@@ -114,12 +114,8 @@ impl Compiler {
     }
 
     /// Runs the code once on MLIR's own async runtime and the C library's heap.
-    pub fn execute_on_stock(
-        &mut self,
-        threading: Threading,
-        cpu_time: Duration,
-    ) -> Result<Execution, Failure> {
-        ask!(self, Action::ExecuteOnStock(threading), cpu_time.as_secs_f64(), Reply::Execution(run) => run)
+    pub fn execute_on_stock(&mut self, how: StockRun, cpu_time: Duration) -> Result<Execution, Failure> {
+        ask!(self, Action::ExecuteOnStock(how), cpu_time.as_secs_f64(), Reply::Execution(run) => run)
     }
 
     /// Some hundred times what a pass takes.

@@ -22,7 +22,7 @@ pub enum Action {
     Translate,
     Compile(OptLevel),
     Execute(Vec<Schedule>),
-    ExecuteOnStock(Threading),
+    ExecuteOnStock(StockRun),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,12 +53,13 @@ pub enum OptLevel {
     O3,
 }
 
-/// How MLIR's own runtime gets to use the machine.
+/// How to run on MLIR's own runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Threading {
-    /// On one core, without preemption on wake-up, where it takes the same schedule nearly every time.
-    OneCore,
-    AllCores,
+pub struct StockRun {
+    /// Held to one core, without preemption on wake-up, it takes the same schedule nearly every time.
+    pub on_one_core: bool,
+    /// Whether tasks that outlive `main` get to finish before the runtime is shut down. `mlir-runner` does not wait.
+    pub lets_tasks_finish: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]

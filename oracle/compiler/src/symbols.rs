@@ -69,6 +69,22 @@ impl Table {
         let is_rust = name
             .rsplit_once("::h")
             .is_some_and(|(_, hash)| hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok());
-        (!is_rust).then_some(name)
+        (!is_rust).then(|| without_arguments(&name))
     }
+}
+
+/// Without template arguments and parameter lists, which run to thousands of characters.
+fn without_arguments(name: &str) -> String {
+    let mut depth = 0u32;
+    let is_outside = |next: &char| {
+        let was_outside = depth == 0;
+        depth =
+            if "<(".contains(*next) { depth + 1 } else { depth.saturating_sub(">)".contains(*next).into()) };
+        was_outside && depth == 0
+    };
+    name.replace("(anonymous namespace)::", "")
+        .trim_end_matches(" const")
+        .chars()
+        .filter(is_outside)
+        .collect()
 }

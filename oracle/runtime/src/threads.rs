@@ -15,8 +15,6 @@ pub const SYMBOLS: &[Symbol] = symbols! { "abort" => abort, };
 const STACK_BYTES: usize = 8 << 20;
 /// The most threads in a pool that is not bounded. Their stacks count against a worker's memory.
 const MAX_THREADS: usize = 128;
-/// How many of the oldest and of the newest waiting tasks may start next. It keeps a switch cheap.
-const QUEUE_WINDOW: usize = 4;
 const MAIN: usize = 0;
 
 /// A suspended LLVM coroutine and the function that resumes it.
@@ -38,7 +36,7 @@ pub struct Threads {
     pub policy: Box<dyn Policy>,
     pub pool_size: usize,
     pub is_pool_bounded: bool,
-    queue: VecDeque<(usize, Job)>,
+    queue: VecDeque<Job>,
     created: usize,
 }
 
@@ -63,7 +61,7 @@ impl Job {
 
 impl Threads {
     pub fn new(Schedule { seed, is_pool_bounded }: Schedule) -> Self {
-        const POOL_SIZES: [usize; 5] = [2, 4, 3, 8, 1];
+        const POOL_SIZES: [usize; 5] = [2, 16, 4, 8, 1];
         let pool_size = POOL_SIZES[(seed % POOL_SIZES.len() as u64) as usize];
         Self {
             policy: policy::for_seed(seed),
@@ -75,22 +73,16 @@ impl Threads {
     }
 
     pub fn enqueue(&mut self, job: Job) {
+        self.queue.push_back(job);
+    }
+
+    /// The task that gets a thread now, with that thread's number. As in MLIR's pool, it is the oldest.
+    fn admit(&mut self, busy: usize, blocked: usize) -> Option<(usize, Job)> {
+        let size =
+            if self.is_pool_bounded { self.pool_size } else { (self.pool_size + blocked).min(MAX_THREADS) };
+        let job = if busy < size { self.queue.pop_front()? } else { return None };
         self.created += 1;
-        self.queue.push_back((self.created, job));
-    }
-
-    fn startable(&self, busy: usize) -> impl Iterator<Item = usize> {
-        let has_room = busy < if self.is_pool_bounded { self.pool_size } else { MAX_THREADS };
-        let length = if has_room { self.queue.len() } else { 0 };
-        let oldest = length.min(QUEUE_WINDOW);
-        (0..oldest)
-            .chain(length.saturating_sub(QUEUE_WINDOW).max(oldest)..length)
-            .map(|position| self.queue[position].0)
-    }
-
-    fn dequeue(&mut self, thread: usize) -> Option<Job> {
-        let position = self.queue.binary_search_by_key(&thread, |(thread, _)| *thread).ok()?;
-        self.queue.remove(position).map(|(_, job)| job)
+        Some((self.created, job))
     }
 
     /// How a run ends in which some thread is blocked and none can run.
@@ -139,27 +131,30 @@ fn schedule(
     fibers.insert(MAIN, Fiber::start(main)?);
     let (mut result, mut last, mut runnable) = (None, MAIN, Vec::new());
     loop {
-        let chosen = with_state(|state| {
-            let can_run =
-                |fiber: &Fiber| fiber.blocked_on.is_none_or(|object| state.objects.is_ready(object));
-            runnable.clear();
-            runnable.extend(fibers.iter().filter(|(_, fiber)| can_run(fiber)).map(|(&thread, _)| thread));
-            runnable.extend(state.threads.startable(fibers.range(MAIN + 1..).count()));
-            runnable.sort_unstable();
-            if runnable.is_empty() {
-                return Err(if fibers.is_empty() { Ending::Returned(result) } else { state.threads.stuck() });
-            }
-            let thread = state.threads.policy.choose(&runnable, last);
-            Ok((thread, state.threads.dequeue(thread)))
-        });
-        let (thread, job) = chosen?;
-        if let Some(job) = job {
+        let can_run = |fiber: &Fiber| {
+            fiber.blocked_on.is_none_or(|object| with_state(|state| state.objects.is_ready(object)))
+        };
+        runnable.clear();
+        runnable.extend(fibers.iter().filter(|(_, fiber)| can_run(fiber)).map(|(&thread, _)| thread));
+        let blocked = fibers.len() - runnable.len();
+        while let Some((thread, job)) =
+            with_state(|state| state.threads.admit(fibers.range(MAIN + 1..).count(), blocked))
+        {
             let run_job = move || {
                 job.run();
                 None
             };
             fibers.insert(thread, Fiber::start(run_job)?);
+            runnable.push(thread);
         }
+        if runnable.is_empty() {
+            return Ok(if fibers.is_empty() {
+                Ending::Returned(result)
+            } else {
+                with_state(|state| state.threads.stuck())
+            });
+        }
+        let thread = with_state(|state| state.threads.policy.choose(&runnable, last));
         last = thread;
         let fiber = fibers.get_mut(&thread).expect("a runnable thread has a fiber");
         match fiber.coroutine.resume(()) {

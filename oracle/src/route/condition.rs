@@ -15,6 +15,8 @@ pub enum Condition {
     HandlesUsedOnce,
     #[serde(rename = "async-references-counted")]
     ReferencesCounted,
+    #[serde(rename = "affine-regions")]
+    AffineRegions,
 }
 
 impl Condition {
@@ -28,6 +30,7 @@ impl Condition {
                 "each async token, value and group is awaited or grouped once, where it is made"
             }
             Self::ReferencesCounted => "async references are already counted",
+            Self::AffineRegions => "an affine op has a region",
         }
     }
 
@@ -39,6 +42,7 @@ impl Condition {
                     && *program.type_of(op.operands[0]) != Type::opaque("!async.token")
             }),
             Self::HandlesUsedOnce => handles_are_used_once(program),
+            Self::AffineRegions => program.ops().any(|op| op.dialect() == "affine" && !op.regions.is_empty()),
             Self::ReferencesCounted => {
                 program.ops().any(|op| op.is("async.runtime.add_ref") || op.is("async.runtime.drop_ref"))
             }

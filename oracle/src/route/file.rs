@@ -27,6 +27,8 @@ struct RouteFile {
     #[serde(default)]
     requires: BTreeMap<String, Condition>,
     #[serde(default)]
+    may_leak: Vec<String>,
+    #[serde(default)]
     pools: Pools,
     #[serde(default)]
     stage: Vec<StageFile>,
@@ -67,6 +69,7 @@ impl FromStr for Route {
             features: file.features,
             limits: file.limits,
             requires: file.requires,
+            may_leak: file.may_leak,
             stages,
         };
         if let Some(name) = file.then {
@@ -76,6 +79,7 @@ impl FromStr for Route {
             })?;
             route.stages.extend(next.stages.iter().cloned());
             route.limits.extend(&next.limits);
+            route.may_leak.extend(next.may_leak.clone());
             route.requires.extend(next.requires.clone());
             if route.features.is_empty() {
                 route.features.clone_from(&next.features);

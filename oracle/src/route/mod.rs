@@ -22,6 +22,7 @@ pub struct Route {
     features: Vec<String>,
     limits: Vec<Condition>,
     requires: BTreeMap<String, Condition>,
+    may_leak: Vec<String>,
     stages: Vec<Stage>,
 }
 
@@ -124,6 +125,11 @@ impl Route {
         self.stage_at(pipeline, step)?.first_lowered(op_names)
     }
 
+    pub(crate) fn has_nothing_to_lower(&self, pipeline: &Pipeline, step: usize, op_names: &[String]) -> bool {
+        self.stage_at(pipeline, step)
+            .is_some_and(|stage| !stage.lowers.is_empty() && stage.first_lowered(op_names).is_none())
+    }
+
     /// An op that should have been lowered before the pass at `step`, if that is one of the route's.
     pub(crate) fn too_early_for<'a>(
         &self,
@@ -135,8 +141,10 @@ impl Route {
         self.required_stages().take(position).find_map(|stage| stage.first_lowered(op_names))
     }
 
+    /// Whether every async object must be released once this pass has run.
     pub(crate) fn counts_references(&self, pass: &Pass) -> bool {
-        self.stages.iter().any(|stage| stage.counts_references && stage.offers(pass))
+        !self.may_leak.contains(&pass.name)
+            && self.stages.iter().any(|stage| stage.counts_references && stage.offers(pass))
     }
 
     /// What in the program the route is documented not to lower.

@@ -5,6 +5,7 @@ mod constants;
 mod erase;
 mod forward;
 mod groups;
+mod hide;
 mod hoist;
 mod inline;
 mod observe;
@@ -32,5 +33,6 @@ pub const ALL: &[Pass] = &[
     forward::reuse_earlier_values,
     groups::shrink_groups,
     observe::print_directly,
+    hide::hide_values,
     constants::simplify_constants,
 ];

@@ -64,7 +64,7 @@ impl Generator<'_, '_> {
             g.emit_one(get, &memref(&fixed))
         };
         let is_global = count > 0 && self.may_own_global() && self.tries(Feature::MemrefGlobals, 3);
-        let is_on_stack = !is_global && self.tries(Feature::MemrefStack, 2);
+        let is_on_stack = !is_global && self.context.may_use_stack && self.tries(Feature::MemrefStack, 2);
         let dims: Vec<Dim> =
             fixed
                 .iter()

@@ -92,10 +92,10 @@ impl Worker {
             Action::Execute(schedules) => {
                 return self.execute(prepared(case.code.as_ref())?, schedules).map(Reply::Executions);
             }
-            Action::ExecuteOnStock(threading) => {
+            Action::ExecuteOnStock(how) => {
                 let runtime = get_or_try(&mut self.stock, stock::Runtime::load)?;
                 return runtime
-                    .execute(prepared(case.code.as_ref())?, *threading, request.cpu_time)
+                    .execute(prepared(case.code.as_ref())?, *how, request.cpu_time)
                     .map(Reply::Execution);
             }
         }

@@ -18,7 +18,7 @@ use super::codegen::Code;
 use super::guard::{self, checked};
 use super::jit::{Jit, Main};
 use crate::death;
-use crate::protocol::{self, Failure, Threading};
+use crate::protocol::{self, Failure, StockRun};
 
 const POLL: Duration = Duration::from_millis(4);
 /// How many polls in a row must find every thread asleep. Nothing in a program wakes by itself.
@@ -69,18 +69,13 @@ impl Runtime {
         Ok(Self { jit: Jit::new(&symbols)?, destroy })
     }
 
-    pub fn execute(
-        &self,
-        code: &Code,
-        threading: Threading,
-        cpu_time: Duration,
-    ) -> Result<Execution, Failure> {
+    pub fn execute(&self, code: &Code, how: StockRun, cpu_time: Duration) -> Result<Execution, Failure> {
         let linked = self.jit.link(code)?;
         let fork_and_watch = || {
             let (ours, theirs) = UnixStream::pair()?;
             // SAFETY: the worker has one thread, and the child never returns from here.
             match checked(unsafe { libc::fork() })? {
-                0 => self.be_the_child(linked.main, theirs, threading, cpu_time),
+                0 => self.be_the_child(linked.main, theirs, how, cpu_time),
                 child => {
                     drop(theirs);
                     watch(child, ours)
@@ -90,13 +85,13 @@ impl Runtime {
         fork_and_watch().map_err(|error| Failure::Broken(format!("cannot run on MLIR's runtime: {error}")))?
     }
 
-    fn be_the_child(&self, main: Main, result: UnixStream, threading: Threading, cpu_time: Duration) -> ! {
+    fn be_the_child(&self, main: Main, result: UnixStream, how: StockRun, cpu_time: Duration) -> ! {
         guard::limit_cpu_time(cpu_time);
         RESULT.lock().into_iter().for_each(|mut slot| *slot = result.try_clone().ok());
         // SAFETY: these calls change only how this process is scheduled and ended. The code is linked.
         let returned = unsafe {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            if threading == Threading::OneCore {
+            if how.on_one_core {
                 let mut cores: libc::cpu_set_t = std::mem::zeroed();
                 libc::CPU_SET(libc::sched_getcpu().max(0) as usize, &mut cores);
                 libc::sched_setaffinity(0, size_of_val(&cores), &cores);
@@ -104,6 +99,9 @@ impl Runtime {
             }
             main.call()
         };
+        while how.lets_tasks_finish && threads_awake("self") > 1 {
+            std::thread::sleep(POLL / 16);
+        }
         (self.destroy)();
         finish(Ending::Returned(returned))
     }
@@ -130,7 +128,7 @@ fn watch(child: libc::pid_t, mut socket: UnixStream) -> io::Result<Result<Execut
     while quiet_polls < POLLS_TO_DEADLOCK {
         match socket.read_to_end(&mut bytes) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                quiet_polls = if is_asleep(child) { quiet_polls + 1 } else { 0 }
+                quiet_polls = if threads_awake(child) == 0 { quiet_polls + 1 } else { 0 }
             }
             _ => break,
         }
@@ -150,10 +148,13 @@ fn watch(child: libc::pid_t, mut socket: UnixStream) -> io::Result<Result<Execut
     })
 }
 
-fn is_asleep(process: libc::pid_t) -> bool {
-    let sleeps = |thread: io::Result<fs::DirEntry>| {
-        let status = thread.and_then(|thread| fs::read_to_string(thread.path().join("stat")));
-        status.is_ok_and(|status| status.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with('S')))
+/// A process that cannot be looked at counts as having one.
+fn threads_awake(process: impl std::fmt::Display) -> usize {
+    let is_awake = |thread: &io::Result<fs::DirEntry>| {
+        let status =
+            thread.as_ref().ok().and_then(|thread| fs::read_to_string(thread.path().join("stat")).ok());
+        status
+            .is_none_or(|status| status.rsplit_once(") ").is_none_or(|(_, fields)| !fields.starts_with('S')))
     };
-    fs::read_dir(format!("/proc/{process}/task")).is_ok_and(|mut threads| threads.all(sleeps))
+    fs::read_dir(format!("/proc/{process}/task")).map_or(1, |threads| threads.filter(is_awake).count())
 }

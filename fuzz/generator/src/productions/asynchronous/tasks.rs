@@ -134,6 +134,7 @@ pub fn call(g: &mut Generator) -> Option<()> {
         (g.fresh_symbol("coroutine"), draws_fallible(g), Arguments::choose(g));
     let mut products = Products::default();
     let body = arguments.body(g, |g| {
+        g.context.may_use_stack = false;
         products = enter_task(g, is_fallible);
         finish_task(g, &mut products, "async.return", true);
     });
