@@ -130,7 +130,10 @@ impl Lowered {
             return Ok(None);
         }
         match compiler.print(Form::Generic) {
-            Ok(text) => Ok(self.interpret_output(text, case, step)?.map(Verdict::from)),
+            Ok(text) => self
+                .interpret_output(text, case, step)?
+                .map(|finding| within_limits(compiler, case, step, finding.into()))
+                .transpose(),
             Err(failure) => failed(failure).map(Some),
         }
     }
@@ -158,19 +161,7 @@ impl Lowered {
         {
             return unsupported(format!("of its input, which has `{}`: {}", op.name, finding.message));
         }
-        if case.route.is_optional(&case.pipeline, step) {
-            return Ok(verdict);
-        }
-        // A pass that failed may have left the module half changed, so its input is made again.
-        compiler.load(case.program.to_string().as_bytes())?;
-        for (done, pass) in case.pipeline.passes[..=step].iter().enumerate() {
-            if let Some(limit) = case.route.limit_hit(&parse_output(&compiler.print(Form::Generic)?)?) {
-                return unsupported(format!("of a limit of the route: {limit}"));
-            } else if done < step {
-                compiler.run_passes(&pass.to_string())?;
-            }
-        }
-        Ok(verdict)
+        within_limits(compiler, case, step, verdict)
     }
 
     fn interpret_output(&mut self, text: String, case: &Case, step: usize) -> Result<Option<Finding>, Error> {
@@ -215,6 +206,26 @@ impl Lowered {
         self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
         Ok(None)
     }
+}
+
+/// `verdict`, unless the pass at `step` is one of the route's and was given what the route is known not to lower.
+fn within_limits(
+    compiler: &mut Compiler,
+    case: &Case,
+    step: usize,
+    verdict: Verdict,
+) -> Result<Verdict, Error> {
+    if case.route.is_optional(&case.pipeline, step) {
+        return Ok(verdict);
+    }
+    // The pass has changed its input, so that is made again.
+    compiler.load(case.program.to_string().as_bytes())?;
+    for pass in &case.pipeline.passes[..step] {
+        compiler.run_passes(&pass.to_string())?;
+    }
+    let input = parse_output(&compiler.print(Form::Generic)?)?;
+    let limit = case.route.limit_hit(&case.program).or_else(|| case.route.limit_hit(&input));
+    Ok(limit.map_or(verdict, |limit| Verdict::Unsupported(format!("a limit of the route: {limit}").into())))
 }
 
 pub fn op_names_of(module: &Module) -> Vec<String> {

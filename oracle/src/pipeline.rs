@@ -110,6 +110,13 @@ impl fmt::Display for Pipeline {
     }
 }
 
+impl Pass {
+    /// On the module, without options.
+    pub fn named(name: &str) -> Self {
+        Self { anchors: Vec::new(), name: name.to_owned(), options: Vec::new() }
+    }
+}
+
 impl Pipeline {
     /// Whether no later pass has the name of the one at `step`.
     pub(crate) fn is_last_of_its_name(&self, step: usize) -> bool {

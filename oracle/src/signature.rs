@@ -12,7 +12,7 @@ use crate::{Case, Evidence, Finding, Kind};
 
 const FRAMES_IN_SIGNATURE: usize = 2;
 /// Frames that any crash may have.
-const PLUMBING: [&str; 3] = ["std::", "mlir::detail::", "llvm::report_fatal_error"];
+const PLUMBING: [&str; 3] = ["std::", "mlir::detail::", "llvm::report_"];
 
 /// Ops that any program has, whatever its fault.
 const SCAFFOLDING: [&str; 12] = [
@@ -76,8 +76,15 @@ impl Finding {
     /// elimination is no part of that: it may change as the case gets smaller. A wrong result that could be seen in the
     /// output must stay so.
     pub fn still_shows(&self, earlier: &Self) -> bool {
-        (self.kind, self.evidence, self.detail()) == (earlier.kind, earlier.evidence, earlier.detail())
-            && (matches!(self.evidence, Evidence::Execution | Evidence::Backend) || self.pass == earlier.pass)
+        let is_same_pass = self.pass == earlier.pass;
+        let is_same_place = match (earlier.evidence, self.evidence) {
+            (Evidence::Execution, Evidence::Execution) | (Evidence::Backend, Evidence::Backend) => true,
+            // The suspect is now caught in the act.
+            (Evidence::Execution, Evidence::Interpreter) => is_same_pass,
+            (before, now) => before == now && is_same_pass,
+        };
+        is_same_place
+            && (self.kind, self.detail()) == (earlier.kind, earlier.detail())
             && (earlier.message != RESULT_CHANGES || self.message == RESULT_CHANGES)
     }
 
@@ -128,8 +135,9 @@ fn normalised(message: &str) -> String {
         let rules = [
             // The op itself, printed after the complaint.
             (r#"(?s)(: ["%]|\n).*"#, ""),
+            (r"^'[\w.]+' op ", ""),
             (r"'([a-z_]+)\.[a-z_.]+'", "${1}.*"),
-            (r"\B'[^']*'|[@!].*", "_"),
+            (r"\B'[^']*'|@.*|!\w.*", "_"),
             (r"-?\b\d+\b", "N"),
             (r"async (token|value|group)", "async object"),
         ];

@@ -2,7 +2,7 @@
 
 use mlir_hunt_interpreter::{interpret, observe};
 use mlir_hunt_ir::{Module, Value};
-use mlir_hunt_oracle::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, OptLevel, Oracle};
+use mlir_hunt_oracle::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, OptLevel, Oracle, Pass};
 use mlir_hunt_reducer::{Predicate, reduce};
 use rustc_hash::FxHashMap;
 
@@ -10,9 +10,17 @@ use rustc_hash::FxHashMap;
 const FEW_OPS: usize = 20;
 const MAX_TESTS: u64 = 2500;
 /// What a test counts for if it ran until its time was up.
-const TESTS_PER_TIMEOUT: u64 = 40;
+const TESTS_PER_TIMEOUT: u64 = 100;
 /// A candidate that loops forever should be cheap to refuse. Generated programs need far less.
 const FUEL: u64 = 200_000;
+/// Many passes fold and canonicalise as they go, and so have every fault of this one.
+const FOLDING_PASS: &str = "canonicalize";
+/// Each turns ops that begin so into plainer ones. If the fault stays, it is not about those ops.
+const PLAINER: [(&str, &str); 3] = [
+    ("affine.", "lower-affine"),
+    ("scf.forall", "scf-forall-to-parallel"),
+    ("scf.parallel", "scf-parallel-for-to-nested-fors"),
+];
 
 pub struct Reduced {
     pub case: Case,
@@ -21,10 +29,17 @@ pub struct Reduced {
     pub is_complete: bool,
 }
 
+#[derive(Clone)]
+struct Milestone {
+    case: Case,
+    /// What the next one must still show.
+    finding: Finding,
+}
+
 struct Shrinker<'a> {
     oracle: &'a mut Oracle,
-    best: Case,
-    finding: Finding,
+    best: Milestone,
+    earlier: Vec<Milestone>,
     tests: u64,
     is_interrupted: &'a dyn Fn() -> bool,
 }
@@ -36,79 +51,79 @@ pub fn shrink(
     finding: Finding,
     is_interrupted: &dyn Fn() -> bool,
 ) -> Result<Reduced, Error> {
-    let mut start = case.clone();
-    if matches!(finding.evidence, Evidence::Pass | Evidence::Interpreter) {
-        start.pipeline.passes.truncate(finding.step.map_or(0, |step| step + 1));
-        start.execution = None;
-    }
+    let is_pass_optional = finding.step.is_some_and(|step| case.route.is_optional(&case.pipeline, step));
+    let start = Milestone::new(case.clone(), finding);
     let mut shrinker =
-        Shrinker { oracle, best: start.clone(), finding: finding.clone(), tests: 0, is_interrupted };
+        Shrinker { oracle, best: start.clone(), earlier: Vec::new(), tests: 0, is_interrupted };
     shrinker.shrink_pipeline();
     shrinker.shrink_in_turn();
     shrinker.drop_idle_passes();
-    if finding.step.is_some_and(|step| case.route.is_optional(&case.pipeline, step)) {
+    if is_pass_optional {
         shrinker.advance_input();
     }
-    let (tests, is_complete) = (shrinker.tests, !shrinker.is_exhausted());
-    // The reduced case must stand by itself, in the form in which it is stored.
-    let Shrinker { oracle, best, .. } = shrinker;
-    Ok(match oracle.confirm(&best)?.into_finding().filter(|again| again.still_shows(&finding)) {
-        Some(finding) => Reduced { case: best, finding, tests, is_complete },
-        None => Reduced { case: start, finding, tests, is_complete: false },
-    })
+    shrinker.blame_folding();
+    shrinker.use_plainer_ops();
+
+    // A fault that depends on addresses may show in a worker that has seen other cases, and not in a fresh one.
+    let (tests, mut is_complete) = (shrinker.tests, !shrinker.is_exhausted());
+    let Shrinker { oracle, best, earlier, .. } = shrinker;
+    let steps_back = std::iter::successors(Some(1), |steps| Some(steps * 2))
+        .map_while(|steps| earlier.len().checked_sub(steps));
+    for Milestone { case, finding } in
+        std::iter::once(best).chain(steps_back.map(|position| earlier[position].clone()))
+    {
+        if let Some(finding) =
+            oracle.confirm(&case)?.into_finding().filter(|again| again.still_shows(&finding))
+        {
+            return Ok(Reduced { case, finding, tests, is_complete });
+        }
+        is_complete = false;
+    }
+    Ok(Reduced { case: start.case, finding: start.finding, tests, is_complete })
+}
+
+impl Milestone {
+    /// A fault that shows in a pass needs nothing that comes after it.
+    fn new(mut case: Case, finding: Finding) -> Self {
+        if matches!(finding.evidence, Evidence::Pass | Evidence::Interpreter) {
+            case.pipeline.passes.truncate(finding.step.map_or(0, |step| step + 1));
+            case.execution = None;
+        }
+        Self { case, finding }
+    }
 }
 
 impl Shrinker<'_> {
+    fn case(&self) -> &Case {
+        &self.best.case
+    }
+
     fn attempt(&mut self, change: impl FnOnce(&mut Case)) -> bool {
-        let mut candidate = self.best.clone();
-        change(&mut candidate);
+        self.attempt_showing(self.best.finding.clone(), change)
+    }
+
+    fn attempt_showing(&mut self, wanted: Finding, change: impl FnOnce(&mut Case)) -> bool {
         if self.is_exhausted() {
             return false;
         }
+        let mut candidate = self.case().clone();
+        change(&mut candidate);
         // An invalid candidate is an error to the oracle, and here just not interesting.
         let found = self.oracle.judge(&candidate).ok().and_then(|verdict| verdict.into_finding());
-        let has_timed_out = found.as_ref().is_some_and(|found| {
-            found.kind == Kind::Hang && found.schedule.is_none() && found.evidence != Evidence::Interpreter
-        });
-        self.tests += if has_timed_out && self.finding.evidence != Evidence::StockRuntime {
-            TESTS_PER_TIMEOUT
-        } else {
-            1
-        };
-        let Some(found) = found.filter(|found| found.still_shows(&self.finding)) else { return false };
-        if candidate.execution.is_none() {
-            candidate.pipeline.passes.truncate(found.step.map_or(0, |step| step + 1));
-        }
-        self.best = candidate;
+        self.tests += if found.as_ref().is_some_and(has_timed_out) { TESTS_PER_TIMEOUT } else { 1 };
+        let Some(found) = found.filter(|found| found.still_shows(&wanted)) else { return false };
+        // A quick verdict on an execution names only a first suspect.
+        let finding =
+            if matches!(found.evidence, Evidence::Pass | Evidence::Interpreter) { found } else { wanted };
+        self.earlier.push(std::mem::replace(&mut self.best, Milestone::new(candidate, finding)));
         true
     }
 
     fn shrink_in_turn(&mut self) {
         loop {
-            self.best.program = reduce(self.best.program.clone(), self);
+            reduce(self.case().program.clone(), self);
             if !self.shrink_pipeline() {
                 break;
-            }
-        }
-    }
-
-    /// Starts from the input of the pass at fault, so that the case needs that pass alone, unless that is much longer.
-    fn advance_input(&mut self) {
-        let Some((_, earlier @ [_, ..])) =
-            self.best.pipeline.passes.split_last().filter(|_| self.best.execution.is_none())
-        else {
-            return;
-        };
-        let (before, count) = (self.best.clone(), earlier.len());
-        let Ok(input) = self.oracle.apply(&before.program, earlier) else { return };
-        if is_defined(&input)
-            && self.attempt(|case| {
-                (case.program, case.pipeline.passes) = (input, case.pipeline.passes.split_off(count))
-            })
-        {
-            self.shrink_in_turn();
-            if self.best.program.ops().count() > before.program.ops().count().max(FEW_OPS) {
-                self.best = before;
             }
         }
     }
@@ -116,42 +131,104 @@ impl Shrinker<'_> {
     /// Returns whether anything went.
     fn shrink_pipeline(&mut self) -> bool {
         let mut has_shrunk = false;
-        if let Some(plan) = self.best.execution {
-            let plainer =
-                ExecutionPlan { on_stock_runtime: self.finding.evidence == Evidence::StockRuntime, ..plan };
-            self.best.execution = Some(plainer);
+        if let Some(plan) = self.case().execution {
+            let plainer = ExecutionPlan {
+                on_stock_runtime: self.best.finding.evidence == Evidence::StockRuntime,
+                ..plan
+            };
+            self.best.case.execution = Some(plainer);
             has_shrunk |= plan.level != OptLevel::O0
                 && self
                     .attempt(|case| case.execution = Some(ExecutionPlan { level: OptLevel::O0, ..plainer }));
         }
-        for step in (0..self.best.pipeline.passes.len()).rev() {
-            let Some(options) = self.best.pipeline.passes.get(step).map(|pass| pass.options.len()) else {
+        // Any attempt that succeeds may also cut the pipeline short.
+        for step in (0..self.case().pipeline.passes.len()).rev() {
+            let Some(options) = self.case().pipeline.passes.get(step).map(|pass| pass.options.len()) else {
                 continue;
             };
-            if self.best.route.is_optional(&self.best.pipeline, step)
+            if self.case().route.is_optional(&self.case().pipeline, step)
                 && self.attempt(|case| _ = case.pipeline.passes.remove(step))
             {
                 has_shrunk = true;
                 continue;
             }
             for option in (0..options).rev() {
-                has_shrunk |= step < self.best.pipeline.passes.len()
+                has_shrunk |= step < self.case().pipeline.passes.len()
                     && self.attempt(|case| _ = case.pipeline.passes[step].options.remove(option));
             }
         }
         has_shrunk
     }
 
-    /// A required pass may go only if it does nothing, or the rest would run in an order that is not legal.
+    /// The number of passes before the one at fault, if the case ends with that.
+    fn passes_before_the_fault(&self) -> Option<usize> {
+        self.case().pipeline.passes.len().checked_sub(1).filter(|_| self.case().execution.is_none())
+    }
+
+    /// A required pass may go only if it has no work, or the rest would run in an order that is not legal.
     fn drop_idle_passes(&mut self) {
-        for step in (0..self.best.pipeline.passes.len().saturating_sub(1)).rev() {
-            let is_before_the_fault =
-                self.best.execution.is_none() && step + 1 < self.best.pipeline.passes.len();
-            if is_before_the_fault && self.oracle.is_idle(&self.best, step).unwrap_or(false) {
+        for step in (0..self.passes_before_the_fault().unwrap_or(0)).rev() {
+            if Some(step) < self.passes_before_the_fault()
+                && self.oracle.is_idle(&self.best.case, step).unwrap_or(false)
+            {
                 self.attempt(|case| _ = case.pipeline.passes.remove(step));
             }
         }
     }
+
+    /// Goes on from what `passes` make of the program, unless the result is much longer. `skipped` passes then go.
+    fn continue_after(&mut self, passes: &[Pass], skipped: usize) {
+        let before = self.best.clone();
+        let Some(program) = self.oracle.apply(&before.case.program, passes).ok().filter(is_defined) else {
+            return;
+        };
+        if self.attempt(|case| {
+            (case.program, case.pipeline.passes) = (program, case.pipeline.passes.split_off(skipped))
+        }) {
+            self.shrink_in_turn();
+            if self.case().program.ops().count() > before.case.program.ops().count().max(FEW_OPS) {
+                self.best = before;
+            }
+        }
+    }
+
+    /// Starts from the input of the pass at fault, so that the case needs that pass alone.
+    fn advance_input(&mut self) {
+        if let Some(count @ 1..) = self.passes_before_the_fault() {
+            let passes = self.case().pipeline.passes.clone();
+            self.continue_after(&passes[..count], count);
+        }
+    }
+
+    fn blame_folding(&mut self) {
+        let Some(step) = self.passes_before_the_fault().filter(|_| self.best.finding.pass != FOLDING_PASS)
+        else {
+            return;
+        };
+        let mut wanted = self.best.finding.clone();
+        wanted.pass = FOLDING_PASS.to_owned();
+        if self.attempt_showing(wanted, |case| case.pipeline.passes[step] = Pass::named(FOLDING_PASS)) {
+            self.shrink_in_turn();
+            self.advance_input();
+        }
+    }
+
+    /// So that one fault has one signature, whichever kind of loop it was first seen with.
+    fn use_plainer_ops(&mut self) {
+        for (prefix, pass) in PLAINER {
+            if self.best.finding.has_needs()
+                && self.case().program.ops().any(|op| op.name.starts_with(prefix))
+            {
+                self.continue_after(&[Pass::named(pass)], 0);
+            }
+        }
+    }
+}
+
+fn has_timed_out(finding: &Finding) -> bool {
+    finding.kind == Kind::Hang
+        && finding.schedule.is_none()
+        && !matches!(finding.evidence, Evidence::Interpreter | Evidence::StockRuntime)
 }
 
 fn is_defined(program: &Module) -> bool {

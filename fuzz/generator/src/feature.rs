@@ -63,7 +63,7 @@ pub enum Feature {
     AsyncValueOperands,
     AsyncAwaits,
     AsyncHandlesUsedAgain,
-    AsyncRepeatedHandles,
+    AsyncRepeatedDependencies,
     AsyncNesting,
     AsyncInControlFlow,
     AsyncInParallelLoops,
@@ -100,7 +100,7 @@ impl Feature {
             Self::CoreOddIntegers
             | Self::CoreHalfFloats
             | Self::AsyncAwaitsInRegions
-            | Self::AsyncRepeatedHandles => 2,
+            | Self::AsyncRepeatedDependencies => 2,
             Self::AsyncAbort | Self::AsyncInParallelLoops | Self::AsyncPromises | Self::CfAssert => 2,
             Self::VectorTypes | Self::AsyncErrors | Self::CoreFloats => 3,
             _ => 4,

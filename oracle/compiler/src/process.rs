@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use crate::protocol::{self, Action, Failure, Request, Response};
+use crate::protocol::{self, Action, Diagnostic, Failure, Request, Response};
 use crate::{WorkerCommand, death};
 
 pub struct Process {
@@ -59,6 +59,12 @@ impl Process {
     /// The outer error means that the worker is gone.
     pub fn exchange(&mut self, request: &Request) -> Result<Response, Failure> {
         match self.try_exchange(request) {
+            // Some steps complain on standard error, not in a diagnostic.
+            Ok(Err(Failure::Refused(diagnostic))) if diagnostic.message.is_empty() => {
+                let log = self.read_log().unwrap_or_default();
+                let message = log.lines().next().unwrap_or("it fails without a message").to_owned();
+                Ok(Err(Failure::Refused(Diagnostic { message, ..diagnostic })))
+            }
             Ok(response) => Ok(response),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
                 Err(Failure::Limit("a worker stopped answering".to_owned()))
@@ -86,10 +92,14 @@ impl Process {
         // A worker that is already exiting keeps its own status.
         self.child.kill()?;
         let status = self.child.wait()?;
+        Ok(death::explain(status, &self.read_log()?, &self.program))
+    }
+
+    fn read_log(&mut self) -> io::Result<String> {
         let mut log = Vec::new();
         self.log.rewind()?;
         self.log.read_to_end(&mut log)?;
-        Ok(death::explain(status, &String::from_utf8_lossy(&log), &self.program))
+        Ok(String::from_utf8_lossy(&log).into_owned())
     }
 }
 

@@ -17,6 +17,8 @@ pub enum Condition {
     ReferencesCounted,
     #[serde(rename = "affine-regions")]
     AffineRegions,
+    #[serde(rename = "memref-never-freed")]
+    NeverFreed,
 }
 
 impl Condition {
@@ -31,6 +33,7 @@ impl Condition {
             }
             Self::ReferencesCounted => "async references are already counted",
             Self::AffineRegions => "an affine op has a region",
+            Self::NeverFreed => "deallocations are still to be inserted",
         }
     }
 
@@ -42,6 +45,7 @@ impl Condition {
                     && *program.type_of(op.operands[0]) != Type::opaque("!async.token")
             }),
             Self::HandlesUsedOnce => handles_are_used_once(program),
+            Self::NeverFreed => !program.ops().any(|op| op.is("memref.dealloc")),
             Self::AffineRegions => program.ops().any(|op| op.dialect() == "affine" && !op.regions.is_empty()),
             Self::ReferencesCounted => {
                 program.ops().any(|op| op.is("async.runtime.add_ref") || op.is("async.runtime.drop_ref"))

@@ -32,8 +32,11 @@ impl Arguments {
     pub fn choose(g: &mut Generator) -> Self {
         let recent: Vec<Buffer> = g.scope.buffers.iter().rev().take(6).rev().cloned().collect();
         let buffers = (0..g.below(3)).filter_map(|_| g.pick_recent(recent.clone())).collect();
-        let handles =
-            if g.has(Feature::AsyncHandlesAcrossCalls) { g.take_handles(2, |_| true) } else { Vec::new() };
+        let handles = if g.has(Feature::AsyncHandlesAcrossCalls) {
+            g.take_handles(2, Feature::CoreRepeatedOperands, |_| true)
+        } else {
+            Vec::new()
+        };
         if !handles.is_empty() {
             g.used.insert(Feature::AsyncHandlesAcrossCalls);
         }
@@ -127,7 +130,7 @@ pub fn call_new(g: &mut Generator) -> Option<()> {
         types = g.result_types();
         g.grow();
         if g.has(Feature::AsyncHandlesAcrossCalls) {
-            returned_handles = g.take_handles(2, |_| true);
+            returned_handles = g.take_handles(2, Feature::CoreRepeatedOperands, |_| true);
         }
         g.settle();
         let mut returned = g.conclude(&types);
@@ -151,6 +154,12 @@ pub fn call_new(g: &mut Generator) -> Option<()> {
         });
     }
     g.define_all(scalars)
+}
+
+/// A call where there is a handle to pass.
+pub fn call_with_handles(g: &mut Generator) -> Option<()> {
+    g.scope.handles.last()?;
+    call_new(g)
 }
 
 pub fn call_again(g: &mut Generator) -> Option<()> {

@@ -61,6 +61,7 @@ const PRODUCTIONS: &[Production] = &[
     (ParallelLoops, 7, parallel::loops),
     (AsyncExecute, 22, asynchronous::tasks::execute),
     (AsyncFunctions, 8, asynchronous::tasks::call),
+    (AsyncHandlesAcrossCalls, 8, func::call_with_handles),
     (AsyncAwaits, 7, asynchronous::await_any),
     (AsyncErrors, 12, asynchronous::assertion),
     (AsyncGroups, 6, asynchronous::groups::gather),

@@ -29,7 +29,8 @@ pub fn conditional(g: &mut Generator) -> Option<()> {
 pub fn cases_and_flag(g: &mut Generator, ty: &Type) -> (Vec<i64>, Value) {
     let mut cases = vec![0, 1, 2, -1];
     let far = g.interesting_bits(ty) as i64;
-    cases.extend((far > 2 && width_of(ty) == 64).then_some(far));
+    // The verifier of `scf.index_switch` takes the two largest integers for duplicates, even alone.
+    cases.extend(((3..i64::MAX - 1).contains(&far) && width_of(ty) == 64).then_some(far));
     let cases: Vec<i64> = (0..g.below(3)).map(|_| cases.swap_remove(g.below(cases.len()))).collect();
     let flag = match cases.first() {
         Some(&case) if g.one_in(3) => g.known(case, ty),

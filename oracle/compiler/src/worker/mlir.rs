@@ -87,12 +87,7 @@ fn diagnosed<T>(context: &Context, step: impl FnOnce() -> Option<T>) -> Result<T
         sys::mlirContextDetachDiagnosticHandler(context.to_raw(), handler);
         result
     };
-    result.ok_or_else(|| {
-        first.take().unwrap_or(Diagnostic {
-            message: "it failed without a message".to_owned(),
-            ..Diagnostic::default()
-        })
-    })
+    result.ok_or_else(|| first.take().unwrap_or_default())
 }
 
 pub fn parse<'c>(context: &'c Context, source: &[u8]) -> Result<Module<'c>, Failure> {

@@ -30,7 +30,7 @@ fn publish(g: &mut Generator, group: Value, members: &[Handle]) -> Option<()> {
 /// Fan-in: tokens that exist are put into a group, here or by a task.
 pub fn gather(g: &mut Generator) -> Option<()> {
     g.can_wait_for(false).then_some(())?;
-    let members = g.take_handles(3, Handle::is_token);
+    let members = g.take_handles(3, Feature::CoreRepeatedOperands, Handle::is_token);
     (!members.is_empty() || g.tries(Feature::CoreEmptyRanges, 8)).then_some(())?;
     let group = create(g, members.len() as i64);
     let add_all = |g: &mut Generator| {

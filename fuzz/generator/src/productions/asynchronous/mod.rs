@@ -64,11 +64,16 @@ impl Handle {
 }
 
 impl Generator<'_, '_> {
-    /// Picks up to `most` handles to be used, and sometimes one of them twice.
-    pub fn take_handles(&mut self, most: usize, fits: impl Fn(&Handle) -> bool) -> Vec<Handle> {
+    /// Picks up to `most` handles to be used. With the feature `repeats`, sometimes one of them twice.
+    pub fn take_handles(
+        &mut self,
+        most: usize,
+        repeats: Feature,
+        fits: impl Fn(&Handle) -> bool,
+    ) -> Vec<Handle> {
         let mut taken: Vec<usize> = Vec::new();
         for _ in 0..self.below(most + 2).min(most) {
-            let repeated = taken.last().copied().filter(|_| self.tries(Feature::AsyncRepeatedHandles, 3));
+            let repeated = taken.last().copied().filter(|_| self.tries(repeats, 3));
             let is_fresh = |position: usize| {
                 position >= self.scope.first_own_handle && !self.scope.handles[position].is_used
             };
@@ -174,8 +179,11 @@ impl Generator<'_, '_> {
 
 pub fn await_any(g: &mut Generator) -> Option<()> {
     let [can_wait, can_wait_for_error] = [false, true].map(|is_fallible| g.can_wait_for(is_fallible));
-    let handle =
-        g.take_handles(1, |handle| if handle.is_fallible { can_wait_for_error } else { can_wait }).pop()?;
+    let handle = g
+        .take_handles(1, Feature::CoreRepeatedOperands, |handle| {
+            if handle.is_fallible { can_wait_for_error } else { can_wait }
+        })
+        .pop()?;
     g.wait_for(&handle);
     Some(())
 }

@@ -88,7 +88,9 @@ pub fn spawn(
 ) -> Vec<Handle> {
     let mut inputs = |feature, fits: fn(&Handle) -> bool| {
         let handles = if g.has(feature) {
-            g.take_handles(2, |handle| fits(handle) && (is_fallible || !handle.is_fallible))
+            g.take_handles(2, Feature::AsyncRepeatedDependencies, |handle| {
+                fits(handle) && (is_fallible || !handle.is_fallible)
+            })
         } else {
             Vec::new()
         };

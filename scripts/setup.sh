@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Installs what is missing to build mlir-hunt, on Debian. Elsewhere it says what to install.
+# Further Debian packages may be named as arguments. Source it to get the tools on PATH.
+set -euo pipefail
+
+readonly BUILD_PACKAGES=(libmlir-22-dev mlir-22-tools llvm-22-dev libpolly-22-dev libclang-22-dev libzstd-dev zlib1g-dev g++)
+readonly DEBIAN_PREFIX=/usr/lib/llvm-22
+
+fail() {
+  printf '%s\n' "$@" >&2
+  exit 4
+}
+
+explain_and_fail() {
+  fail "mlir-hunt needs MLIR 22, LLVM 22 and libclang with their headers and static libraries, zstd, zlib and a C++ compiler." \
+    "On Debian 12 they are: ${BUILD_PACKAGES[*]}" \
+    "Elsewhere install them, and set MLIR_SYS_220_PREFIX to the folder that holds bin/llvm-config."
+}
+
+# Prints those of the arguments that are not installed.
+missing_packages() {
+  local package
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || echo "$package"
+  done
+}
+
+install_packages() {
+  local missing as_root=()
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update >&2 &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+command -v cargo >/dev/null || fail "mlir-hunt needs Rust: see https://rustup.rs"
+prefix=${MLIR_SYS_220_PREFIX:-$DEBIAN_PREFIX}
+if command -v apt-get >/dev/null; then
+  [[ $prefix != "$DEBIAN_PREFIX" ]] || set -- "${BUILD_PACKAGES[@]}" "$@"
+  install_packages "$@" || explain_and_fail
+fi
+[[ -e $prefix/include/mlir-c/IR.h && $("$prefix/bin/llvm-config" --version) == 22.* ]] || explain_and_fail
+export MLIR_SYS_220_PREFIX=$prefix TABLEGEN_220_PREFIX=$prefix PATH=$prefix/bin:$PATH

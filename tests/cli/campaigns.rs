@@ -1,0 +1,126 @@
+//! `fuzz` and `replay`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::{PROGRAM, hunt, read, stock_tool};
+
+fn findings(campaign: &Path) -> Vec<PathBuf> {
+    mlir_hunt_campaign::finding_folders(campaign).unwrap()
+}
+
+fn json(path: PathBuf) -> Value {
+    serde_json::from_str(&read(path)).unwrap()
+}
+
+#[test]
+fn a_campaign_is_repeatable_and_its_findings_stand_by_themselves() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [first, second] = ["first", "second one"].map(|name| scratch.path().join(name));
+    for out in [&first, &second] {
+        let finished = hunt!("fuzz", "-j1", "--seed", "3", "--cases", "150", "--out", out);
+        assert_eq!(finished.status, 1, "{finished:?}");
+    }
+    let contents = |campaign: &Path| -> BTreeMap<_, _> {
+        let files = |folder: &Path| {
+            ["finding.json", "original.mlir", "reduced.mlir"].map(|file| read(folder.join(file)))
+        };
+        let stable = |text: String| {
+            text.lines()
+                .filter(|line| !line.contains("\"shows\"") && !line.contains("\"as\""))
+                .collect::<String>()
+        };
+        findings(campaign)
+            .iter()
+            .map(|folder| (folder.file_name().unwrap().to_owned(), files(folder).map(stable)))
+            .collect()
+    };
+    assert_eq!(contents(&first), contents(&second));
+    assert!(findings(&first).len() >= 3);
+
+    let campaign = json(first.join("campaign.json"));
+    assert_eq!([&campaign["format"], &campaign["seed"], &campaign["cases"]], [1, 3, 150]);
+    assert_eq!(
+        campaign["verdicts"].as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>(),
+        150
+    );
+    for folder in findings(&first) {
+        let (finding, reduced) = (json(folder.join("finding.json")), folder.join("reduced.mlir"));
+        assert!(finding["ops"].as_u64().unwrap() <= 30, "{finding}");
+        assert!(read(folder.join("report.md")).contains("mlir-opt reduced.mlir"));
+        if finding["evidence"] == "pass" && !finding["message"].as_str().unwrap().contains("left unlowered") {
+            let stock = stock_tool("mlir-opt")
+                .arg("--run-reproducer")
+                .arg(&reduced)
+                .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+                .output();
+            assert!(!stock.unwrap().status.success(), "{finding}");
+        }
+    }
+    let replayed = hunt!("replay", "--json", first);
+    assert_eq!((replayed.status, replayed.json_lines().len()), (1, findings(&first).len()));
+    assert!(replayed.json_lines().iter().all(|line| line["state"] == "reproduced"), "{replayed:?}");
+
+    // A second run adds to the folder, and a finding whose program was mended replays as fixed.
+    let before = findings(&first);
+    hunt!("fuzz", "-j1", "--seed", "3", "--cases", "10", "--out", first);
+    assert_eq!(json(first.join("campaign.json"))["cases"], 160);
+    assert!(before.iter().all(|folder| findings(&first).contains(folder)));
+    fs::write(before[0].join("reduced.mlir"), "func.func @main() { return }").unwrap();
+    assert_eq!(hunt!("replay", before[0]).status, 0);
+}
+
+#[test]
+fn ctrl_c_keeps_what_was_found_and_the_folder_is_locked_until_then() {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut command = Command::new(PROGRAM);
+    command
+        .args(["fuzz", "-j2", "--seed", "1", "--out"])
+        .arg(scratch.path())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
+    let mut child = command.process_group(0).spawn().unwrap();
+    let mut announced = BufReader::new(child.stderr.take().unwrap())
+        .lines()
+        .map(Result::unwrap)
+        .filter(|line| line.starts_with("new: "));
+    assert!(announced.next().is_some());
+    let intruder = hunt!("fuzz", "--cases", "1", "--out", scratch.path());
+
+    // As a terminal does it: to the whole group.
+    assert!(
+        Command::new("bash")
+            .args(["-c", &format!("kill -INT -- -{}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let count = 1 + announced.count();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert!(intruder.status == 2 && intruder.err.contains("another campaign"), "{intruder:?}");
+    assert_eq!(findings(scratch.path()).len(), count);
+    assert!(json(scratch.path().join("campaign.json"))["cases"].as_u64().unwrap() > 0);
+    assert!(
+        hunt!("replay", "--json", scratch.path())
+            .json_lines()
+            .iter()
+            .all(|line| line["state"] == "reproduced")
+    );
+}
+
+#[test]
+fn a_folder_that_is_not_ours_to_write_is_left_alone() {
+    let scratch = tempfile::tempdir().unwrap();
+    for foreign in ["{\"format\": 99}", "notes"] {
+        fs::write(scratch.path().join("campaign.json"), foreign).unwrap();
+        assert_eq!(hunt!("fuzz", "--cases", "1", "--out", scratch.path()).status, 2);
+        assert_eq!(read(scratch.path().join("campaign.json")), foreign);
+    }
+    assert_eq!(hunt!("replay", scratch.path().join("absent")).status, 2);
+}

@@ -1,0 +1,93 @@
+//! Programs that say in their comments what must become of them.
+
+use crate::{hunt, in_project, read};
+
+fn parts(file: &str) -> Vec<String> {
+    read(in_project(file)).split("// -----\n").map(str::to_owned).collect()
+}
+
+/// The first line that has `marker`, and what follows it there.
+fn marked<'t>(text: &'t str, marker: &str) -> Option<(usize, &'t str)> {
+    text.lines().zip(1..).find_map(|(line, number)| Some((number, line.split_once(marker)?.1)))
+}
+
+#[test]
+fn defined_programs_print_the_same_interpreted_and_compiled() {
+    for program in parts("tests/programs/defined.mlir") {
+        let expected: Vec<&str> =
+            program.lines().filter_map(|line| Some(line.split_once("// > ")?.1)).collect();
+        assert!(!expected.is_empty());
+        for finished in [
+            hunt!("interpret", "-"; program),
+            hunt!("run", "-", "-O0"; program),
+            hunt!("run", "-", "-O3", "--schedule", "5"; program),
+            hunt!("run", "-", "--stock-runtime"; program),
+        ] {
+            assert_eq!(
+                (finished.status, finished.out.lines().map(str::trim_end).collect()),
+                (0, expected.clone()),
+                "{finished:?}"
+            );
+        }
+        assert_eq!(hunt!("check", "-", "--stock-runtime"; program).out, "-: ok\n");
+    }
+}
+
+#[test]
+fn undefined_programs_are_reported_with_their_lines() {
+    for program in parts("tests/programs/undefined.mlir") {
+        let (line, expectation) = marked(&program, " // ! ").unwrap();
+        let (verdict, message) = expectation.split_once(": ").unwrap();
+        let finished = hunt!("check", "-", "--json"; program);
+        let [json] = &finished.json_lines()[..] else { panic!("{finished:?}") };
+        assert_eq!((finished.status, json["verdict"].as_str()), (3, Some(verdict)), "{program}{json}");
+        assert!(json["message"].as_str().unwrap().contains(message), "{program}{json}");
+        let lines = [Some(line), marked(&program, " // ^").map(|(line, _)| line)];
+        for (position, line) in lines.into_iter().flatten().enumerate() {
+            assert!(
+                json["positions"][position].as_str().unwrap().starts_with(&format!("-:{line}:")),
+                "{program}{json}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_corpus_gets_the_verdicts_in_its_headers() {
+    let mut checked = 0;
+    for entry in std::fs::read_dir(in_project("corpus/programs")).unwrap() {
+        let path = entry.unwrap().path();
+        let text = read(&path);
+        let header = |key: &str| marked(&text, &format!("// {key}: ")).map(|(_, value)| value);
+        let finished = hunt!(
+            "check",
+            path,
+            "--json",
+            "--route",
+            header("route").unwrap(),
+            "--passes",
+            header("passes").unwrap_or("")
+        );
+        let json = &finished.json_lines()[0];
+        assert_eq!(
+            ["verdict", "kind", "pass"].map(|key| json[key].as_str()),
+            ["verdict", "kind", "pass"].map(header),
+            "{json}"
+        );
+        if let Some(prints) = header("prints") {
+            assert_eq!(hunt!("interpret", path).out.trim_end(), prints, "{path:?}");
+        }
+        checked += 1;
+    }
+    assert!(checked >= 9);
+}
+
+#[test]
+fn the_checking_runtime_finds_what_the_interpreter_finds() {
+    let finished = hunt!("run", in_project("corpus/programs/async-refcount-return-twice.mlir"));
+    assert_eq!((finished.status, finished.out.as_str()), (1, "7\n"));
+    assert!(
+        finished.err.contains("an async value is used after its last reference is dropped"),
+        "{finished:?}"
+    );
+}

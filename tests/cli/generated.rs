@@ -1,0 +1,88 @@
+//! The generator, the reducer and the oracle against MLIR itself.
+
+use mlir_hunt_campaign::program_for_seed;
+use mlir_hunt_compiler::Compiler;
+use mlir_hunt_ir::Module;
+use mlir_hunt_oracle::{Case, ExecutionPlan, OptLevel, Oracle, Route, Verdict};
+use mlir_hunt_reducer::{Predicate, reduce};
+
+use crate::{hunt, worker};
+
+fn program(seed: u64) -> Module {
+    program_for_seed(&Route::named("async").unwrap(), seed, 100).module
+}
+
+#[test]
+fn ten_thousand_programs_verify() {
+    let mut compiler = Compiler::new(worker());
+    for seed in 0..10_000 {
+        assert_eq!(compiler.load(program(seed).to_string().as_bytes()), Ok(()), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_program_survives_the_way_through_mlir_and_back() {
+    let mut oracle = Oracle::new(worker());
+    for seed in 0..200 {
+        let (ours, theirs) = (program(seed), oracle.apply(&program(seed), &[]).unwrap());
+        assert_eq!(oracle.show(&theirs, &[]).unwrap(), oracle.show(&ours, &[]).unwrap());
+    }
+}
+
+/// Nearly all of them must reach an execution, and none that does may print anything else than the interpreter.
+#[test]
+fn compiled_programs_agree_with_the_interpreter() {
+    let (mut oracle, mut sound) = (Oracle::new(worker()), 0);
+    for seed in 0..300 {
+        let plan = ExecutionPlan::at(if seed % 10 == 0 { OptLevel::O2 } else { OptLevel::O0 });
+        match oracle.judge(&Case::complete(program(seed), None, Default::default(), plan)).unwrap() {
+            Verdict::Ok => sound += 1,
+            Verdict::Finding(finding) => {
+                assert_ne!(finding.kind, mlir_hunt_oracle::Kind::WrongResult, "seed {seed}: {finding:?}")
+            }
+            other => panic!("seed {seed}: {other:?}"),
+        }
+    }
+    assert!(sound > 240, "only {sound} ran");
+}
+
+#[test]
+fn generate_depends_on_its_seed_alone() {
+    let [first, again, other] =
+        ["1", "1", "2"].map(|seed| hunt!("generate", "--dialect", "async", "--seed", seed).out);
+    assert_eq!(first, again);
+    assert_ne!(first.lines().skip(1).collect::<String>(), other.lines().skip(1).collect::<String>());
+    assert_eq!(hunt!("interpret", "-"; first).status, 0);
+}
+
+/// Wants any valid module that has an op of some name.
+struct Keeps {
+    name: String,
+    compiler: Compiler,
+    tests: usize,
+    invalid: usize,
+}
+
+impl Predicate for Keeps {
+    fn is_interesting(&mut self, candidate: &Module) -> bool {
+        let is_valid = self.compiler.load(candidate.to_string().as_bytes()).is_ok();
+        (self.tests, self.invalid) = (self.tests + 1, self.invalid + usize::from(!is_valid));
+        is_valid && candidate.ops().any(|op| op.is(&self.name))
+    }
+}
+
+#[test]
+fn the_reducer_gets_any_op_out_of_its_surroundings() {
+    let mut keeps = Keeps { name: String::new(), compiler: Compiler::new(worker()), tests: 0, invalid: 0 };
+    for seed in 0..60 {
+        let program = program(seed);
+        keeps.name = program.ops().nth(program.ops().count() / 2).unwrap().name.to_string();
+        let reduced = reduce(program, &mut keeps);
+        assert!(
+            reduced.ops().any(|op| op.is(&keeps.name)) && reduced.ops().count() <= 12,
+            "seed {seed}, for {}:\n{reduced}",
+            keeps.name
+        );
+    }
+    assert!(keeps.invalid * 10 < keeps.tests, "{} of {} candidates are invalid", keeps.invalid, keeps.tests);
+}

@@ -1,0 +1,78 @@
+//! Everything that needs MLIR, in one test program, because each link of it is slow and large.
+
+mod campaigns;
+mod fixtures;
+mod generated;
+mod inputs;
+mod workers;
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use mlir_hunt_oracle::WorkerCommand;
+use serde_json::Value;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_mlir-hunt");
+
+#[derive(Debug)]
+struct Finished {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Finished {
+    fn json_lines(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn hunt_with_input(arguments: &[&dyn AsRef<OsStr>], input: &[u8]) -> Finished {
+    let mut command = Command::new(PROGRAM);
+    command
+        .args(arguments.iter().map(|argument| argument.as_ref()))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    // A command that refuses its arguments does not read.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Finished { status: output.status.code().unwrap(), out, err }
+}
+
+/// Runs the command with these arguments, and with what follows `;` as its standard input.
+macro_rules! hunt {
+    ($($argument:expr),*) => { $crate::hunt_with_input(&[$(&$argument),*], b"") };
+    ($($argument:expr),*; $input:expr) => { $crate::hunt_with_input(&[$(&$argument),*], $input.as_ref()) };
+}
+use hunt;
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn read(path: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(path).unwrap()
+}
+
+fn worker() -> WorkerCommand {
+    WorkerCommand { program: PROGRAM.into(), arguments: vec!["worker".into()] }
+}
+
+fn stock_tool(name: &str) -> Command {
+    Command::new(mlir_hunt_compiler::stock_library().parent().unwrap().with_file_name("bin").join(name))
+}
+
+#[test]
+fn doctor_finds_nothing_wrong() {
+    let doctor = hunt!("doctor");
+    assert_eq!(
+        (doctor.status, doctor.out.lines().filter(|line| line.starts_with("ok ")).count()),
+        (0, 5),
+        "{doctor:?}"
+    );
+}

@@ -1,0 +1,190 @@
+// `check` must give each part no judgement. `// !` gives the verdict and part of the message, on the line that is
+// reported. `// ^` marks the other line of a race.
+
+func.func @main() {
+  %max = arith.constant 127 : i8
+  %0 = arith.addi %max, %max overflow<nsw> : i8
+  vector.print %0 : i8 // ! undefined: poison
+  return
+}
+
+// -----
+
+func.func @main() {
+  %zero = arith.constant 0 : i32
+  %0 = arith.remui %zero, %zero : i32 // ! undefined: division by zero
+  return
+}
+
+// -----
+
+func.func @main() {
+  %min = arith.constant -128 : i8
+  %minus_one = arith.constant -1 : i8
+  %0 = arith.divsi %min, %minus_one : i8 // ! undefined: divided by -1
+  return
+}
+
+// -----
+
+func.func @main() {
+  %big = arith.constant 300.0 : f32
+  %0 = arith.fptosi %big : f32 to i8
+  vector.print %0 : i8 // ! undefined: leaves open
+  return
+}
+
+// -----
+
+func.func @main() {
+  %cell = memref.alloca() : memref<i1>
+  %flag = memref.load %cell[] : memref<i1>
+  scf.if %flag {} // ! undefined: uninitialised
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c2 = arith.constant 2 : index
+  %row = memref.alloc() : memref<2xindex>
+  memref.store %c2, %row[%c2] : memref<2xindex> // ! undefined: out of bounds
+  return
+}
+
+// -----
+
+func.func @main() {
+  %cell = memref.alloc() : memref<i1>
+  memref.dealloc %cell : memref<i1> // ^
+  %0 = memref.load %cell[] : memref<i1> // ! undefined: used after it is freed
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  scf.for %i = %c0 to %c0 step %c0 {} // ! undefined: step is not positive
+  return
+}
+
+// -----
+
+func.func @main() {
+  %cell = memref.alloc() : memref<index>
+  scf.forall (%i) in (2) {
+    memref.store %i, %cell[] : memref<index> // ! undefined: race on memory
+  }
+  return
+}
+
+// -----
+
+// The task happens to run last here, but nothing says that it must.
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  %cell = memref.alloc() : memref<index>
+  memref.store %c1, %cell[] : memref<index>
+  %token = async.execute {
+    memref.store %c1, %cell[] : memref<index> // ! undefined: race on memory
+    async.yield
+  }
+  %0 = memref.load %cell[] : memref<index> // ^
+  async.await %token : !async.token
+  return
+}
+
+// -----
+
+// Awaiting a task does not await the tasks that it started.
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  %outer = async.execute {
+    %inner = async.execute {
+      vector.print %c1 : index // ^
+      async.yield
+    }
+    async.yield
+  }
+  async.await %outer : !async.token
+  vector.print %c1 : index // ! undefined: race on the output
+  return
+}
+
+// -----
+
+func.func @main() {
+  %one = arith.constant 1 : i32
+  %cell = memref.alloc() : memref<i32>
+  memref.store %one, %cell[] : memref<i32>
+  scf.forall (%i) in (2) {
+    %ticket = memref.atomic_rmw addi %one, %cell[] : (i32, memref<i32>) -> i32 // ! undefined: depends on the schedule
+    %next = arith.addi %ticket, %one : i32
+  }
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %0 = scf.parallel (%i) = (%c0) to (%c3) step (%c1) init (%c3) -> index { // ! undefined: order of a reduction
+    scf.reduce(%i : index) {
+    ^bb0(%a: index, %b: index):
+      %difference = arith.subi %a, %b : index
+      scf.reduce.return %difference : index
+    }
+  }
+  return
+}
+
+// -----
+
+func.func @main() {
+  %token = async.execute { async.yield }
+  %0 = async.runtime.is_error %token : !async.token // ! undefined: read before an await
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  %group = async.create_group %c1 : !async.group // ^
+  async.await_all %group // ! undefined: deadlock
+  return
+}
+
+// -----
+
+// The drop comes last here, but could come first.
+func.func @main() {
+  %token = async.runtime.create : !async.token
+  async.runtime.set_available %token : !async.token
+  %user = async.execute {
+    async.runtime.await %token : !async.token // ^
+    async.yield
+  }
+  %other = async.execute { async.yield }
+  async.await %other : !async.token
+  async.runtime.drop_ref %token {count = 1 : i64} : !async.token // ! undefined: after its last reference
+  return
+}
+
+// -----
+
+func.func @main() {
+  %x = arith.constant 1.0 : f32
+  %0 = math.sin %x : f32 // ! unsupported: `math.sin`
+  return
+}
+
+// -----
+
+func.func @main() {
+  func.call @main() : () -> () // ! limit: nest more than
+  return
+}
