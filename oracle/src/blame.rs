@@ -41,13 +41,38 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
     }
 }
 
-/// Tries the case without each optional pass from the suspect on, and without LLVM's optimisations.
+/// The later pass in whose output the interpreter finds a fault of this kind, once the pass at `opaque` is left out.
+fn caught_without(
+    oracle: &mut Oracle,
+    case: &Case,
+    opaque: usize,
+    kind: Kind,
+) -> Result<Option<usize>, Error> {
+    let mut shorter = Case { execution: None, ..case.clone() };
+    shorter.pipeline.passes.remove(opaque);
+    let caught = oracle
+        .judge(&shorter)?
+        .into_finding()
+        .filter(|caught| (caught.kind, caught.evidence) == (kind, Evidence::Interpreter));
+    Ok(caught.and_then(|caught| caught.step).filter(|&step| step >= opaque).map(|step| step + 1))
+}
+
+/// Tries the case without the suspect, without each optional pass from there on, and without LLVM's optimisations.
 pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
     let (Evidence::Execution | Evidence::Backend, Some(suspect), Some(plan)) =
         (finding.evidence, finding.step, case.execution)
     else {
         return Ok(finding);
     };
+    if finding.evidence == Evidence::Execution
+        && let Some(step) = caught_without(oracle, case, suspect, finding.kind)?
+    {
+        let how = format!(
+            "the interpreter catches this pass when `{}`, which it cannot see past, is left out",
+            case.pipeline.passes[suspect].name
+        );
+        return Ok(finding.blaming(case, step, how));
+    }
     let mut is_cured_by = |change: &dyn Fn(&mut Case)| {
         let mut changed = case.clone();
         change(&mut changed);

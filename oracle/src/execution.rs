@@ -117,7 +117,7 @@ fn compile(
     plan: &ExecutionPlan,
     op_names: &[String],
 ) -> Result<Option<Verdict>, Error> {
-    if let Some(name) = op_names.iter().find(|name| !name.starts_with("llvm.") && *name != "builtin.module") {
+    if let Some(name) = op_names.iter().find(|name| !crate::route::is_executable(name)) {
         return Ok(Some(Verdict::Unsupported(format!("the route does not lower `{name}`").into())));
     }
     let compiled = compiler.translate().map_err(|failure| (failure, TRANSLATION));

@@ -155,6 +155,11 @@ impl Lowered {
         if let Some(name) = case.route.too_early_for(&case.pipeline, step, &self.op_names) {
             return unsupported(format!("it runs before `{name}` is lowered"));
         }
+        if !case.route.is_optional(&case.pipeline, step)
+            && let Some(name) = self.op_names.iter().find(|name| !case.route.lowers_op(name))
+        {
+            return unsupported(format!("the route does not lower `{name}`"));
+        }
         // Of ops that we do not know, a refusal may be the pass's proper diagnosis.
         if finding.kind == Kind::Rejected
             && let Some(op) = case.program.ops().find(|op| !supports(&op.name))

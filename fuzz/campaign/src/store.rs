@@ -93,7 +93,7 @@ pub fn finding_folders(path: &Path) -> Result<Vec<PathBuf>, Error> {
     }
     let findings =
         if folder.join(CAMPAIGN_FILE).exists() { folder.join(FINDINGS_FOLDER) } else { folder.to_owned() };
-    if !findings.with_file_name(CAMPAIGN_FILE).exists() {
+    if !findings.ends_with(FINDINGS_FOLDER) || !findings.with_file_name(CAMPAIGN_FILE).exists() {
         return unusable(
             path,
             if path.exists() {

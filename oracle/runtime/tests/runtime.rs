@@ -54,7 +54,7 @@ fn schedules_differ_and_each_replays() {
         call("printI64", &[number]);
     }
     let output = |seed| execute(seed, true, || (1..=3).for_each(|number| spawn(print, number))).output;
-    assert_eq!((0..64).map(output).collect::<BTreeSet<_>>().len(), 6);
+    assert_eq!((0..500).map(output).collect::<BTreeSet<_>>().len(), 6);
     assert!((0..64).all(|seed| output(seed) == output(seed)));
 }
 

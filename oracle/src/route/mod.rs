@@ -38,6 +38,11 @@ struct Stage {
     unless: Option<Condition>,
 }
 
+/// Whether an op can be translated to LLVM IR as it is.
+pub fn is_executable(op_name: &str) -> bool {
+    op_name.starts_with("llvm.") || op_name == "builtin.module"
+}
+
 impl Stage {
     fn is_required(&self) -> bool {
         self.chance >= 1.0
@@ -75,14 +80,17 @@ impl Route {
     /// The first built-in route that lowers the most of the program and knows the most of the passes.
     pub(crate) fn fitting(program: &Module, passes: &Pipeline) -> Arc<Self> {
         let misfits = |route: &&Arc<Self>| {
-            let is_lowered = |name: &str| {
-                route.stages.iter().flat_map(|stage| &stage.lowers).any(|prefix| name.starts_with(prefix))
-            };
             let is_known = |pass: &Pass| route.stages.iter().any(|stage| stage.offers(pass));
-            program.ops().filter(|op| !is_lowered(&op.name)).count()
+            program.ops().filter(|op| !route.lowers_op(&op.name)).count()
                 + passes.passes.iter().filter(|pass| !is_known(pass)).count()
         };
         Self::built_in().iter().min_by_key(misfits).expect("there are built-in routes").clone()
+    }
+
+    /// Whether some stage lowers the op of this name, or none needs to.
+    pub(crate) fn lowers_op(&self, name: &str) -> bool {
+        is_executable(name)
+            || self.stages.iter().flat_map(|stage| &stage.lowers).any(|prefix| name.starts_with(prefix))
     }
 
     pub fn name(&self) -> &str {
