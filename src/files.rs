@@ -58,7 +58,11 @@ impl Lowering {
             )));
         }
         let input = Input::read(path)?;
-        let route = String::from_utf8_lossy(&input.bytes).parse().map_err(|error| input.blame(error))?;
+        let route: Route =
+            String::from_utf8_lossy(&input.bytes).parse().map_err(|error| input.blame(error))?;
+        Oracle::new(crate::commands::worker())
+            .validate(&route.all_passes())
+            .map_err(|error| input.blame(error))?;
         Ok(Some(Arc::new(route)))
     }
 

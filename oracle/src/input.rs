@@ -109,6 +109,12 @@ impl Oracle {
             Failure::Crash(_) | Failure::Hang | Failure::Limit(_) => {
                 Error::input(format!("MLIR cannot read this: {failure}"))
             }
+            Failure::Refused(mut diagnostic)
+                if str::from_utf8(&source.bytes).is_err() && !source.bytes.starts_with(BYTECODE_MAGIC) =>
+            {
+                diagnostic.message += " (the file is not UTF-8 text)";
+                Failure::Refused(diagnostic).into()
+            }
             other => other.into(),
         })?;
         generic.parse().map_err(|error: mlir_hunt_ir::ParseError| {

@@ -8,23 +8,26 @@
 
 mod blame;
 mod case;
+mod excuse;
 mod execution;
+mod expected;
 mod input;
 mod lowering;
 mod pipeline;
 mod route;
+mod run;
 mod signature;
 mod verdict;
 
-use mlir_hunt_compiler::{Compiler, Failure, Form};
+use mlir_hunt_compiler::{Compiler, Form};
 pub use mlir_hunt_compiler::{OptLevel, WorkerCommand};
 use mlir_hunt_ir::Module;
 
 pub use crate::case::{Case, ExecutionPlan};
-pub use crate::execution::StockResult;
 pub use crate::input::{Source, with_reproducer};
 pub use crate::pipeline::{Pass, Pipeline};
 pub use crate::route::Route;
+pub use crate::run::StockResult;
 pub use crate::verdict::{Error, Evidence, Finding, Kind, Reason, Verdict};
 
 /// The compiler under test, as findings record it.
@@ -97,7 +100,7 @@ impl Oracle {
     fn print_after(&mut self, program: &Module, passes: &[Pass], form: Form) -> Result<String, Error> {
         self.compiler.load(program.to_string().as_bytes())?;
         for pass in passes {
-            self.compiler.run_passes(&pass.to_string())?;
+            self.compiler.run_pass(&pass.to_string())?;
         }
         Ok(self.compiler.print(form)?)
     }
@@ -109,17 +112,9 @@ impl Oracle {
             || self.apply(&before, &case.pipeline.passes[step..=step])?.to_string() == before.to_string())
     }
 
-    /// Fails if MLIR does not know one of the passes or its options.
+    /// Fails if one of the passes cannot be used as it is written.
     pub fn validate(&mut self, passes: &[Pass]) -> Result<(), Error> {
-        for pass in passes {
-            self.compiler.load(b"")?;
-            if let Err(failure @ (Failure::BadPipeline(_) | Failure::Broken(_))) =
-                self.compiler.run_passes(&pass.to_string())
-            {
-                return Err(Error::from_pass(pass, failure));
-            }
-        }
-        Ok(())
+        passes.iter().try_for_each(|pass| excuse::check_usable(&mut self.compiler, pass))
     }
 
     /// The worker's process, while there is one.

@@ -2,18 +2,11 @@
 
 use itertools::Itertools;
 use mlir_hunt_compiler::{Compiler, Failure, Form};
-use mlir_hunt_interpreter::{DEFAULT_FUEL, FaultKind, Run, interpret, supports};
+use mlir_hunt_interpreter::{DEFAULT_FUEL, FaultKind, interpret, supports};
 use mlir_hunt_ir::{Module, Region};
 
-use crate::execution::{Observed, RESULT_CHANGES};
-use crate::{Case, Error, Evidence, Finding, Kind, Verdict};
-
-/// What the interpreter found the program to do.
-pub struct Expected {
-    pub result: Observed,
-    pub fuel_used: u64,
-    pub blocks_in_task: bool,
-}
+use crate::expected::{Expected, Observed, RESULT_CHANGES};
+use crate::{Case, Error, Evidence, Finding, Kind, Verdict, excuse};
 
 /// A case whose passes have all run. The compiler holds the result.
 pub struct Lowered {
@@ -30,19 +23,12 @@ pub struct Lowered {
     judged_text: String,
 }
 
-impl Expected {
-    pub fn of(program: &Module) -> Result<Self, Verdict> {
-        let Run { output, ending, fuel_used, blocked_in_task, .. } = interpret(program, DEFAULT_FUEL);
-        Ok(Self { result: Observed::new(output, ending?), fuel_used, blocks_in_task: blocked_in_task })
-    }
-}
-
 /// The inner error is a verdict that ends the case.
 pub fn lower(compiler: &mut Compiler, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
     lower_against(compiler, case, || match case.program.symbol("main") {
         Some(_) => Expected::of(&case.program),
         None if case.pipeline.passes.is_empty() => {
-            Err(Verdict::Unsupported("there is no `@main` to run and no pass to check".to_owned().into()))
+            Err(Verdict::unsupported("there is no `@main` to run and no pass to check"))
         }
         None => Err(Verdict::Ok),
     })
@@ -66,15 +52,17 @@ fn lower_against(
     }
     for pass in &case.pipeline.passes {
         if let Some(requirement) = case.route.unmet_requirement(pass, &case.program) {
-            return Ok(Err(Verdict::Unsupported(
-                format!("`{}` assumes that {requirement}", pass.name).into(),
-            )));
+            return Ok(Err(Verdict::unsupported(format!("`{}` assumes that {requirement}", pass.name))));
         }
     }
     let mut lowered = Lowered::before_any_pass(case, expected());
     for step in 0..case.pipeline.passes.len() {
-        if let Some(verdict) = lowered.run_pass(compiler, case, step)? {
-            return Ok(Err(verdict));
+        match lowered.run_pass(compiler, case, step)? {
+            Some(Verdict::Finding(finding)) => {
+                return excuse::weigh(compiler, case, step, &lowered.op_names, *finding).map(Err);
+            }
+            Some(no_judgement) => return Ok(Err(no_judgement)),
+            None => {}
         }
     }
     Ok(Ok(lowered))
@@ -94,6 +82,7 @@ impl Lowered {
         }
     }
 
+    /// Runs one pass. `Some` is a verdict that ends the case.
     fn run_pass(
         &mut self,
         compiler: &mut Compiler,
@@ -102,10 +91,14 @@ impl Lowered {
     ) -> Result<Option<Verdict>, Error> {
         let pass = &case.pipeline.passes[step];
         let failed = |failure| Finding::from_failure(failure, Evidence::Pass, &pass.name, Some(step));
-        let op_names = match compiler.run_passes(&pass.to_string()) {
+        let op_names = match compiler.run_pass(&pass.to_string()) {
             Ok(op_names) => op_names,
-            Err(failure @ Failure::BadPipeline(_)) => return Err(Error::from_pass(pass, failure)),
-            Err(failure) => return self.excuse(compiler, case, step, failed(failure)?).map(Some),
+            Err(failure) => {
+                if matches!(failure, Failure::BadPipeline(_) | Failure::Refused(_)) {
+                    excuse::check_usable(compiler, pass)?;
+                }
+                return failed(failure).map(Some);
+            }
         };
         if case.route.left_over(&case.pipeline, step, &op_names).is_some()
             && let Some(name) = case.route.left_over(&case.pipeline, step, &reachable_op_names(compiler)?)
@@ -116,13 +109,12 @@ impl Lowered {
                 &pass.name,
                 format!("`{name}` is left unlowered"),
             );
-            return self
-                .excuse(compiler, case, step, Finding { step: Some(step), ..finding }.into())
-                .map(Some);
+            return Ok(Some(Finding { step: Some(step), ..finding }.into()));
         }
         self.op_names = op_names;
-        self.references_are_counted |=
-            case.route.counts_references(pass) && self.op_names.iter().any(|name| name.starts_with("async."));
+        self.references_are_counted |= case.route.counts_references(pass)
+            && self.op_names.iter().any(|name| name.starts_with("async."))
+            && self.expected.as_ref().is_ok_and(|expected| !expected.leaves_objects_pending);
         if self.expected.is_err() || self.first_unjudged.is_some() {
             return Ok(None);
         } else if !self.op_names.iter().all(|name| supports(name)) {
@@ -130,46 +122,12 @@ impl Lowered {
             return Ok(None);
         }
         match compiler.print(Form::Generic) {
-            Ok(text) => self
-                .interpret_output(text, case, step)?
-                .map(|finding| within_limits(compiler, case, step, finding.into()))
-                .transpose(),
+            Ok(text) => self.interpret_output(text, case, step),
             Err(failure) => failed(failure).map(Some),
         }
     }
 
-    /// A refusal is no finding if the pass was given what the route does not promise to lower.
-    fn excuse(
-        &self,
-        compiler: &mut Compiler,
-        case: &Case,
-        step: usize,
-        verdict: Verdict,
-    ) -> Result<Verdict, Error> {
-        let Verdict::Finding(finding) = &verdict else { return Ok(verdict) };
-        if !matches!(finding.kind, Kind::Rejected | Kind::InvalidIr) {
-            return Ok(verdict);
-        }
-        let unsupported =
-            |why: String| Ok(Verdict::Unsupported(format!("`{}` fails because {why}", finding.pass).into()));
-        if let Some(name) = case.route.too_early_for(&case.pipeline, step, &self.op_names) {
-            return unsupported(format!("it runs before `{name}` is lowered"));
-        }
-        if !case.route.is_optional(&case.pipeline, step)
-            && let Some(name) = self.op_names.iter().find(|name| !case.route.lowers_op(name))
-        {
-            return unsupported(format!("the route does not lower `{name}`"));
-        }
-        // Of ops that we do not know, a refusal may be the pass's proper diagnosis.
-        if finding.kind == Kind::Rejected
-            && let Some(op) = case.program.ops().find(|op| !supports(&op.name))
-        {
-            return unsupported(format!("of its input, which has `{}`: {}", op.name, finding.message));
-        }
-        within_limits(compiler, case, step, verdict)
-    }
-
-    fn interpret_output(&mut self, text: String, case: &Case, step: usize) -> Result<Option<Finding>, Error> {
+    fn interpret_output(&mut self, text: String, case: &Case, step: usize) -> Result<Option<Verdict>, Error> {
         /// Lowering makes a program longer, and dispatching a parallel loop adds work that does not scale with it.
         const FUEL: (u64, u64) = (50, 200_000);
         let pass = &case.pipeline.passes[step];
@@ -177,8 +135,8 @@ impl Lowered {
         if text == self.judged_text && !case.route.counts_references(pass) {
             return Ok(None);
         }
-        let run =
-            interpret(&parse_output(&text)?, (expected.fuel_used * FUEL.0 + FUEL.1).min(2 * DEFAULT_FUEL));
+        let fuel = (expected.fuel_used * FUEL.0 + FUEL.1).min(2 * DEFAULT_FUEL);
+        let run = interpret(&parse_output(&text)?, fuel);
         self.judged_text = text;
         let finding = |kind, message: String, actual: String| Finding {
             step: Some(step),
@@ -187,23 +145,29 @@ impl Lowered {
             ..Finding::new(kind, Evidence::Interpreter, &pass.name, message)
         };
         let actual = match run.ending {
-            Ok(ending) => Observed::new(run.output, ending),
+            Ok(ending) => Observed { output: run.output, ending },
             Err(fault) => {
                 let kind = match fault.kind {
                     FaultKind::Undefined | FaultKind::Race => Kind::WrongResult,
                     FaultKind::Lifetime => Kind::RuntimeFault,
                     FaultKind::Deadlock => Kind::Hang,
+                    // Compiled code would exhaust its stack or memory too. If it only runs long, that is for the run to tell.
+                    FaultKind::Limit if run.fuel_used <= fuel => {
+                        return Ok(Some(Verdict::Limit(fault.message.into())));
+                    }
                     _ => {
                         self.first_unjudged = Some(step);
                         return Ok(None);
                     }
                 };
                 let actual = format!("{}[{}]\n", run.output, fault.message);
-                return Ok(Some(finding(kind, fault.message, actual)));
+                return Ok(Some(finding(kind, fault.message, actual).into()));
             }
         };
         if !actual.agrees_with(&expected.result) {
-            return Ok(Some(finding(Kind::WrongResult, RESULT_CHANGES.to_owned(), actual.to_string())));
+            return Ok(Some(
+                finding(Kind::WrongResult, RESULT_CHANGES.to_owned(), actual.to_string()).into(),
+            ));
         }
         if let Some(leak) = run.leak.filter(|_| self.references_are_counted) {
             self.leak.get_or_insert_with(|| finding(Kind::Leak, leak.message, actual.to_string()));
@@ -211,26 +175,6 @@ impl Lowered {
         self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
         Ok(None)
     }
-}
-
-/// `verdict`, unless the pass at `step` is one of the route's and was given what the route is known not to lower.
-fn within_limits(
-    compiler: &mut Compiler,
-    case: &Case,
-    step: usize,
-    verdict: Verdict,
-) -> Result<Verdict, Error> {
-    if case.route.is_optional(&case.pipeline, step) {
-        return Ok(verdict);
-    }
-    // The pass has changed its input, so that is made again.
-    compiler.load(case.program.to_string().as_bytes())?;
-    for pass in &case.pipeline.passes[..step] {
-        compiler.run_passes(&pass.to_string())?;
-    }
-    let input = parse_output(&compiler.print(Form::Generic)?)?;
-    let limit = case.route.limit_hit(&case.program).or_else(|| case.route.limit_hit(&input));
-    Ok(limit.map_or(verdict, |limit| Verdict::Unsupported(format!("a limit of the route: {limit}").into())))
 }
 
 pub fn op_names_of(module: &Module) -> Vec<String> {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use mlir_hunt_ir::{Module, Op};
 use regex::Regex;
 
-use crate::execution::RESULT_CHANGES;
+use crate::expected::RESULT_CHANGES;
 use crate::{Case, Evidence, Finding, Kind};
 
 const FRAMES_IN_SIGNATURE: usize = 2;

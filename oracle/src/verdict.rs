@@ -5,8 +5,6 @@ use mlir_hunt_interpreter::{Fault, FaultKind};
 use mlir_hunt_ir::Position;
 use serde::{Deserialize, Serialize};
 
-use crate::Pass;
-
 #[derive(Clone, Debug)]
 pub enum Verdict {
     Ok,
@@ -89,6 +87,10 @@ pub enum Error {
 }
 
 impl Verdict {
+    pub(crate) fn unsupported(why: impl Into<String>) -> Self {
+        Self::Unsupported(why.into().into())
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::Ok => "ok",
@@ -178,13 +180,6 @@ impl Finding {
 impl Error {
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::Input(message.into().into())
-    }
-
-    pub(crate) fn from_pass(pass: &Pass, failure: Failure) -> Self {
-        match failure {
-            Failure::BadPipeline(message) => Self::input(format!("cannot use the pass `{pass}`: {message}")),
-            other => other.into(),
-        }
     }
 }
 

@@ -4,12 +4,14 @@ use mlir_hunt_ir::{Attribute, Module};
 
 /// An op with regions or successors takes a reader as long as several plain ones.
 const CONTROL_FLOW_WEIGHT: usize = 6;
+/// More than the three ops that load a value from a global.
+const ARGUMENT_WEIGHT: usize = 4;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Size {
     /// Constants do not count here, so that any op may give way to some.
     ops: usize,
-    /// Operands, results, blocks, their arguments and successors.
+    /// Operands, results, blocks and successors.
     parts: usize,
     constants: usize,
     constant_bits: u64,
@@ -26,7 +28,8 @@ impl Size {
                 size.ops +=
                     if op.regions.is_empty() && op.successors.is_empty() { 1 } else { CONTROL_FLOW_WEIGHT };
                 size.parts += op.operands.len() + op.results.len() + op.successors.len();
-                size.parts += op.blocks().map(|block| 1 + block.arguments.len()).sum::<usize>();
+                size.ops += op.blocks().map(|block| ARGUMENT_WEIGHT * block.arguments.len()).sum::<usize>();
+                size.parts += op.blocks().count();
             }
         }
         size

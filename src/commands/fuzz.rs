@@ -69,8 +69,10 @@ impl Display {
         match event {
             Event::Progress { cases, findings } => {
                 let line = format!(
-                    "{cases} cases, {:.0} a second, {findings} findings",
-                    cases as f64 / self.bar.elapsed().as_secs_f64()
+                    "{}, {:.0} a second, {}",
+                    counted(cases, "case"),
+                    cases as f64 / self.bar.elapsed().as_secs_f64(),
+                    counted(findings as u64, "finding")
                 );
                 if let Ok(mut last) = self.last_logged.lock()
                     && self.bar.is_hidden()
@@ -116,8 +118,9 @@ fn summarise(
         campaign.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
     let elapsed = humantime::format_duration(Duration::from_secs(elapsed.as_secs()));
     text += &format!(
-        "{} findings from {cases} cases in {elapsed}. Verdicts in this folder: {}.\n",
-        findings.len(),
+        "{} from {} in {elapsed}. Verdicts in this folder: {}.\n",
+        counted(findings.len() as u64, "finding"),
+        counted(cases, "case"),
         if verdicts.is_empty() { "none".to_owned() } else { verdicts.join(", ") }
     );
     if !findings.is_empty() {
@@ -134,4 +137,8 @@ fn summarise(
     } else {
         Status::Finding
     })
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

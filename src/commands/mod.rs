@@ -17,7 +17,7 @@ use mlir_hunt_oracle::{Oracle, WorkerCommand};
 use crate::outcome::{Outcome, Problem, Status};
 
 /// This very program, even if its file has been replaced since it started.
-fn worker() -> WorkerCommand {
+pub fn worker() -> WorkerCommand {
     WorkerCommand {
         program: format!("/proc/{}/exe", std::process::id()).into(),
         arguments: vec!["worker".into()],

@@ -157,3 +157,39 @@ fn a_route_can_be_a_file() {
     let finished = hunt!("check", in_project(WRONG), "--route", route);
     assert!(finished.status == 2 && finished.err.contains("mine.toml:3:1"), "{finished:?}");
 }
+
+#[test]
+fn a_pass_that_cannot_work_as_written_is_bad_input() {
+    for passes in [
+        "affine-loop-unroll",
+        "func.func(inline)",
+        "fnuc.func(cse)",
+        "scf-parallel-loop-tiling{parallel-loop-tile-sizes=0}",
+    ] {
+        assert_eq!(hunt!("check", in_project(WRONG), "--passes", passes).status, 2, "{passes}");
+    }
+    assert!(
+        hunt!("check", in_project(WRONG), "--passes", "affine-loop-unroll")
+            .err
+            .contains("Try `func.func(affine-loop-unroll)`")
+    );
+}
+
+#[test]
+fn what_is_the_programs_own_doing_is_no_finding() {
+    let main = "func.func @main() { return }";
+    for (program, passes, verdict) in [
+        (format!("func.func @f(%t: tensor<2xi32>) {{ return }} {main}"), "", "unsupported"),
+        (format!("func.func @fmodf() {{ return }} {main}"), "", "unsupported"),
+        (main.replace("@main", "private @main"), "remove-dead-values", "unsupported"),
+        (main.replace("return", "%never = async.runtime.create : !async.token return"), "", "ok"),
+        // Its block for destroying the coroutine is unreachable, and is not converted.
+        (format!("async.func @f() -> !async.token {{ return }} {main}"), "", "ok"),
+    ] {
+        assert_eq!(
+            hunt!("check", "-", "--json", "--passes", passes; program).json_lines()[0]["verdict"],
+            verdict,
+            "{program}"
+        );
+    }
+}

@@ -81,16 +81,16 @@ func.func @main() {
 
 // -----
 
-// The task happens to run last here, but nothing says that it must.
+// The task happens to run first here, but nothing says that it must.
 func.func @main() {
   %c1 = arith.constant 1 : index
   %cell = memref.alloc() : memref<index>
   memref.store %c1, %cell[] : memref<index>
   %token = async.execute {
-    memref.store %c1, %cell[] : memref<index> // ! undefined: race on memory
+    memref.store %c1, %cell[] : memref<index> // ^
     async.yield
   }
-  %0 = memref.load %cell[] : memref<index> // ^
+  %0 = memref.load %cell[] : memref<index> // ! undefined: race on memory
   async.await %token : !async.token
   return
 }
@@ -168,8 +168,6 @@ func.func @main() {
     async.runtime.await %token : !async.token // ^
     async.yield
   }
-  %other = async.execute { async.yield }
-  async.await %other : !async.token
   async.runtime.drop_ref %token {count = 1 : i64} : !async.token // ! undefined: after its last reference
   return
 }
@@ -186,5 +184,71 @@ func.func @main() {
 
 func.func @main() {
   func.call @main() : () -> () // ! limit: nest more than
+  return
+}
+
+// -----
+
+// Run in sequence, which is legal, the task would wait forever.
+func.func @main() {
+  %later = async.runtime.create : !async.token
+  %task = async.execute {
+    async.await %later : !async.token // ! undefined: some legal order
+    async.yield
+  }
+  async.runtime.set_available %later : !async.token
+  async.await %task : !async.token
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %flag = async.runtime.create : !async.token
+  scf.forall (%i) in (2) {
+    %is_first = arith.cmpi eq, %i, %c0 : index
+    scf.if %is_first {
+      async.runtime.set_available %flag : !async.token
+    } else {
+      async.await %flag : !async.token // ! undefined: some legal order
+    }
+  }
+  return
+}
+
+// -----
+
+// Either of the two unit dimensions may be the one that is dropped.
+func.func @main() {
+  %grid = memref.alloc() : memref<4x8xi32>
+  %one = memref.subview %grid[0, 0] [1, 1] [1, 1] : memref<4x8xi32> to memref<1xi32, strided<[8]>>
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %one : memref<1xi32, strided<[8]>> -> memref<i32>, index, index, index
+  vector.print %stride : index // ! undefined: leaves open
+  return
+}
+
+// -----
+
+// Compiled code keeps each iteration's allocation until the function returns.
+func.func @main() {
+  scf.forall (%i) in (1000) {
+    %row = memref.alloca() : memref<2000xf64> // ! limit: bytes of stack
+  }
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %0 = scf.parallel (%i) = (%c0) to (%c1) step (%c1) init (%c0) -> index { // ! unsupported: does more than compute
+    scf.reduce(%i : index) {
+    ^bb0(%a: index, %b: index):
+      vector.print %a : index
+      scf.reduce.return %a : index
+    }
+  }
   return
 }

@@ -124,13 +124,7 @@ pub fn run(
     interrupted: &AtomicBool,
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Summary, Error> {
-    let mut oracle = Oracle::new(settings.worker.clone());
-    oracle.validate(&settings.passes.passes)?;
-    for (route, _) in settings.routes.iter().filter(|(route, _)| route.custom_text().is_some()) {
-        oracle.validate(&route.all_passes())?;
-    }
-    drop(oracle);
-
+    Oracle::new(settings.worker.clone()).validate(&settings.passes.passes)?;
     let store = Store::open(&settings.out, settings.seed)?;
     let triage = Triage::knowing(store.findings());
     let state = State {

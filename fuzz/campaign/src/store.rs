@@ -114,6 +114,9 @@ pub fn finding_folders(path: &Path) -> Result<Vec<PathBuf>, Error> {
 
 impl Store {
     pub fn open(folder: &Path, seed: u64) -> Result<Self, Error> {
+        if folder.is_file() {
+            return unusable(folder, "this is a file, and a campaign needs a folder");
+        }
         let lock = fs::create_dir_all(folder)
             .and_then(|()| File::open(folder))
             .or_else(|error| unusable(folder, error))?;

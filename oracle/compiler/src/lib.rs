@@ -29,6 +29,39 @@ pub fn version() -> String {
     format!("{major}.{minor}.{patch}")
 }
 
+/// Whether lowered code, or LLVM, takes a function of this name for the library's.
+pub fn is_library_name(name: &str) -> bool {
+    const C: [&str; 7] = ["memcpy", "memmove", "memset", "memcmp", "abs", "labs", "llabs"];
+    const MATH: [&str; 22] = [
+        "ceil",
+        "copysign",
+        "cos",
+        "exp",
+        "exp2",
+        "fabs",
+        "floor",
+        "fma",
+        "fmax",
+        "fmaximum",
+        "fmin",
+        "fminimum",
+        "fmod",
+        "ldexp",
+        "log",
+        "pow",
+        "rint",
+        "round",
+        "roundeven",
+        "sin",
+        "sqrt",
+        "trunc",
+    ];
+    let ours = [mlir_hunt_runtime::checking_symbols(), mlir_hunt_runtime::support_symbols()].concat();
+    C.contains(&name)
+        || MATH.contains(&name.strip_suffix('f').unwrap_or(name))
+        || ours.iter().any(|(symbol, _)| *symbol == name)
+}
+
 /// Whether the worker's program still has its symbols.
 pub fn can_name_frames(worker: &WorkerCommand) -> bool {
     symbols::has_table(&worker.program)
@@ -88,9 +121,9 @@ impl Compiler {
         ask!(self, Action::Print(form), self.pass_seconds(), Reply::Text(text) => text)
     }
 
-    /// Runs pipeline text on the module and verifies it. Returns the sorted names of the ops that it then holds.
-    pub fn run_passes(&mut self, pipeline: &str) -> Result<Vec<String>, Failure> {
-        ask!(self, Action::RunPasses(pipeline.to_owned()), self.pass_seconds(), Reply::OpNames(names) => names)
+    /// Runs one pass, as pipeline text, and verifies the module. Returns the sorted names of the ops that it then holds.
+    pub fn run_pass(&mut self, pipeline: &str) -> Result<Vec<String>, Failure> {
+        ask!(self, Action::RunPass(pipeline.to_owned()), self.pass_seconds(), Reply::OpNames(names) => names)
     }
 
     /// Translates the module to LLVM IR, and verifies that.

@@ -18,7 +18,7 @@ pub struct Request {
 pub enum Action {
     Load(Vec<u8>),
     Print(Form),
-    RunPasses(String),
+    RunPass(String),
     Translate,
     Compile(OptLevel),
     Execute(Vec<Schedule>),

@@ -27,7 +27,8 @@ pub const DEFAULT_FUEL: u64 = 20_000_000;
 pub fn interpret(module: &Module, fuel: u64) -> Run {
     let mut run = World::new(module, fuel).run();
     if run.read_pool_size && run.ending.is_ok() {
-        for pool_size in [1, 2, 7] {
+        // With the usual 4, these are the sizes that the checking runtime's pool has.
+        for pool_size in [1, 2, 8, 16] {
             let other = World::new(module, fuel).with_pool_size(pool_size).run();
             if other.ending.is_err() {
                 return other;

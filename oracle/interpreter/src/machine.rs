@@ -73,6 +73,7 @@ impl<'m> World<'m> {
             output: std::mem::take(&mut self.output),
             fuel_used: self.fuel_used,
             blocked_in_task: self.asynchronous.blocked_in_task,
+            leaves_objects_pending: self.asynchronous.has_pending(),
             read_pool_size: self.asynchronous.read_pool_size,
         }
     }
@@ -92,7 +93,7 @@ impl<'m> World<'m> {
         }
     }
 
-    /// Tasks go on after `@main` has ended, so that a race with its end is seen.
+    /// A new task runs first, as it would in sequence. Others go on after `@main` has ended, to show a race with that.
     fn run_all_tasks(&mut self) -> Checked<Ending> {
         let Some(&main) = self.symbols.get("main") else { return unsupported("a module without `@main`") };
         let task = Task::new(Role::Main, Strand::default(), Environment::default());
@@ -107,6 +108,11 @@ impl<'m> World<'m> {
             let op = step.op;
             match stopped {
                 Ok(Flow::Wait(object, then)) => self.asynchronous.park(object, Parked { task, op, then }),
+                Ok(Flow::Spawn(spawn)) => {
+                    let (child, afterwards) = *spawn;
+                    self.runnable.push_front(Parked { task, op, then: Box::new(|_, _| Ok(afterwards)) });
+                    self.runnable.push_front(child);
+                }
                 Ok(_) => {}
                 Err(mut fault) => {
                     fault.position = self.module.position(op);
@@ -117,7 +123,11 @@ impl<'m> World<'m> {
         match (self.ending.take(), self.asynchronous.deadlock(self.module)) {
             (Some(aborted @ Ending::Aborted(_)), _) => Ok(aborted),
             (_, Some(deadlock)) => Err(Box::new(deadlock)),
-            (ending, None) => ending.or_unsupported(),
+            (ending, None) => self
+                .asynchronous
+                .backward_wait
+                .take()
+                .map_or_else(|| ending.or_unsupported(), |fault| Err(Box::new(fault))),
         }
     }
 }
@@ -136,7 +146,7 @@ impl<'m> Step<'_, 'm> {
         }
         match self.run(Flow::run(region, arguments, Scope::Plain)?, Some(depth))? {
             Flow::Results(yielded) => Ok(yielded),
-            _ => unsupported("waiting or failing inside a reduction"),
+            _ => unsupported("tasks inside a reduction"),
         }
     }
 
@@ -144,19 +154,25 @@ impl<'m> Step<'_, 'm> {
     fn run(&mut self, mut flow: Flow<'m>, floor: Option<usize>) -> Next<'m> {
         loop {
             match flow {
-                Flow::Wait(..) | Flow::Exit => return Ok(flow),
+                Flow::Wait(..) | Flow::Spawn(_) | Flow::Exit => return Ok(flow),
+                Flow::Then(then) => {
+                    flow = then(self, Vec::new())?;
+                    continue;
+                }
                 Flow::Results(_) if floor == Some(self.task.frames.len()) => return Ok(flow),
                 Flow::Result(result) => self.bind(&self.op.results, [result])?,
                 Flow::Results(results) => self.bind(&self.op.results, results)?,
                 Flow::Jump(block, arguments) => self.jump(block, arguments)?,
                 Flow::Enter { region, arguments, scope, then } => {
+                    let (owner, stack_bytes) = (self.op, self.task.stack_bytes);
                     self.push(Frame {
-                        owner: self.op,
+                        owner,
                         region,
                         block: 0,
                         next_op: 0,
                         scope,
                         allocas: Vec::new(),
+                        stack_bytes,
                         then,
                     })?;
                     self.jump(0, arguments)?;
@@ -219,6 +235,7 @@ impl<'m> Step<'_, 'm> {
         }
         if frame.scope == Scope::Function {
             self.task.environment = self.task.callers.pop().or_unsupported()?;
+            self.task.stack_bytes = frame.stack_bytes;
         }
         self.op = frame.owner;
         Ok(frame)

@@ -6,7 +6,7 @@ use crate::datum::Datum;
 use crate::outcome::{Checked, FaultKind, fault, undefined};
 use crate::race::{Actor, History, Mode};
 
-/// The most elements alive at once. With its history, each takes about 100 bytes.
+/// The most elements alive at once, counting each lane of a vector. With its history, each takes about 100 bytes.
 const MAX_CELLS: usize = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,10 @@ pub struct View {
     pub offset: i64,
     pub sizes: Vec<i64>,
     pub strides: Vec<i64>,
+    /// Whether it was cut or reshaped from another, and so must not be freed.
+    pub is_derived: bool,
+    /// Whether the stride of a dimension of size 1 is one of several that would do.
+    pub has_open_stride: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +37,7 @@ pub struct Address {
 
 struct Allocation<'m> {
     storage: Storage,
+    lanes: usize,
     cells: Vec<Datum>,
     /// Empty until an access could race.
     histories: Vec<History<'m>>,
@@ -50,6 +55,10 @@ pub fn row_major_strides(sizes: &[i64]) -> Vec<i64> {
 }
 
 impl View {
+    pub fn new(allocation: usize, offset: i64, sizes: Vec<i64>, strides: Vec<i64>) -> Self {
+        Self { allocation, offset, sizes, strides, is_derived: true, has_open_stride: false }
+    }
+
     pub fn element_count(&self) -> u64 {
         self.sizes.iter().map(|&size| size as u64).fold(1, u64::saturating_mul)
     }
@@ -82,23 +91,25 @@ pub fn delinearise(mut position: u64, sizes: &[i64]) -> Vec<i64> {
 }
 
 impl<'m> Memory<'m> {
+    /// `lanes` is the size of one element.
     pub fn allocate(
         &mut self,
         storage: Storage,
         sizes: Vec<i64>,
+        lanes: usize,
         cell: impl FnMut(usize) -> Datum,
     ) -> Checked<View> {
         if sizes.iter().any(|&size| size < 0) {
             return undefined("an allocation has a negative size");
         }
-        let view =
-            View { allocation: self.allocations.len(), offset: 0, strides: row_major_strides(&sizes), sizes };
-        if view.element_count() > (MAX_CELLS - self.live_cells) as u64 {
+        let strides = row_major_strides(&sizes);
+        let view = View { is_derived: false, ..View::new(self.allocations.len(), 0, sizes, strides) };
+        if view.element_count() > ((MAX_CELLS - self.live_cells) / lanes) as u64 {
             return fault(FaultKind::Limit, format!("more than {MAX_CELLS} elements are allocated"));
         }
         let cells: Vec<Datum> = (0..view.element_count() as usize).map(cell).collect();
-        self.live_cells += cells.len();
-        self.allocations.push(Allocation { storage, cells, histories: Vec::new(), freed_by: None });
+        self.live_cells += cells.len() * lanes;
+        self.allocations.push(Allocation { storage, lanes, cells, histories: Vec::new(), freed_by: None });
         Ok(view)
     }
 
@@ -110,7 +121,7 @@ impl<'m> Memory<'m> {
         } else if allocation.storage != storage {
             return undefined("memory that did not come from `memref.alloc` is freed");
         }
-        self.live_cells -= std::mem::take(&mut allocation.cells).len();
+        self.live_cells -= std::mem::take(&mut allocation.cells).len() * allocation.lanes;
         let histories = std::mem::take(&mut allocation.histories);
         histories
             .into_iter()
@@ -130,7 +141,8 @@ impl<'m> Memory<'m> {
     }
 
     pub fn access(&mut self, address: Address, mode: Mode, actor: Actor<'_, 'm>) -> Checked<&mut Datum> {
-        let Allocation { storage, cells, histories, freed_by } = &mut self.allocations[address.allocation];
+        let Allocation { storage, cells, histories, freed_by, .. } =
+            &mut self.allocations[address.allocation];
         let cell = address.cell as usize;
         if let Some(free) = freed_by {
             return actor.clash(FaultKind::Undefined, "memory is used after it is freed", free);

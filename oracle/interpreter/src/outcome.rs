@@ -15,6 +15,8 @@ pub struct Run {
     pub blocked_in_task: bool,
     /// The first async object still referenced at the end. It means something only once references are counted.
     pub leak: Option<Fault>,
+    /// Some token, value or group never became ready, so no counting of references could release it.
+    pub leaves_objects_pending: bool,
     pub(crate) read_pool_size: bool,
 }
 

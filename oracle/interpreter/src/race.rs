@@ -52,6 +52,9 @@ impl<'m> Actor<'_, 'm> {
     /// Adds an access to a list, in place of the last one if that has become redundant.
     pub fn append(&self, accesses: &mut Vec<Access<'m>>, mode: Mode) {
         accesses.pop_if(|last| last.mode == mode && self.timeline.has_seen(self.strand, last.moment));
+        /// A list can grow with each iteration of a parallel loop, so fuel must pay for its memory.
+        const WORK: u64 = 16;
+        self.timeline.work.update(|work| work + WORK);
         accesses.push(Access { moment: self.strand.now(), op: self.op, mode });
     }
 }

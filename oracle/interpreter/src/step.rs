@@ -7,7 +7,7 @@ use mlir_hunt_ir::{Attribute, DYNAMIC, Op, Region, Type, Value};
 use crate::datum::{Datum, Scalar, sign_extend, width_of};
 use crate::machine::World;
 use crate::memory::{Address, Storage, View};
-use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, fault};
+use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, fault, unsupported};
 use crate::race::{Actor, Mode};
 use crate::task::{Flow, Next, Task};
 
@@ -121,6 +121,10 @@ impl<'m> Step<'_, 'm> {
     }
 
     pub fn access(&mut self, address: Address, mode: Mode) -> Checked<&mut Datum> {
+        if self.op.attribute("alignment").is_some() {
+            return unsupported("a stated alignment of an access");
+        }
+        self.world.burn(1)?;
         self.world.memory.access(address, mode, actor!(self))
     }
 

@@ -31,6 +31,10 @@ pub enum Flow<'m> {
     },
     /// Leaves the current region and hands these values to its continuation.
     Leave(Vec<Datum>),
+    /// Goes on with the op, without using the interpreter's own stack.
+    Then(Continuation<'m>),
+    /// Runs another task first, and then goes on in this way.
+    Spawn(Box<(Parked<'m>, Flow<'m>)>),
     /// Puts the task aside until the async object is ready.
     Wait(usize, Continuation<'m>),
     /// Ends the task.
@@ -54,6 +58,8 @@ pub struct Frame<'m> {
     pub next_op: usize,
     pub scope: Scope,
     pub allocas: Vec<usize>,
+    /// The task's when the frame began.
+    pub stack_bytes: u64,
     pub then: Continuation<'m>,
 }
 
@@ -61,7 +67,10 @@ pub struct Frame<'m> {
 pub enum Role {
     Main,
     /// The body of `async.execute` or `async.func`, with the objects that it must complete.
-    Producer(Vec<usize>),
+    Producer {
+        results: Vec<usize>,
+        is_function: bool,
+    },
     /// A lowered coroutine, from a resumption to the next `async.coro.end`.
     Resumed,
 }
@@ -75,6 +84,8 @@ pub struct Task<'m> {
     pub callers: Vec<Environment>,
     /// How many parallel loops the task is inside.
     pub parallel_depth: usize,
+    /// Compiled code takes back the memory of a `memref.alloca` only when its function returns.
+    pub stack_bytes: u64,
 }
 
 /// A task that is not running, and the op at which it goes on.
@@ -86,7 +97,15 @@ pub struct Parked<'m> {
 
 impl Task<'_> {
     pub fn new(role: Role, strand: Strand, environment: Environment) -> Self {
-        Self { role, strand, frames: Vec::new(), environment, callers: Vec::new(), parallel_depth: 0 }
+        Self {
+            role,
+            strand,
+            frames: Vec::new(),
+            environment,
+            callers: Vec::new(),
+            parallel_depth: 0,
+            stack_bytes: 0,
+        }
     }
 }
 

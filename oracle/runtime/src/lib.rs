@@ -53,12 +53,19 @@ pub enum Ending {
     Limit(String),
 }
 
+impl Ending {
+    /// A program that ends so has no result to compare.
+    pub fn exit(status: i32) -> Self {
+        Self::Limit(format!("the program calls exit({status})"))
+    }
+}
+
 /// The print helpers and arithmetic routines. They keep no state but the output, and work under any async runtime.
 pub fn support_symbols() -> Vec<Symbol> {
     [print::SYMBOLS, support::SYMBOLS].concat()
 }
 
-/// The async runtime, the heap and `abort`. They may be called only under [`run`].
+/// The async runtime, the heap, `abort` and `exit`. They may be called only under [`run`].
 pub fn checking_symbols() -> Vec<Symbol> {
     [asynchronous::SYMBOLS, heap::SYMBOLS, threads::SYMBOLS].concat()
 }

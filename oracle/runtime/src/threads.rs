@@ -9,7 +9,7 @@ use corosensei::{Coroutine, CoroutineResult, Yielder};
 use crate::policy::{self, Policy};
 use crate::{Ending, Schedule, Symbol, print, symbols, with_state};
 
-pub const SYMBOLS: &[Symbol] = symbols! { "abort" => abort, };
+pub const SYMBOLS: &[Symbol] = symbols! { "abort" => abort, "exit" => exit, };
 
 /// As large as a native thread's.
 const STACK_BYTES: usize = 8 << 20;
@@ -199,4 +199,8 @@ pub fn stop(fault: &str) -> ! {
 
 extern "C" fn abort() -> ! {
     end_run(Ending::Aborted(print::take_assertion()))
+}
+
+extern "C" fn exit(status: i32) -> ! {
+    end_run(Ending::exit(status))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mlir_hunt_ir::{Module, Op, Type, Value};
+use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -19,6 +19,8 @@ pub enum Condition {
     AffineRegions,
     #[serde(rename = "memref-never-freed")]
     NeverFreed,
+    #[serde(rename = "foreign-types")]
+    ForeignTypes,
 }
 
 impl Condition {
@@ -33,6 +35,7 @@ impl Condition {
             }
             Self::ReferencesCounted => "async references are already counted",
             Self::AffineRegions => "an affine op has a region",
+            Self::ForeignTypes => "there is a tensor, a named memory space, or a type of another dialect",
             Self::NeverFreed => "deallocations are still to be inserted",
         }
     }
@@ -45,12 +48,35 @@ impl Condition {
                     && *program.type_of(op.operands[0]) != Type::opaque("!async.token")
             }),
             Self::HandlesUsedOnce => handles_are_used_once(program),
+            Self::ForeignTypes => {
+                let declared = program
+                    .ops()
+                    .flat_map(|op| op.properties.iter())
+                    .filter_map(|(_, attribute)| attribute.as_type());
+                program.root.definitions().map(|value| program.type_of(value)).chain(declared).any(is_foreign)
+            }
             Self::NeverFreed => !program.ops().any(|op| op.is("memref.dealloc")),
             Self::AffineRegions => program.ops().any(|op| op.dialect() == "affine" && !op.regions.is_empty()),
             Self::ReferencesCounted => {
                 program.ops().any(|op| op.is("async.runtime.add_ref") || op.is("async.runtime.drop_ref"))
             }
         }
+    }
+}
+
+fn is_foreign(ty: &Type) -> bool {
+    let is_plain =
+        |parameter: &Attribute| matches!(parameter, Attribute::Strided { .. } | Attribute::Integer(..));
+    match ty {
+        Type::Tensor(_) => true,
+        Type::MemRef(shaped) | Type::Vector(shaped) => {
+            is_foreign(&shaped.element) || !shaped.parameters.iter().all(is_plain)
+        }
+        Type::Function(signature) => signature.inputs.iter().chain(&signature.results).any(is_foreign),
+        Type::Opaque(text) => {
+            !ty.is_of_dialect("llvm") && (!ty.is_of_dialect("async") || text.contains("tensor<"))
+        }
+        _ => false,
     }
 }
 

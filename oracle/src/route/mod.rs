@@ -80,11 +80,14 @@ impl Route {
     /// The first built-in route that lowers the most of the program and knows the most of the passes.
     pub(crate) fn fitting(program: &Module, passes: &Pipeline) -> Arc<Self> {
         let misfits = |route: &&Arc<Self>| {
-            let is_known = |pass: &Pass| route.stages.iter().any(|stage| stage.offers(pass));
             program.ops().filter(|op| !route.lowers_op(&op.name)).count()
-                + passes.passes.iter().filter(|pass| !is_known(pass)).count()
+                + passes.passes.iter().filter(|pass| !route.offers(pass)).count()
         };
         Self::built_in().iter().min_by_key(misfits).expect("there are built-in routes").clone()
+    }
+
+    pub(crate) fn offers(&self, pass: &Pass) -> bool {
+        self.stages.iter().any(|stage| stage.offers(pass))
     }
 
     /// Whether some stage lowers the op of this name, or none needs to.

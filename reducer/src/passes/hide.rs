@@ -1,14 +1,28 @@
-//! A loop or a call is often needed only because folding cannot see through it. A load says that more plainly.
+//! A loop, a branch or a call is often needed only because folding cannot see through it. A load says that more
+//! plainly. So this tries the edits of other passes again, with the constants that they bring loaded from globals.
 
-use super::{branches, erase, hoist};
+use super::{Pass, branches, erase, hoist, signatures, slots};
 use crate::edit::{Change, Edit};
 use crate::survey::Survey;
 
+const PASSES: [Pass; 5] = [
+    hoist::hoist_bodies,
+    slots::drop_slots,
+    signatures::drop_parameters_and_results,
+    branches::drop_block_arguments,
+    erase::any_ops,
+];
+
 pub fn hide_values(survey: &Survey) -> Vec<Edit> {
-    let mut edits = [hoist::hoist_bodies, branches::drop_block_arguments, erase::any_ops]
-        .into_iter()
-        .flat_map(|pass| pass(survey))
-        .collect::<Vec<Edit>>();
-    edits.iter_mut().for_each(|edit| edit.push(Change::HideConstants));
-    edits
+    let hidden = |mut edit: Edit| {
+        // A constant that takes a value's place is erased, so that it comes back hidden too.
+        let stand_ins = edit.iter().filter_map(|change| {
+            if let Change::Replace(_, new) = change { survey.definer(*new) } else { None }
+        });
+        let erasures: Edit =
+            stand_ins.filter(|op| op.is("arith.constant")).map(|op| Change::erase(survey.site(op))).collect();
+        edit.extend(erasures.into_iter().chain([Change::HideConstants]));
+        edit
+    };
+    PASSES.into_iter().flat_map(|pass| pass(survey)).map(hidden).collect()
 }

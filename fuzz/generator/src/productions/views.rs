@@ -50,7 +50,8 @@ pub fn subview(g: &mut Generator) -> Option<()> {
         let size = most - g.within(0..=most - 1);
         view.offset = view.offset.zip(product(offsets.push(g, offset), outer_stride)).map(|(a, b)| a + b);
         let (known_size, known_stride) = (sizes.push(g, size), strides.push(g, stride));
-        if known_size != Some(1) || g.one_in(2) {
+        // Among three unit dimensions, MLIR's verifier may guess another to be the dropped one.
+        if known_size != Some(1) || source.sizes.len() > 2 || g.one_in(2) {
             dims.push(known_size.map_or(Dim::Dynamic, |size| Dim::Fixed(size as u64)));
             view.sizes.push(size);
             view.strides.push(product(known_stride, outer_stride));

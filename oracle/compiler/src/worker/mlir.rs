@@ -115,7 +115,8 @@ pub fn print(module: &Module, form: Form) -> String {
     })
 }
 
-pub fn run_passes(context: &Context, module: &mut Module, pipeline: &str) -> Result<Vec<String>, Failure> {
+pub fn run_pass(context: &Context, module: &mut Module, pipeline: &str) -> Result<Vec<String>, Failure> {
+    check_anchors(context, pipeline)?;
     let manager = PassManager::new(context);
     // Verifying apart tells a pass that refuses from one that breaks the IR.
     manager.enable_verifier(false);
@@ -140,6 +141,18 @@ pub fn run_passes(context: &Context, module: &mut Module, pipeline: &str) -> Res
     diagnosed(context, || manager.run(module).ok()).map_err(Failure::Refused)?;
     diagnosed(context, || module.as_operation().verify().then_some(())).map_err(Failure::InvalidIr)?;
     Ok(op_names(module))
+}
+
+/// MLIR takes any name for an anchor, and a pass under a misspelt one never runs.
+fn check_anchors(context: &Context, pipeline: &str) -> Result<(), Failure> {
+    let before_options = pipeline.split('{').next().unwrap_or_default();
+    for anchor in before_options.rsplit('(').skip(1).filter(|&anchor| anchor != "any") {
+        context.get_or_load_dialect(anchor.split('.').next().unwrap_or_default());
+        if !context.is_registered_operation(anchor) {
+            return Err(Failure::BadPipeline(format!("there is no op `{anchor}`")));
+        }
+    }
+    Ok(())
 }
 
 fn op_names(module: &Module) -> Vec<String> {

@@ -78,8 +78,8 @@ impl Worker {
             Action::Print(form) => {
                 return Ok(Reply::Text(mlir::print(prepared(case.module.as_ref())?, *form)));
             }
-            Action::RunPasses(pipeline) => {
-                return mlir::run_passes(case.context, prepared(case.module.as_mut())?, pipeline)
+            Action::RunPass(pipeline) => {
+                return mlir::run_pass(case.context, prepared(case.module.as_mut())?, pipeline)
                     .map(Reply::OpNames);
             }
             Action::Translate => {

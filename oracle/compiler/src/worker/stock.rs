@@ -55,7 +55,7 @@ impl Runtime {
                 .map(|address| address.cast_const().cast::<()>())
                 .ok_or_else(missing)
         };
-        let mut symbols = vec![("abort", abort as *const ())];
+        let mut symbols = vec![("abort", abort as *const ()), ("exit", exit as *const ())];
         for (name, _) in mlir_hunt_runtime::checking_symbols()
             .into_iter()
             .filter(|(name, _)| name.starts_with("mlirAsync"))
@@ -109,6 +109,10 @@ impl Runtime {
 
 extern "C" fn abort() -> ! {
     finish(Ending::Aborted(mlir_hunt_runtime::take_assertion()))
+}
+
+extern "C" fn exit(status: i32) -> ! {
+    finish(Ending::exit(status))
 }
 
 fn finish(ending: Ending) -> ! {

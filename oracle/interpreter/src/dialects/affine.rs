@@ -5,7 +5,7 @@ use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Attribute, Value};
 use super::arith::integer::Division;
 use super::scf::parallel::{reduce_by_combiner, run_in_parallel};
 use super::scf::{Range, choose, iterate};
-use super::{Combiner, Table, leave};
+use super::{Combiner, Table, leave, speculatable};
 use crate::datum::{Datum, Taint, observed, width_of};
 use crate::memory::Address;
 use crate::outcome::{Checked, OrUnsupported, undefined};
@@ -13,9 +13,9 @@ use crate::step::Step;
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
-    ("affine.apply", |step| apply(step, i64::min)),
-    ("affine.min", |step| apply(step, i64::min)),
-    ("affine.max", |step| apply(step, i64::max)),
+    ("affine.apply", |step| speculatable(apply(step, i64::min))),
+    ("affine.min", |step| speculatable(apply(step, i64::min))),
+    ("affine.max", |step| speculatable(apply(step, i64::max))),
     ("affine.load", |step| step.load(address(step, 0)?).map(Flow::Result)),
     ("affine.store", |step| step.store(address(step, 1)?, step.operand(0)?.clone()).and(Flow::DONE)),
     ("affine.for", for_loop),

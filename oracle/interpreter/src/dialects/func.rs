@@ -27,7 +27,10 @@ pub fn body_of(function: &Op) -> Option<&Region> {
 
 /// The step is at `@main` itself.
 pub fn start_main<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let signature = step.op.function_type().filter(|_| step.op.is("func.func"));
+    if !step.op.is("func.func") {
+        return unsupported(format_args!("`{}` as `@main`", step.op.name));
+    }
+    let signature = step.op.function_type();
     let result = match signature.map(|signature| (&signature.inputs[..], &signature.results[..])) {
         Some(([], [])) => None,
         Some(([], [ty])) if [Type::I32, Type::I64, Type::Float(FloatKind::F32)].contains(ty) => Some(ty),

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 pub use self::asynchronous::AsyncState;
 pub use self::combiner::Combiner;
 pub use self::func::start_main;
-use crate::outcome::OrUnsupported;
+use crate::outcome::{FaultKind, OrUnsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
@@ -57,6 +57,17 @@ pub fn handler(op_name: &str) -> Option<Handler> {
 /// A terminator that hands its operands to the op that owns the region.
 fn leave<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     step.get_all(&step.op.operands).map(Flow::Leave)
+}
+
+/// For an op that MLIR calls pure though its documentation makes some operands undefined. A pass may move it to where
+/// it gets those, and is not to blame.
+fn speculatable(mut next: Next) -> Next {
+    if let Err(fault) = &mut next
+        && fault.kind == FaultKind::Undefined
+    {
+        fault.kind = FaultKind::Unspecified;
+    }
+    next
 }
 
 /// A declaration, which control never reaches.

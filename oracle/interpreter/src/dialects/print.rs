@@ -106,8 +106,8 @@ fn six_digits(number: f64) -> String {
 }
 
 fn unranked_memref(step: &mut Step, view: &View, element: &Type) -> Checked<String> {
-    if view.element_count() == 0 {
-        return unspecified("an empty memref is printed");
+    if view.element_count() == 0 || view.has_open_stride {
+        return unspecified("a memref is printed that is empty, or whose strides are open");
     }
     step.world.burn(view.element_count())?;
     let mut parts: Vec<String> =

@@ -104,6 +104,7 @@ fn reduction<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     if step.keywords("fastmath").any(|flag| flag != "none") {
         return unsupported("fast-math flags on a reduction");
     }
+    step.world.burn(step.operand(0)?.lanes()?.len() as u64)?;
     let accumulator = step.operands_from(1)?.first().map(|&value| step.get(value)?.lane(0)).transpose()?;
     let terms = accumulator.into_iter().chain(step.operand(0)?.lanes()?.iter().copied());
     let combine = |a: Scalar, b: Scalar| {

@@ -80,8 +80,7 @@ fn suspend<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         Some(object) => step.after_ready(object, resume),
         None => resume(step),
     });
-    step.world.runnable.push_back(Parked { task, op: step.op, then });
-    Ok(Flow::Jump(suspend_block, Vec::new()))
+    Ok(Flow::Spawn(Box::new((Parked { task, op: step.op, then }, Flow::Jump(suspend_block, Vec::new())))))
 }
 
 fn end<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {

@@ -35,14 +35,14 @@ const AWAITED_ERROR: &str = "Awaited async operand is in error state";
 
 /// Whether the op is directly in the body of a task, where waiting suspends it and blocks no thread.
 fn is_in_task_body(step: &Step) -> bool {
-    matches!(step.task.role, Role::Producer(_)) && step.task.callers.is_empty()
+    matches!(step.task.role, Role::Producer { .. }) && step.task.callers.is_empty()
 }
 
 pub fn fail<'m>(step: &mut Step<'_, 'm>, message: &str) -> Next<'m> {
     match step.task.role.clone() {
         _ if step.task.parallel_depth > 0 => unspecified("an assertion fails inside a parallel loop"),
         Role::Main => step.end_program(Ending::Aborted(message.to_owned())),
-        Role::Producer(results) if is_in_task_body(step) => {
+        Role::Producer { results, .. } if is_in_task_body(step) => {
             while !step.task.frames.is_empty() {
                 step.pop()?;
             }
@@ -59,8 +59,7 @@ fn await_then<'m>(
     object: usize,
     then: impl FnOnce(&mut Step<'_, 'm>, Option<Datum>) -> Next<'m> + 'm,
 ) -> Next<'m> {
-    step.world.asynchronous.blocked_in_task |= step.task.role != Role::Main && !is_in_task_body(step);
-    step.wait_for(object, move |step| {
+    step.wait_for(object, !is_in_task_body(step), move |step| {
         if step.is_error(object)? {
             return fail(step, AWAITED_ERROR);
         }
@@ -88,17 +87,14 @@ fn spawn<'m>(
         .iter()
         .map(|&result| step.create(step.world.module.type_of(result)))
         .collect::<Checked<_>>()?;
-    let task = Task::new(
-        Role::Producer(results.clone()),
-        step.world.timeline.fork(&mut step.task.strand),
-        environment,
-    );
-    step.world.runnable.push_back(Parked {
+    let role = Role::Producer { results: results.clone(), is_function: step.op.is("async.call") };
+    let task = Task::new(role, step.world.timeline.fork(&mut step.task.strand), environment);
+    let child = Parked {
         task,
         op: step.op,
         then: Box::new(move |step, _| begin(step, body, inputs.into_iter(), arguments)),
-    });
-    Ok(Flow::Results(results.into_iter().map(Datum::Handle).collect()))
+    };
+    Ok(Flow::Spawn(Box::new((child, Flow::Results(results.into_iter().map(Datum::Handle).collect())))))
 }
 
 fn begin<'m>(
@@ -116,7 +112,7 @@ fn begin<'m>(
 
 /// The values become ready first, in order, and then the token.
 fn finish<'m>(step: &mut Step<'_, 'm>, yielded: Vec<Datum>) -> Next<'m> {
-    let Role::Producer(results) = step.task.role.clone() else { return None.or_unsupported() };
+    let Role::Producer { results, .. } = step.task.role.clone() else { return None.or_unsupported() };
     let (values, tokens): (Vec<usize>, Vec<usize>) =
         results.into_iter().partition(|&object| step.is_value(object));
     for (object, payload) in values.into_iter().zip(yielded) {

@@ -16,7 +16,7 @@ use crate::dialects::Combiner;
 use crate::outcome::{Checked, Fault, FaultKind, OrUnsupported, fault, undefined};
 use crate::race::{Access, History, Mode};
 use crate::step::{Step, actor};
-use crate::task::{Flow, Next, Parked};
+use crate::task::{Flow, Next, Parked, Role};
 
 /// The most tokens, values and groups in one run.
 const MAX_OBJECTS: usize = 1 << 18;
@@ -39,6 +39,8 @@ struct Object<'m> {
     /// How many completions it still waits for: its own, or those of a group's members.
     pending: i64,
     has_error: bool,
+    /// Its place, from 1, in the order in which objects became ready.
+    ready_as: usize,
     /// What happens before it is ready.
     ready: Clock,
     /// Of a value's payload, or of a group's next rank.
@@ -57,6 +59,11 @@ pub struct AsyncState<'m> {
     objects: Vec<Object<'m>>,
     pub(super) coroutines: Vec<Coroutine<'m>>,
     pub(super) captures: FxHashMap<*const Op, Rc<[Value]>>,
+    ready_count: usize,
+    /// For each parallel loop that is running: how many objects existed, and were ready, when it began.
+    loops: Vec<(usize, usize)>,
+    /// A wait that ended only because tasks and iterations did not run in some legal order.
+    pub backward_wait: Option<Fault>,
     pub pool_size: Option<i64>,
     pub read_pool_size: bool,
     pub blocked_in_task: bool,
@@ -75,6 +82,18 @@ impl Object<'_> {
 impl<'m> AsyncState<'m> {
     pub fn park(&mut self, object: usize, parked: Parked<'m>) {
         self.objects[object].waiters.push(parked);
+    }
+
+    pub fn has_pending(&self) -> bool {
+        self.objects.iter().any(|object| object.pending > 0)
+    }
+
+    pub fn begin_parallel_loop(&mut self) {
+        self.loops.push((self.objects.len(), self.ready_count));
+    }
+
+    pub fn end_parallel_loop(&mut self) {
+        self.loops.pop();
     }
 
     /// To be asked when no task can run.
@@ -119,6 +138,7 @@ impl<'m> Step<'_, 'm> {
             creator: self.op,
             pending,
             has_error: false,
+            ready_as: 0,
             ready: Clock::default(),
             history: History::default(),
             waiters: Vec::new(),
@@ -192,6 +212,9 @@ impl<'m> Step<'_, 'm> {
         if self.touch(object)?.pending == 0 {
             return undefined("a token or value is made ready twice");
         }
+        if status == Status::Error && self.is_value(object) {
+            self.payload(object, Mode::Write)?;
+        }
         let mut clock = Clock::default();
         self.world.timeline.release(&mut self.task.strand, &mut clock);
         self.count_down(object, status == Status::Error, &clock);
@@ -209,6 +232,8 @@ impl<'m> Step<'_, 'm> {
         object.pending -= 1;
         if object.pending == 0 {
             self.world.runnable.extend(object.waiters.drain(..));
+            self.world.asynchronous.ready_count += 1;
+            object.ready_as = self.world.asynchronous.ready_count;
         }
     }
 
@@ -252,16 +277,33 @@ impl<'m> Step<'_, 'm> {
                 .acquire(&mut step.task.strand, &step.world.asynchronous.objects[object].ready);
             then(step)
         };
-        if is_ready { resume(self, Vec::new()) } else { Ok(Flow::Wait(object, Box::new(resume))) }
+        Ok(if is_ready { Flow::Then(Box::new(resume)) } else { Flow::Wait(object, Box::new(resume)) })
     }
 
-    /// Like [`Self::after_ready`], for a waiter that uses the object until it wakes.
+    /// Like [`Self::after_ready`], for a waiter that uses the object until it wakes, and may block its thread.
     pub(super) fn wait_for(
         &mut self,
         object: usize,
+        blocks: bool,
         then: impl FnOnce(&mut Step<'_, 'm>) -> Next<'m> + 'm,
     ) -> Next<'m> {
-        self.touch(object)?;
+        let &mut Object { pending, ready_as, .. } = self.touch(object)?;
+        let (state, blocks_task) = (&mut self.world.asynchronous, blocks && self.task.role != Role::Main);
+        state.blocked_in_task |= blocks_task;
+        // To run `async.execute` in sequence is legal, and so is any order of a parallel loop's iterations.
+        let waits_for_later_code = pending > 0
+            && (blocks_task || matches!(self.task.role, Role::Producer { is_function: false, .. }));
+        if waits_for_later_code
+            || state.loops.iter().any(|&(existing, ready)| object < existing && ready_as > ready)
+        {
+            let fault = Fault::new(
+                FaultKind::Unspecified,
+                "what is awaited here would never be ready in some legal order of the tasks",
+            );
+            state
+                .backward_wait
+                .get_or_insert(Fault { position: self.world.module.position(self.op), ..fault });
+        }
         self.after_ready(object, move |step| step.touch(object).map(drop).and_then(|()| then(step)))
     }
 

@@ -7,7 +7,7 @@ use crate::datum::Datum;
 use crate::dialects::Table;
 use crate::outcome::Checked;
 use crate::step::Step;
-use crate::task::{Flow, Next, Role};
+use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
     ("async.runtime.create", |step| Ok(Flow::Result(Datum::Handle(step.create(step.result_type()?)?)))),
@@ -48,8 +48,7 @@ pub fn add_to_group<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 fn blocking_await<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    step.world.asynchronous.blocked_in_task |= step.task.role != Role::Main;
-    step.wait_for(object(step)?, |_| Flow::DONE)
+    step.wait_for(object(step)?, true, |_| Flow::DONE)
 }
 
 /// A program that asks is run again with other answers.

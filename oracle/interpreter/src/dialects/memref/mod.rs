@@ -5,14 +5,14 @@ pub mod views;
 
 use std::rc::Rc;
 
-use mlir_hunt_ir::{Attribute, Dim, Type};
+use mlir_hunt_ir::{Attribute, Dim, Shaped, Type};
 use rustc_hash::FxHashSet;
 
 use self::views::layout_of;
 use super::{Table, declaration, leave};
 use crate::datum::{Datum, Taint};
 use crate::memory::{Address, Storage, View};
-use crate::outcome::{Checked, OrUnsupported, undefined, unspecified, unsupported};
+use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, undefined, unspecified, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next, Scope};
 
@@ -21,7 +21,7 @@ pub const OPS: Table = &[
     ("memref.alloca", |step| allocate(step, Storage::Stack)),
     ("memref.alloca_scope", |step| Flow::run(step.region(0)?, Vec::new(), Scope::Allocation)),
     ("memref.alloca_scope.return", leave),
-    ("memref.dealloc", |step| step.free(step.view(0)?.allocation, Storage::Heap).and(Flow::DONE)),
+    ("memref.dealloc", dealloc),
     ("memref.global", declaration),
     ("memref.get_global", get_global),
     ("memref.load", |step| step.load(address(step, 0)?).map(Flow::Result)),
@@ -29,8 +29,8 @@ pub const OPS: Table = &[
     ("memref.copy", copy),
 ];
 
-/// The most elements in one `memref.alloca`. Compiled code must fit them into a thread's stack.
-const MAX_STACK_ELEMENTS: u64 = 1 << 16;
+/// The most bytes that a task may have on its stack. Compiled code must fit them into a thread's.
+const MAX_STACK_BYTES: u64 = 1 << 20;
 
 /// The element that the operand `memref` and the indices after it name.
 fn address(step: &Step, memref: usize) -> Checked<Address> {
@@ -56,7 +56,7 @@ fn new_buffer(
         Some(&bits) => Datum::bits(bits),
         None => uninitialised.clone(),
     };
-    let view = step.world.memory.allocate(storage, sizes, cell)?;
+    let view = step.world.memory.allocate(storage, sizes, uninitialised.lanes()?.len(), cell)?;
     step.world.burn(view.element_count())?;
     Ok(Rc::new(view))
 }
@@ -64,14 +64,29 @@ fn new_buffer(
 fn allocate<'m>(step: &mut Step<'_, 'm>, storage: Storage) -> Next<'m> {
     let view = new_buffer(step, storage, step.result_type()?, &step.indices(&step.op.operands)?, None)?;
     if storage == Storage::Stack {
-        if view.element_count() > MAX_STACK_ELEMENTS {
-            return unspecified("an allocation may not fit on the stack");
+        // At most 8 bytes a lane, with room for alignment.
+        let lanes = step.result_type()?.element().shaped().and_then(Shaped::element_count).unwrap_or(1);
+        step.task.stack_bytes += 8 * view.element_count() * lanes.next_power_of_two() + 8;
+        if step.task.stack_bytes > MAX_STACK_BYTES {
+            return fault(
+                FaultKind::Limit,
+                format!("a task may need more than {MAX_STACK_BYTES} bytes of stack"),
+            );
         }
         let scope =
             step.task.frames.iter_mut().rfind(|frame| frame.scope != Scope::Plain).or_unsupported()?;
         scope.allocas.push(view.allocation);
     }
     Ok(Flow::Result(Datum::View(view)))
+}
+
+fn dealloc<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let view = step.view(0)?;
+    if view.is_derived {
+        unspecified("a view of an allocation is freed")
+    } else {
+        step.free(view.allocation, Storage::Heap).and(Flow::DONE)
+    }
 }
 
 fn get_global<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {

@@ -5,22 +5,22 @@ use std::rc::Rc;
 use itertools::izip;
 use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Shaped};
 
-use crate::datum::Datum;
-use crate::dialects::Table;
+use crate::datum::{Datum, Taint};
+use crate::dialects::{Table, speculatable};
 use crate::memory::{View, row_major_strides};
 use crate::outcome::{Checked, OrUnsupported, undefined, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
-    ("memref.cast", |step| typed(step, View::clone(&*step.view(0)?))),
+    ("memref.cast", |step| speculatable(step.view(0).and_then(|view| typed(step, View::clone(&view))))),
     ("memref.dim", dim),
     ("memref.rank", |step| Ok(Flow::Result(Datum::index(step.view(0)?.sizes.len() as i64)))),
-    ("memref.subview", subview),
-    ("memref.reinterpret_cast", reinterpret_cast),
-    ("memref.extract_strided_metadata", extract_strided_metadata),
-    ("memref.collapse_shape", collapse_shape),
-    ("memref.expand_shape", expand_shape),
+    ("memref.subview", |step| speculatable(subview(step))),
+    ("memref.reinterpret_cast", |step| speculatable(reinterpret_cast(step))),
+    ("memref.extract_strided_metadata", |step| speculatable(extract_strided_metadata(step))),
+    ("memref.collapse_shape", |step| speculatable(collapse_shape(step))),
+    ("memref.expand_shape", |step| speculatable(expand_shape(step))),
 ];
 
 /// A type's strides and offset, where it fixes them.
@@ -52,6 +52,7 @@ fn typed<'m>(step: &Step<'_, 'm>, mut view: View) -> Next<'m> {
         for (actual, &size, stated) in izip!(&mut view.strides, &view.sizes, strides) {
             // A stride that is never multiplied by more than zero is whatever the type says.
             if is_empty || size == 1 {
+                view.has_open_stride |= stated.is_some_and(|stated| stated != *actual);
                 *actual = stated.unwrap_or(*actual);
             }
             agrees &= stated.is_none_or(|stated| stated == *actual);
@@ -80,7 +81,7 @@ fn subview<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let [offsets, sizes, strides] = offsets_sizes_strides(step)?;
     let fixed_sizes = step.attribute("static_sizes", Attribute::as_integers)?;
     let mut result_dims = step.result_type()?.shaped().or_unsupported()?.dims.iter().flatten().peekable();
-    let mut view = View { sizes: Vec::new(), strides: Vec::new(), ..*source };
+    let mut view = View { sizes: Vec::new(), strides: Vec::new(), is_derived: true, ..*source };
     for (offset, size, stride, &fixed, &outer_size, &outer_stride) in
         izip!(offsets, sizes, strides, fixed_sizes, &source.sizes, &source.strides)
     {
@@ -103,27 +104,23 @@ fn subview<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
             view.strides.push(stride.wrapping_mul(outer_stride));
         }
     }
+    view.has_open_stride |= view.sizes.len() < source.sizes.len() && view.sizes.contains(&1);
     typed(step, view)
 }
 
 fn reinterpret_cast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let [offsets, sizes, strides] = offsets_sizes_strides(step)?;
-    typed(
-        step,
-        View {
-            allocation: step.view(0)?.allocation,
-            offset: *offsets.first().or_unsupported()?,
-            sizes,
-            strides,
-        },
-    )
+    typed(step, View::new(step.view(0)?.allocation, *offsets.first().or_unsupported()?, sizes, strides))
 }
 
 fn extract_strided_metadata<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let view = step.view(0)?;
-    let base = View { allocation: view.allocation, offset: 0, sizes: Vec::new(), strides: Vec::new() };
-    let numbers = [view.offset].into_iter().chain(view.sizes.clone()).chain(view.strides.clone());
-    Ok(Flow::Results([Datum::View(Rc::new(base))].into_iter().chain(numbers.map(Datum::index)).collect()))
+    let base = Datum::View(Rc::new(View::new(view.allocation, 0, Vec::new(), Vec::new())));
+    let stride = |&stride| {
+        if view.has_open_stride { Datum::Scalar(Err(Taint::Unspecified)) } else { Datum::index(stride) }
+    };
+    let numbers = [view.offset].into_iter().chain(view.sizes.clone()).map(Datum::index);
+    Ok(Flow::Results([base].into_iter().chain(numbers).chain(view.strides.iter().map(stride)).collect()))
 }
 
 /// Splits a list with an entry for each expanded dimension into the op's groups.
@@ -135,7 +132,7 @@ fn groups<'a>(step: &Step, mut entries: &'a [i64]) -> Checked<Vec<&'a [i64]>> {
 
 fn collapse_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let source = step.view(0)?;
-    let mut view = View { sizes: Vec::new(), strides: Vec::new(), ..*source };
+    let mut view = View { sizes: Vec::new(), strides: Vec::new(), is_derived: true, ..*source };
     for (sizes, strides) in groups(step, &source.sizes)?.into_iter().zip(groups(step, &source.strides)?) {
         let wide_dims = || izip!(sizes, strides, row_major_strides(sizes)).filter(|(size, ..)| **size != 1);
         let stride = wide_dims().next_back().map_or(1, |(_, &stride, _)| stride);
@@ -146,6 +143,7 @@ fn collapse_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         }
         view.sizes.push(sizes.iter().copied().fold(1, i64::wrapping_mul));
         view.strides.push(stride);
+        view.has_open_stride |= wide_dims().next().is_none() || source.element_count() == 0;
     }
     typed(step, view)
 }
@@ -161,5 +159,5 @@ fn expand_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         strides.extend(row_major_strides(group).into_iter().map(|packed| packed.wrapping_mul(stride)));
     }
     strides.resize(sizes.len(), 1);
-    typed(step, View { sizes, strides, ..*source })
+    typed(step, View { sizes, strides, is_derived: true, ..*source })
 }

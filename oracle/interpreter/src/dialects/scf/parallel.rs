@@ -1,7 +1,7 @@
 //! Parallel loops. The iterations run one after another, but each on a strand of its own that is ordered with
 //! none of the others, so that the race detector sees them as concurrent.
 
-use mlir_hunt_ir::{Region, Type};
+use mlir_hunt_ir::{Op, Region, Type};
 
 use super::Range;
 use crate::clock::{Clock, Strand};
@@ -45,6 +45,7 @@ pub fn run_in_parallel<'m>(step: &mut Step<'_, 'm>, bounds: [Vec<i64>; 3], finis
     let (mut parent, mut start) = (std::mem::take(&mut step.task.strand), Clock::default());
     step.world.timeline.release(&mut parent, &mut start);
     step.task.parallel_depth += 1;
+    step.world.asynchronous.begin_parallel_loop();
     let counts = ranges.iter().map(|range| range.count as i64).collect();
     let yielded = vec![Vec::new(); step.op.results.len()];
     ParallelLoop { ranges, counts, next: 0, total, parent, start, yielded, finish }.iterate(step)
@@ -55,6 +56,7 @@ impl ParallelLoop {
         if self.next == self.total {
             step.task.strand = self.parent;
             step.task.parallel_depth -= 1;
+            step.world.asynchronous.end_parallel_loop();
             return (self.finish)(step, self.yielded).map(Flow::Results);
         }
         let position = delinearise(self.next, &self.counts).into_iter().zip(&self.ranges);
@@ -123,6 +125,11 @@ fn reduce_by_region<'m>(
         && (*arguments == [a, b] || *arguments == [b, a])
     {
         return reduce_by_combiner(combiner, ty, terms);
+    }
+    // It is run twice.
+    let is_pure = |op: &Op| matches!(op.dialect(), "arith" | "index" | "math" | "scf");
+    if !region.blocks.iter().flat_map(|block| &block.ops).flat_map(Op::walk).all(is_pure) {
+        return unsupported("a reduction that does more than compute");
     }
     let mut fold = |terms: &mut dyn Iterator<Item = &Datum>| {
         let first = terms.next().or_unsupported()?.clone();
