@@ -23,10 +23,10 @@ pipeline_of() {
   { "$hunt" check --json "$1" || true; } | sed -E 's/.*"pipeline":"([^"]*)".*/\1/'
 }
 
-# run_stock FILE PIPELINE
+# run_stock FILE PIPELINE. Buffered, the output would follow the result, and be lost in an abort.
 run_stock() {
   local result=void
-  if grep -q '@main() -> i32' "$1"; then result=i32; fi
-  mlir-opt "$1" --pass-pipeline="$2" | timeout 10 mlir-runner -O0 --entry-point-result="$result" \
+  if grep -qE '@main\(\) -> i32|-> i32, sym_name = "main"' "$1"; then result=i32; fi
+  mlir-opt "$1" --pass-pipeline="$2" | timeout 10 stdbuf -oL mlir-runner -O0 --entry-point-result="$result" \
     --shared-libs="$libraries/libmlir_c_runner_utils.so,$libraries/libmlir_runner_utils.so,$libraries/libmlir_async_runtime.so"
 }

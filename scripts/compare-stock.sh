@@ -13,11 +13,9 @@ for ((seed = 1; seed <= count; seed++)); do
   expected=$("$hunt" interpret "$program" 2>"$scratch/note")
   status=0
   actual=$(run_stock "$program" "$(pipeline_of "$program")" 2>/dev/null) || status=$?
-  if [[ $status == 0 && $actual == "$expected" ]]; then
+  if grep -q aborts "$scratch/note"; then expected_status=134; else expected_status=0; fi
+  if [[ $status == "$expected_status" && $actual == "$expected" ]]; then
     echo "agree"
-  elif [[ $status == 134 ]] && grep -q aborts "$scratch/note"; then
-    # An abort loses what mlir-runner had buffered.
-    echo "agree that the program aborts"
   else
     verdict=$({ "$hunt" check --stock-runtime "$program" || true; } | sed -n '1s/.*: finding: //p')
     echo "${verdict:+explained by }${verdict:-UNEXPLAINED: seed $seed, status $status}"

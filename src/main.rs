@@ -11,9 +11,17 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::arguments::{Cli, Command};
+use crate::outcome::{Outcome, Problem, Status};
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    // A panic has printed its message already. It is a fault of ours, and must exit as one.
+    let outcome = std::panic::catch_unwind(|| dispatch(command)).unwrap_or(Ok(Status::Internal));
+    outcome.unwrap_or_else(Problem::report).into()
+}
+
+fn dispatch(command: Command) -> Outcome {
+    match command {
         Command::Fuzz(arguments) => commands::fuzz::run(arguments),
         Command::Generate(arguments) => commands::generate::run(arguments),
         Command::Interpret(arguments) => commands::execute::interpret(arguments),
@@ -21,9 +29,6 @@ fn main() -> ExitCode {
         Command::Check(arguments) => commands::check::run(arguments),
         Command::Replay(arguments) => commands::replay::run(arguments),
         Command::Doctor => commands::doctor::run(),
-        Command::Worker => {
-            mlir_hunt_compiler::serve().map(|()| outcome::Status::Fine).map_err(outcome::Problem::internal)
-        }
-    };
-    outcome.unwrap_or_else(outcome::Problem::report).into()
+        Command::Worker => mlir_hunt_compiler::serve().map(|()| Status::Fine).map_err(Problem::internal),
+    }
 }

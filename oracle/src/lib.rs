@@ -87,9 +87,13 @@ impl Oracle {
         }
     }
 
-    /// A program in custom syntax, after some passes.
+    /// A program after some passes, in custom syntax unless MLIR cannot read that back.
     pub fn show(&mut self, program: &Module, passes: &[Pass]) -> Result<String, Error> {
-        self.print_after(program, passes, Form::Custom)
+        let custom = self.print_after(program, passes, Form::Custom)?;
+        match self.compiler.load(custom.as_bytes()) {
+            Ok(()) => Ok(custom),
+            Err(_) => self.print_after(program, passes, Form::Generic),
+        }
     }
 
     /// What some passes make of a program.
@@ -115,10 +119,5 @@ impl Oracle {
     /// Fails if one of the passes cannot be used as it is written.
     pub fn validate(&mut self, passes: &[Pass]) -> Result<(), Error> {
         passes.iter().try_for_each(|pass| excuse::check_usable(&mut self.compiler, pass))
-    }
-
-    /// The worker's process, while there is one.
-    pub fn worker_id(&self) -> Option<u32> {
-        self.compiler.worker_id()
     }
 }

@@ -148,3 +148,37 @@ fn normalised(message: &str) -> String {
     });
     RULES.iter().fold(message.to_owned(), |text, (pattern, to)| pattern.replace_all(&text, *to).into_owned())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn symptom(kind: Kind, message: &str, frames: &[&str]) -> String {
+        let frames = frames.iter().map(|&frame| frame.to_owned()).collect();
+        Finding { frames, ..Finding::new(kind, Evidence::Pass, "p", message) }.symptom()
+    }
+
+    #[test]
+    fn a_symptom_keeps_the_complaint_and_loses_the_particulars() {
+        let invalid = |message| symptom(Kind::InvalidIr, message, &[]);
+        assert_eq!(
+            invalid("'scf.if' op operand #12 must be index, but got 'i8'"),
+            "invalid-ir: p: operand #N must be index, but got _"
+        );
+        assert_eq!(
+            invalid("can't legalize 'scf.for': %0 = \"scf.for\"()"),
+            "invalid-ir: p: can't legalize scf.*"
+        );
+        assert_ne!(invalid("`math.sin` is left unlowered"), invalid("`math.cos` is left unlowered"));
+    }
+
+    #[test]
+    fn a_crash_is_known_by_its_first_telling_frames() {
+        let frames = ["llvm::SmallVectorBase::grow", "mlir::A", "mlir::detail::walk", "mlir::B", "mlir::C"];
+        assert_eq!(symptom(Kind::Crash, "SIGSEGV", &frames), "crash: p: mlir::A < mlir::B");
+        assert_eq!(
+            symptom(Kind::Crash, "SIGABRT: no constant for !async.value<i8>", &frames),
+            "crash: p: no constant for _ in mlir::A"
+        );
+    }
+}

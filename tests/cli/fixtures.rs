@@ -91,3 +91,30 @@ fn the_checking_runtime_finds_what_the_interpreter_finds() {
         "{finished:?}"
     );
 }
+
+/// The route claims that a pass which does nothing counts references.
+#[test]
+fn a_pass_that_leaves_references_behind_is_blamed_for_the_leak() {
+    let scratch = tempfile::tempdir().unwrap();
+    let route = scratch.path().join("careless.toml");
+    let stages =
+        "[[stage]]\npasses = ['async-func-to-async-runtime']\n[[stage]]\npasses = ['async-to-async-runtime']
+        [[stage]]\npasses = ['strip-debuginfo']\ncounts_references = true
+        [[stage]]\npasses = ['convert-async-to-llvm']\nlowers = ['async.']";
+    std::fs::write(&route, format!("name = 'careless'\nthen = 'tail'\n{stages}")).unwrap();
+    let json = &hunt!("check", in_project("corpus/programs/async-basic.mlir"), "--json", "--route", route)
+        .json_lines()[0];
+    assert_eq!([&json["kind"], &json["pass"]], ["leak", "strip-debuginfo"]);
+}
+
+/// Inlining a lowered coroutine breaks it, which shows only in LLVM.
+#[test]
+fn a_fault_below_the_interpreter_is_blamed_by_elimination() {
+    let passes = "async-func-to-async-runtime,async-to-async-runtime,async-runtime-ref-counting,convert-async-to-llvm,cse,inline,cse";
+    let json = &hunt!("check", in_project("corpus/programs/async-basic.mlir"), "--json", "--passes", passes)
+        .json_lines()[0];
+    assert_eq!(
+        [&json["pass"], &json["elimination"]],
+        ["inline", "the program runs correctly without this pass"]
+    );
+}

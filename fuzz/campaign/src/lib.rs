@@ -10,6 +10,7 @@ mod steering;
 mod store;
 mod triage;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -179,7 +180,10 @@ impl Campaign<'_> {
         while let Some(number) = self.next_number() {
             let drawn =
                 draw::steered(self.settings, number, |traits| self.state().steering.acceptance(traits));
-            let verdict = match self.handle(&mut oracle, &drawn) {
+            // A case that trips a bug of ours must not end the night's hunt.
+            let handled = panic::catch_unwind(AssertUnwindSafe(|| self.handle(&mut oracle, &drawn)));
+            let panicked = |_| Err(mlir_hunt_oracle::Error::Internal("mlir-hunt panicked".to_owned()).into());
+            let verdict = match handled.unwrap_or_else(panicked) {
                 Err(Error::Oracle(error)) => {
                     let mut state = self.state();
                     state.errors += 1;

@@ -105,7 +105,7 @@ fn commands(record: &FindingRecord, runnable: &Case) -> String {
         ""
     };
     format!(
-        "LIB=$(llvm-config --libdir)\n{lower} |\n  {perturb}{one_core}mlir-runner -{level} --entry-point-result={result} --shared-libs=\"{libraries}\""
+        "LIB=$(llvm-config --libdir)\n{lower} |\n  {perturb}{one_core}stdbuf -oL mlir-runner -{level} --entry-point-result={result} --shared-libs=\"{libraries}\""
     )
 }
 

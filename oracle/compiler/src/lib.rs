@@ -107,10 +107,6 @@ impl Compiler {
         self.patience = patience;
     }
 
-    pub fn worker_id(&self) -> Option<u32> {
-        self.process.as_ref().map(Process::id)
-    }
-
     /// Parses and verifies text or bytecode, in a fresh context.
     pub fn load(&mut self, source: &[u8]) -> Result<(), Failure> {
         self.source_bytes = source.len();

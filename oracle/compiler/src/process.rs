@@ -52,10 +52,6 @@ impl Process {
         Ok(Self { child, program: program.clone(), socket, log })
     }
 
-    pub fn id(&self) -> u32 {
-        self.child.id()
-    }
-
     /// The outer error means that the worker is gone.
     pub fn exchange(&mut self, request: &Request) -> Result<Response, Failure> {
         match self.try_exchange(request) {

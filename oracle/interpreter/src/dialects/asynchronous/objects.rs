@@ -302,7 +302,7 @@ impl<'m> Step<'_, 'm> {
             );
             state
                 .backward_wait
-                .get_or_insert(Fault { position: self.world.module.position(self.op), ..fault });
+                .get_or_insert_with(|| Fault { position: self.world.module.position(self.op), ..fault });
         }
         self.after_ready(object, move |step| step.touch(object).map(drop).and_then(|()| then(step)))
     }
