@@ -66,14 +66,19 @@ impl Oracle {
         })
     }
 
+    /// [`Self::judge`] with every limit on CPU time multiplied by `patience`.
+    pub fn judge_with_patience(&mut self, case: &Case, patience: f64) -> Result<Verdict, Error> {
+        self.compiler.set_patience(patience);
+        let verdict = self.judge(case);
+        self.compiler.set_patience(1.0);
+        verdict
+    }
+
     /// The verdict of a fresh worker with more time, and with the blame narrowed down.
     pub fn confirm(&mut self, case: &Case) -> Result<Verdict, Error> {
-        const PATIENCE: u32 = 4;
+        const PATIENCE: f64 = 4.0;
         self.compiler.restart();
-        self.compiler.set_patience(PATIENCE);
-        let verdict = self.judge(case);
-        self.compiler.set_patience(1);
-        match verdict? {
+        match self.judge_with_patience(case, PATIENCE)? {
             Verdict::Finding(finding) => blame::narrow(self, case, *finding).map(Verdict::from),
             verdict => Ok(verdict),
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use mlir_hunt_ir::{Module, Op};
+use mlir_hunt_ir::{Module, Op, Value};
 use regex::Regex;
 
 use crate::expected::RESULT_CHANGES;
@@ -113,7 +113,8 @@ impl Finding {
     }
 }
 
-/// The structural ops or, in a program with none, the rest.
+/// The structural ops or, in a program with none, the rest. An op on constants alone often only keeps a later one from
+/// being folded, and any other would do, so it counts only if nothing else does.
 fn telling_ops(program: &Module) -> BTreeSet<String> {
     let is_terminator =
         |op: &Op| ["yield", "return", "condition"].iter().any(|ending| op.name.ends_with(ending));
@@ -123,10 +124,12 @@ fn telling_ops(program: &Module) -> BTreeSet<String> {
         .ops()
         .filter(|op| !SCAFFOLDING.contains(&&*op.name) && !is_terminator(op))
         .partition(is_structural);
-    (if structural.is_empty() { plain } else { structural })
-        .into_iter()
-        .map(|op| op.name.to_string())
-        .collect()
+    let constants: BTreeSet<&Value> =
+        program.ops().filter(|op| op.name.ends_with(".constant")).flat_map(|op| &op.results).collect();
+    let (on_constants, others) =
+        plain.into_iter().partition(|op| op.operands.iter().all(|operand| constants.contains(operand)));
+    let telling = [structural, others, on_constants].into_iter().find(|ops: &Vec<&Op>| !ops.is_empty());
+    telling.into_iter().flatten().map(|op| op.name.to_string()).collect()
 }
 
 /// A message without what varies from one program to the next.

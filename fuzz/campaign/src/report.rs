@@ -188,7 +188,7 @@ fn witness(record: &FindingRecord) -> &'static str {
 
 fn on_stock(record: &FindingRecord) -> String {
     match &record.stock_runtime {
-        _ if record.evidence == Evidence::StockRuntime => String::new(),
+        _ if record.evidence == Evidence::StockRuntime => "It depends on timing: under `mlir-runner` it may take several runs, or a task that does more work.".to_owned(),
         StockResult::Yes(actual) | StockResult::OnOneCore(actual) if Some(actual) == record.actual.as_ref() => "The same happens on MLIR's own runtime.".to_owned(),
         StockResult::Yes(actual) | StockResult::OnOneCore(actual) => format!("On MLIR's own runtime:\n\n{}", block("text", actual)),
         StockResult::No if record.kind == Kind::Leak => "MLIR's own runtime looks for leaks only in a build with assertions.".to_owned(),

@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 const FEW_OPS: usize = 20;
 const MAX_TESTS: u64 = 2500;
 /// What a test counts for if it ran until its time was up.
-const TESTS_PER_TIMEOUT: u64 = 100;
+const TESTS_PER_TIMEOUT: u64 = 15;
+/// Reducing a hang is mostly waiting, so that waits less. The result is confirmed with all the time.
+const PATIENCE_WITH_HANGS: f64 = 0.15;
 /// A candidate that loops forever should be cheap to refuse. Generated programs need far less.
 const FUEL: u64 = 200_000;
 /// Many passes fold and canonicalise as they go, and so have every fault of this one.
@@ -108,8 +110,13 @@ impl Shrinker<'_> {
         }
         let mut candidate = self.case().clone();
         change(&mut candidate);
+        let patience = if has_timed_out(&wanted) { PATIENCE_WITH_HANGS } else { 1.0 };
         // An invalid candidate is an error to the oracle, and here just not interesting.
-        let found = self.oracle.judge(&candidate).ok().and_then(|verdict| verdict.into_finding());
+        let found = self
+            .oracle
+            .judge_with_patience(&candidate, patience)
+            .ok()
+            .and_then(|verdict| verdict.into_finding());
         self.tests += if found.as_ref().is_some_and(has_timed_out) { TESTS_PER_TIMEOUT } else { 1 };
         let Some(found) = found.filter(|found| found.still_shows(&wanted)) else { return false };
         // A quick verdict on an execution names only a first suspect.

@@ -78,7 +78,7 @@ pub struct Compiler {
     command: WorkerCommand,
     process: Option<Process>,
     source_bytes: usize,
-    patience: u32,
+    patience: f64,
 }
 
 /// Makes a request whose reply has one shape.
@@ -94,7 +94,7 @@ macro_rules! ask {
 impl Compiler {
     /// The worker starts when it is first needed, and again after it dies.
     pub fn new(command: WorkerCommand) -> Self {
-        Self { command, process: None, source_bytes: 0, patience: 1 }
+        Self { command, process: None, source_bytes: 0, patience: 1.0 }
     }
 
     /// Ends the worker, so that nothing of earlier cases can affect the next.
@@ -103,7 +103,7 @@ impl Compiler {
     }
 
     /// Multiplies every limit on CPU time.
-    pub fn set_patience(&mut self, patience: u32) {
+    pub fn set_patience(&mut self, patience: f64) {
         self.patience = patience;
     }
 
@@ -155,7 +155,7 @@ impl Compiler {
     fn ask(&mut self, action: Action, seconds: f64) -> Result<Reply, Failure> {
         let mut process = self.process.take().map_or_else(|| Process::start(&self.command), Ok)?;
         let reply = process
-            .exchange(&Request { action, cpu_time: Duration::from_secs_f64(seconds) * self.patience })?;
+            .exchange(&Request { action, cpu_time: Duration::from_secs_f64(seconds * self.patience) })?;
         self.process = Some(process);
         reply
     }
