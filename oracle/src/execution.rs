@@ -13,19 +13,46 @@ pub const TRANSLATION: &str = "mlir-to-llvmir";
 pub const LLVM: &str = "llvm";
 const STOCK_RUNTIME: &str = "mlir_async_runtime";
 
-/// What is wrong with one run, with what it printed; or the limit that it hit.
+/// What is wrong with one run.
 pub enum Deviation {
-    Fault(Kind, String, String),
+    Fault { kind: Kind, message: String, actual: String },
     Limit(String),
+}
+
+impl Deviation {
+    /// A fault that takes the place of the program's ending.
+    fn ending_in(kind: Kind, message: String, output: &str) -> Self {
+        Self::Fault { kind, actual: format!("{output}[{message}]\n"), message }
+    }
+
+    /// Of the deviations of several runs, the first in this order is reported.
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Fault { kind: Kind::RuntimeFault, .. } => 0,
+            Self::Fault { kind: Kind::Leak, .. } => 2,
+            Self::Fault { .. } => 1,
+            Self::Limit(_) => 3,
+        }
+    }
+
+    /// The finding names the runtime, until blame knows better.
+    fn into_verdict(self, evidence: Evidence, schedule: Option<u64>, expected: &Expected) -> Verdict {
+        match self {
+            Self::Limit(message) => Verdict::Limit(message.into()),
+            Self::Fault { kind, message, actual } => {
+                let (expected, actual) = (Some(expected.result.to_string()), Some(actual));
+                Finding { schedule, expected, actual, ..Finding::new(kind, evidence, STOCK_RUNTIME, message) }
+                    .into()
+            }
+        }
+    }
 }
 
 /// The result of a run that came to its end with no failed check.
 pub fn result_of(Execution { output, ending, fault, .. }: Execution) -> Result<Observed, Deviation> {
-    let fault_after_output =
-        |kind, message: String| Deviation::Fault(kind, message.clone(), format!("{output}[{message}]\n"));
     let ending = match (fault, ending) {
-        (Some(fault), _) => return Err(fault_after_output(Kind::RuntimeFault, fault)),
-        (_, Ending::Deadlock(message)) => return Err(fault_after_output(Kind::Hang, message)),
+        (Some(fault), _) => return Err(Deviation::ending_in(Kind::RuntimeFault, fault, &output)),
+        (_, Ending::Deadlock(message)) => return Err(Deviation::ending_in(Kind::Hang, message, &output)),
         (_, Ending::Limit(message)) => return Err(Deviation::Limit(message)),
         (_, Ending::Stopped) => return Err(Deviation::Limit("the run was stopped".to_owned())),
         (_, Ending::Returned(bits)) => mlir_hunt_interpreter::Ending::Returned(bits),
@@ -38,16 +65,20 @@ fn compare(execution: Execution, expected: &Observed, leaks_count: bool) -> Opti
     let leak = execution.leak.clone().filter(|_| leaks_count);
     match result_of(execution) {
         Err(deviation) => Some(deviation),
-        Ok(actual) if !actual.agrees_with(expected) => {
-            Some(Deviation::Fault(Kind::WrongResult, RESULT_CHANGES.to_owned(), actual.to_string()))
+        Ok(actual) if !actual.agrees_with(expected) => Some(Deviation::Fault {
+            kind: Kind::WrongResult,
+            message: RESULT_CHANGES.to_owned(),
+            actual: actual.to_string(),
+        }),
+        Ok(actual) => {
+            leak.map(|message| Deviation::Fault { kind: Kind::Leak, message, actual: actual.to_string() })
         }
-        Ok(actual) => leak.map(|leak| Deviation::Fault(Kind::Leak, leak, actual.to_string())),
     }
 }
 
 /// A run that took its worker down.
 pub fn death(failure: Failure) -> Result<Deviation, Error> {
-    let fault = |kind, message: String| Deviation::Fault(kind, message.clone(), format!("[{message}]\n"));
+    let fault = |kind, message| Deviation::ending_in(kind, message, "");
     Ok(match failure {
         Failure::Crash(crash) => fault(Kind::RuntimeFault, format!("the program dies of {}", crash.cause)),
         Failure::Hang => fault(Kind::Hang, "the program does not end".to_owned()),
@@ -85,13 +116,30 @@ pub fn judge(
     expected: &Expected,
     lowered: &Lowered,
 ) -> Result<Verdict, Error> {
-    match compile(compiler, plan, &lowered.op_names)? {
-        Some(Verdict::Finding(finding)) => {
-            return Ok(crate::blame::first_suspect(case, lowered, *finding).into());
+    let mut verdict = match compile(compiler, plan, &lowered.op_names)? {
+        Some(failed) => failed,
+        None => judge_schedules(compiler, plan, expected, lowered.references_are_counted)?,
+    };
+    // One core means one thread in the pool, which no task may block.
+    let suits_stock = plan.on_stock_runtime && !expected.blocks_in_task && lowered.first_blocking.is_none();
+    if suits_stock && matches!(verdict, Verdict::Ok) {
+        let how = StockRun { on_one_core: true, lets_tasks_finish: false };
+        if let Some(fault @ Deviation::Fault { .. }) = run_on_stock(compiler, how, expected)? {
+            verdict = fault.into_verdict(Evidence::StockRuntime, None, expected);
         }
-        Some(verdict) => return Ok(verdict),
-        None => {}
     }
+    Ok(match verdict {
+        Verdict::Finding(finding) => crate::blame::first_suspect(case, lowered, *finding).into(),
+        other => other,
+    })
+}
+
+fn judge_schedules(
+    compiler: &mut Compiler,
+    plan: &ExecutionPlan,
+    expected: &Expected,
+    leaks_count: bool,
+) -> Result<Verdict, Error> {
     // A program that blocks in its own tasks may exhaust any bounded pool, and no pass is to blame.
     let schedules: Vec<_> = (0..plan.schedules)
         .map(|seed| Schedule { seed, is_pool_bounded: !expected.blocks_in_task })
@@ -101,45 +149,14 @@ pub fn judge(
         Err(failure) => vec![(death(failure)?, None)],
         Ok(runs) => (runs.into_iter())
             .filter_map(|(schedule, run)| {
-                Some((compare(run, &expected.result, lowered.references_are_counted)?, Some(schedule.seed)))
+                Some((compare(run, &expected.result, leaks_count)?, Some(schedule.seed)))
             })
             .collect(),
     };
-    let severity = |(deviation, _): &(Deviation, _)| match deviation {
-        Deviation::Fault(Kind::RuntimeFault, ..) => 0,
-        Deviation::Fault(Kind::Leak, ..) => 2,
-        Deviation::Fault(..) => 1,
-        Deviation::Limit(_) => 3,
-    };
-    let mut worst = deviations
-        .into_iter()
-        .min_by_key(severity)
-        .map(|(deviation, schedule)| (deviation, schedule, Evidence::Execution));
-    // One core means one thread in the pool, which no task may block.
-    if worst.is_none()
-        && plan.on_stock_runtime
-        && !expected.blocks_in_task
-        && lowered.first_blocking.is_none()
-    {
-        let deviation =
-            run_on_stock(compiler, StockRun { on_one_core: true, lets_tasks_finish: false }, expected)?
-                .filter(|deviation| matches!(deviation, Deviation::Fault(..)));
-        worst = deviation.map(|deviation| (deviation, None, Evidence::StockRuntime));
-    }
-    let (kind, message, actual, schedule, evidence) = match worst {
-        None => return Ok(Verdict::Ok),
-        Some((Deviation::Limit(message), ..)) => return Ok(Verdict::Limit(message.into())),
-        Some((Deviation::Fault(kind, message, actual), schedule, evidence)) => {
-            (kind, message, actual, schedule, evidence)
-        }
-    };
-    let finding = Finding {
-        schedule,
-        expected: Some(expected.result.to_string()),
-        actual: Some(actual),
-        ..Finding::new(kind, evidence, STOCK_RUNTIME, message)
-    };
-    Ok(crate::blame::first_suspect(case, lowered, finding).into())
+    let worst = deviations.into_iter().min_by_key(|(deviation, _)| deviation.rank());
+    Ok(worst.map_or(Verdict::Ok, |(deviation, schedule)| {
+        deviation.into_verdict(Evidence::Execution, schedule, expected)
+    }))
 }
 
 pub fn run_on_stock(

@@ -68,7 +68,9 @@ impl Oracle {
         };
         let ending = result.map(|observed| observed.ending).map_err(|deviation| match deviation {
             Deviation::Limit(message) => Verdict::Limit(message.into()),
-            Deviation::Fault(kind, message, _) => Finding::new(kind, Evidence::Execution, "", message).into(),
+            Deviation::Fault { kind, message, .. } => {
+                Finding::new(kind, Evidence::Execution, "", message).into()
+            }
         });
         Ok((output, ending))
     }
@@ -87,10 +89,10 @@ impl Oracle {
             // Unless the runtime itself is accused, a fault of its shutdown must not pass for the one that is asked about.
             let how = StockRun { on_one_core, lets_tasks_finish: !plan.on_stock_runtime };
             match run_on_stock(&mut self.compiler, how, &expected)? {
-                Some(Deviation::Fault(_, _, actual)) if on_one_core => {
+                Some(Deviation::Fault { actual, .. }) if on_one_core => {
                     return Ok(StockResult::OnOneCore(actual));
                 }
-                Some(Deviation::Fault(_, _, actual)) => return Ok(StockResult::Yes(actual)),
+                Some(Deviation::Fault { actual, .. }) => return Ok(StockResult::Yes(actual)),
                 Some(Deviation::Limit(_)) => return Ok(StockResult::NotRun),
                 None => {}
             }
