@@ -53,9 +53,12 @@ pub struct FindingRecord {
 }
 
 impl FindingRecord {
-    /// Lower is better: a case that stock tools show, and then a small one.
+    /// Lower is better: a case whose fault shows in what it prints, and then a small one. What MLIR's own runtime did
+    /// is left out, because that is not repeatable.
     pub(crate) fn rank(&self) -> (bool, usize) {
-        (!matches!(self.stock_runtime, StockResult::Yes(_) | StockResult::OnOneCore(_)), self.ops)
+        let ends_in_a_check =
+            self.actual.as_ref().is_some_and(|actual| actual.ends_with(&format!("[{}]\n", self.message)));
+        (ends_in_a_check, self.ops)
     }
 
     /// How the reduced case has to be run to show the fault.

@@ -34,6 +34,31 @@ pub fn fold_branches(survey: &Survey) -> Vec<Edit> {
     edits
 }
 
+/// Runs the body of a loop once. Folding either of its branches alone would skip it, or never end.
+pub fn cut_back_edges(survey: &Survey) -> Vec<Edit> {
+    let jump =
+        |branch, block| Change::Splice(survey.site(branch), vec![Op::new("cf.br").with_successors(&[block])]);
+    let mut edits = Vec::new();
+    for region in survey.ops().flat_map(|op| &op.regions) {
+        for (position, block) in region.blocks.iter().enumerate() {
+            let Some(back) =
+                block.ops.last().filter(|last| matches!(last.successors[..], [header] if header < position))
+            else {
+                continue;
+            };
+            let Some(test) =
+                region.blocks[back.successors[0]].ops.last().filter(|test| test.operands.len() == 1)
+            else {
+                continue;
+            };
+            if let [body, exit] = test.successors[..] {
+                edits.push(vec![jump(test, body), jump(back, exit)]);
+            }
+        }
+    }
+    edits
+}
+
 pub fn merge_blocks(survey: &Survey) -> Vec<Edit> {
     let has_several = |op: &&Op| op.regions.iter().any(|region| region.blocks.len() > 1);
     survey.ops().filter(has_several).map(|op| vec![Change::MergeBlocks(survey.site(op))]).collect()

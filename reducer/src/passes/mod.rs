@@ -26,6 +26,7 @@ pub const ALL: &[Pass] = &[
     erase::any_ops,
     hoist::hoist_bodies,
     branches::fold_branches,
+    branches::cut_back_edges,
     branches::merge_blocks,
     branches::drop_block_arguments,
     inline::inline_calls,
