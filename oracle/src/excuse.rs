@@ -35,11 +35,25 @@ pub fn weigh(
         (_, Evidence::Pass) => unfit_input(case, step, input_ops, finding.kind),
         _ => None,
     };
-    let excuse = if excuse.is_some() { excuse } else { limit_hit(compiler, case, step)? };
-    Ok(match excuse {
-        Some(why) => Verdict::unsupported(format!("`{}` is not judged: {why}", finding.pass)),
-        None => finding.into(),
-    })
+    let unjudged = |why: String| Ok(Verdict::unsupported(format!("`{}` is not judged: {why}", finding.pass)));
+    if let Some(why) = excuse {
+        return unjudged(why);
+    } else if case.route.is_optional(&case.pipeline, step) {
+        return Ok(finding.into());
+    }
+    // The pass has changed its input, so that is made again.
+    compiler.load(case.program.to_string().as_bytes())?;
+    for (earlier, pass) in case.pipeline.passes[..step].iter().enumerate() {
+        // A pass that reads freed or uninitialised memory may fail only this time, and is then the first at fault.
+        if let Err(failure) = compiler.run_pass(&pass.to_string()) {
+            return Finding::from_failure(failure, Evidence::Pass, &pass.name, Some(earlier));
+        }
+    }
+    let input = parse_output(&compiler.print(Form::Generic)?)?;
+    match case.route.limit_hit(&case.program).or_else(|| case.route.limit_hit(&input)) {
+        Some(limit) => unjudged(format!("the route does not cover programs in which {limit}")),
+        None => Ok(finding.into()),
+    }
 }
 
 fn unfit_input(case: &Case, step: usize, input_ops: &[String], kind: Kind) -> Option<String> {
@@ -60,19 +74,4 @@ fn unfit_input(case: &Case, step: usize, input_ops: &[String], kind: Kind) -> Op
         let unknown = program.ops().find(|op| is_refusal && !supports(&op.name))?;
         Some(format!("it refuses a program with `{}`, and may be right to", unknown.name))
     }
-}
-
-/// What one of the route's own passes was given and is known not to lower.
-fn limit_hit(compiler: &mut Compiler, case: &Case, step: usize) -> Result<Option<String>, Error> {
-    if case.route.is_optional(&case.pipeline, step) {
-        return Ok(None);
-    }
-    // The pass has changed its input, so that is made again.
-    compiler.load(case.program.to_string().as_bytes())?;
-    for pass in &case.pipeline.passes[..step] {
-        compiler.run_pass(&pass.to_string())?;
-    }
-    let input = parse_output(&compiler.print(Form::Generic)?)?;
-    let limit = case.route.limit_hit(&case.program).or_else(|| case.route.limit_hit(&input));
-    Ok(limit.map(|limit| format!("the route does not cover programs in which {limit}")))
 }
