@@ -50,10 +50,6 @@ impl Module {
         &self.types[value.index()]
     }
 
-    pub fn set_type(&mut self, value: Value, ty: Type) {
-        self.types[value.index()] = ty;
-    }
-
     /// One more than the largest [`Value::index`].
     pub fn value_count(&self) -> usize {
         self.types.len()
