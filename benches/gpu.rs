@@ -52,12 +52,7 @@ fn measure(compiler: &mut Compiler, case: &Case) -> Result<[Duration; 5], Failur
 
 fn main() {
     let count = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(300);
-    let worker = WorkerCommand {
-        program: env!("CARGO_BIN_EXE_mlir-hunt").into(),
-        arguments: vec!["worker".into()],
-        opt_tool: None,
-        libdevice: None,
-    };
+    let worker = WorkerCommand::new(env!("CARGO_BIN_EXE_mlir-hunt"));
     let (mut compiler, route) = (Compiler::new(worker), Route::named("gpu").expect("it is built in"));
     // A program that a pass fails on is left out.
     let measured: Vec<[Duration; 5]> = (1..=count)

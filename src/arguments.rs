@@ -26,6 +26,22 @@ Over several files, the first of 4, 2, 1, 3 and 0 that applies.";
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub compiler: CompilerChoice,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The compiler under test")]
+pub struct CompilerChoice {
+    /// A build or an installation of LLVM, whose mlir-opt, mlir-translate, opt and llc are tested. `replay` takes several [default: `linked`, the MLIR in this program]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub toolchain: Vec<PathBuf>,
+    /// A program like mlir-opt that takes its place: it reads, verifies and prints your dialects, and runs your passes
+    #[arg(long, global = true, value_name = "PROGRAM")]
+    pub opt_tool: Option<PathBuf>,
+    /// A library of passes for mlir-opt to load; may be repeated
+    #[arg(long, global = true, value_name = "LIBRARY")]
+    pub load_pass_plugin: Vec<PathBuf>,
     /// NVIDIA's libdevice.10.bc, or the CUDA toolkit that holds it. Without one, kernels have no ops that need it
     /// [default: in $CUDA_ROOT, $CUDA_HOME, $CUDA_PATH or a usual place]
     #[arg(long, global = true, value_name = "PATH", value_parser = PathBufValueParser::new().try_map(|path| Libdevice::at(&path)))]
@@ -250,9 +266,6 @@ pub struct Reduce {
     /// Write the result as bytecode
     #[arg(long)]
     pub output_bytecode: bool,
-    /// A program like mlir-opt that reads, verifies and prints the file's dialects, and runs --passes
-    #[arg(long, value_name = "PROGRAM")]
-    pub opt_tool: Option<PathBuf>,
     #[command(flatten)]
     pub lowering: Lowering,
     /// How many candidates to test at once. The result is the same

@@ -59,9 +59,7 @@ pub fn route(path: Option<&Path>) -> Result<Option<Arc<Route>>, Problem> {
     }
     let input = Input::read(path)?;
     let route: Route = String::from_utf8_lossy(&input.bytes).parse().map_err(|error| input.blame(error))?;
-    Oracle::new(crate::commands::worker())
-        .validate(&route.all_passes())
-        .map_err(|error| input.blame(error))?;
+    crate::compilers::oracle().validate_route(&route).map_err(|error| input.blame(error))?;
     Ok(Some(Arc::new(route)))
 }
 
@@ -87,6 +85,7 @@ impl Lowering {
         plan: ExecutionPlan,
     ) -> Result<Case, Error> {
         let program = oracle.read(source)?;
-        Ok(Case::complete(program, route, oracle.expand(&self.passes(source)?)?, plan))
+        let passes = oracle.expand(&self.passes(source)?)?;
+        oracle.complete(program, route, passes, plan)
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod best_so_far;
 mod commands;
+mod compilers;
 mod files;
 mod interruption;
 mod outcome;
@@ -17,16 +18,16 @@ use crate::arguments::{Cli, Command};
 use crate::outcome::{Outcome, Problem, Status};
 
 fn main() -> ExitCode {
-    let Cli { command, libdevice } = Cli::parse();
-    if let Some(libdevice) = libdevice {
-        commands::LIBDEVICE.get_or_init(|| libdevice);
-    }
+    let cli = Cli::parse();
     // A panic has printed its message already. It is a fault of ours, and must exit as one.
-    let outcome = std::panic::catch_unwind(|| dispatch(command)).unwrap_or(Ok(Status::Internal));
+    let outcome = std::panic::catch_unwind(|| dispatch(cli)).unwrap_or(Ok(Status::Internal));
     outcome.unwrap_or_else(Problem::report).into()
 }
 
-fn dispatch(command: Command) -> Outcome {
+fn dispatch(Cli { command, compiler }: Cli) -> Outcome {
+    if !matches!(command, Command::Worker) {
+        compilers::choose(compiler, matches!(command, Command::Replay(_)))?;
+    }
     match command {
         Command::Fuzz(arguments) => commands::fuzz::run(arguments),
         Command::Generate(arguments) => commands::generate::run(arguments),

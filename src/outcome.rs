@@ -69,6 +69,7 @@ impl Problem {
     pub fn about(input: Option<&Input>, error: Error) -> Self {
         match error {
             Error::Input(reason) => Self::new(Status::BadInput, reason, input),
+            Error::Drift(why) => Self::new(Status::NoJudgement, why.into(), input),
             other => Self::new(Status::Internal, other.to_string().into(), input),
         }
     }

@@ -11,7 +11,7 @@ use std::{env, fmt, fs, process};
 use arbitrary::{Arbitrary, Unstructured};
 use mlir_hunt_campaign::{Event, Session, Settings, Target, symptom_of};
 use mlir_hunt_generator::{bytes_for_seed, mutate_genes};
-use mlir_hunt_oracle::{Libdevice, Oracle, WorkerCommand, with_reproducer};
+use mlir_hunt_oracle::{Oracle, WorkerCommand, with_reproducer};
 
 /// Defines the entry points of libFuzzer for a [`Target`].
 #[macro_export]
@@ -70,16 +70,11 @@ fn or_exit<T>(result: Result<T, impl fmt::Display>) -> T {
 /// Runs before libFuzzer does, which is when this program can still become a worker instead.
 pub fn start(target: Target) {
     let arguments: Vec<String> = env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
-    if arguments == ["worker"] {
+    if arguments == [WorkerCommand::ARGUMENT] {
         or_exit(mlir_hunt_compiler::serve());
         counters::leave(0);
     }
-    let worker = WorkerCommand {
-        program: format!("/proc/{}/exe", process::id()).into(),
-        arguments: vec!["worker".into()],
-        libdevice: Libdevice::find(),
-        opt_tool: None,
-    };
+    let worker = WorkerCommand::of_this_program();
     let usual_folder = || Path::new(env!("CARGO_MANIFEST_DIR")).join("campaigns").join(target.to_string());
     let settings =
         target.settings(env::var_os("MLIR_HUNT_OUT").map_or_else(usual_folder, PathBuf::from), worker);

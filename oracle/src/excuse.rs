@@ -10,17 +10,23 @@ use crate::lowering::parse_output;
 use crate::own_steps::run_pass;
 use crate::pipeline::SERIALISATION;
 use crate::route::Condition;
+use crate::toolchain::load_for;
 use crate::{Case, Error, Evidence, Finding, Kind, Pass, Verdict};
 
-/// Fails if MLIR does not know the pass, or if that refuses even an empty program: it is then nested or set up wrongly.
-pub fn check_usable(compiler: &mut Compiler, pass: &Pass) -> Result<(), Error> {
-    // This one needs a module with a target to show whether it finds NVIDIA's tools.
-    let serialises = pass.name == SERIALISATION;
-    compiler.load(if serialises {
+/// Serialisation needs a module with a target to show whether it finds NVIDIA's tools.
+pub fn trial_program(pass: &Pass) -> &'static [u8] {
+    if pass.name == SERIALISATION {
         b"gpu.module @empty [#nvvm.target] {}"
     } else {
         b"func.func @main() { return }"
-    })?;
+    }
+}
+
+/// Fails if MLIR does not know the pass, or if that refuses even an empty program: it is then nested or set up wrongly.
+pub fn check_usable(compiler: &mut Compiler, pass: &Pass) -> Result<(), Error> {
+    let serialises = pass.name == SERIALISATION;
+    compiler.expect(std::iter::once(pass).filter(|pass| !pass.is_ours()).map(Pass::to_string))?;
+    compiler.load(trial_program(pass))?;
     match run_pass(compiler, pass) {
         Err(failure @ (Failure::BadPipeline(_) | Failure::Refused(_))) => {
             let is_misplaced = pass.anchors.is_empty() && failure.to_string().contains("PassManager");
@@ -61,7 +67,7 @@ pub fn weigh(
         return Ok(finding.into());
     }
     // The pass has changed its input, so that is made again.
-    compiler.load(case.program.to_string().as_bytes())?;
+    load_for(compiler, &case.program, &case.pipeline.passes[..step])?;
     for (earlier, pass) in case.pipeline.passes[..step].iter().enumerate() {
         // A pass that reads freed or uninitialised memory may fail only this time, and is then the first at fault.
         if let Err(failure) = run_pass(compiler, pass) {

@@ -11,6 +11,7 @@ mod case;
 mod excuse;
 mod execution;
 mod expected;
+mod fit;
 mod input;
 mod lowering;
 mod output;
@@ -22,10 +23,15 @@ mod route;
 mod run;
 mod signature;
 mod telling;
+mod toolchain;
 mod verdict;
 
-use mlir_hunt_compiler::{Compiler, OpNames};
-pub use mlir_hunt_compiler::{Coverage, Device, Libdevice, OptLevel, Probe, Unit, UnitKind, WorkerCommand};
+use std::collections::HashMap;
+
+use mlir_hunt_compiler::{Compiler, Failure, OpNames};
+pub use mlir_hunt_compiler::{
+    Coverage, Device, Libdevice, OptLevel, Probe, Toolchain, Unit, UnitKind, WorkerCommand,
+};
 
 pub use crate::case::{Case, ExecutionPlan};
 pub use crate::input::{Source, with_reproducer};
@@ -33,25 +39,35 @@ pub use crate::output::Syntax;
 pub use crate::pipeline::{Pass, Pipeline};
 pub use crate::route::Route;
 pub use crate::run::{DeviceResult, StockResult};
+pub use crate::toolchain::toolchain;
 pub use crate::verdict::{Error, Evidence, Finding, Kind, Reason, Verdict};
-
-/// The compiler under test, as findings record it.
-pub fn toolchain() -> String {
-    format!("MLIR {}", mlir_hunt_compiler::version())
-}
 
 /// Owns one worker. Use one oracle for each thread.
 pub struct Oracle {
     compiler: Compiler,
+    /// To compare a toolchain with.
+    linked: Option<Box<Oracle>>,
+    /// Whether the toolchain takes each pass that it was asked about.
+    has_pass: HashMap<String, bool>,
 }
 
 impl Oracle {
     pub fn new(worker: WorkerCommand) -> Self {
-        Self { compiler: Compiler::new(worker) }
+        Self { compiler: Compiler::new(worker), linked: None, has_pass: HashMap::new() }
     }
 
     /// A quick verdict. Where a finding's evidence is an execution, its pass is only the first suspect.
     pub fn judge(&mut self, case: &Case) -> Result<Verdict, Error> {
+        match self.judge_unless_drifting(case) {
+            Err(Error::Drift(why)) => Ok(Verdict::unsupported(why)),
+            Err(Error::Input(reason)) if self.is_input_only_here(case) => {
+                Ok(Verdict::unsupported(Failure::Drift(reason.message).to_string()))
+            }
+            result => result,
+        }
+    }
+
+    fn judge_unless_drifting(&mut self, case: &Case) -> Result<Verdict, Error> {
         let verdict = match lowering::lower(&mut self.compiler, case)? {
             Ok(lowered) => self.judge_lowered(case, &lowered)?,
             Err(verdict) => verdict,
@@ -63,6 +79,7 @@ impl Oracle {
             {
                 self.restate(case, own, &finding)
             }
+            (Verdict::Finding(finding), _) => self.excuse_drift(case, *finding),
             (verdict, _) => Ok(verdict),
         }
     }
@@ -98,6 +115,7 @@ impl Oracle {
     /// Ends the worker, so that nothing of earlier cases can affect the next.
     pub fn restart(&mut self) {
         self.compiler.restart();
+        self.linked = None;
     }
 
     /// Has `probe` hear of the code that the next cases reach, until the worker dies or is restarted.

@@ -9,6 +9,7 @@ use mlir_hunt_ir::{Module, Region};
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
 use crate::own_steps::run_pass;
 use crate::route::{captures_views, has_launch};
+use crate::toolchain::{expect_rest, load_for};
 use crate::{Case, Error, Evidence, Finding, Kind, Verdict, excuse, own_pass};
 
 /// A case whose passes have all run. The compiler holds the result.
@@ -49,7 +50,7 @@ pub fn lower_only(compiler: &mut Compiler, case: &Case) -> Result<Result<Lowered
 }
 
 pub fn first_failure(compiler: &mut Compiler, case: &Case) -> Result<Verdict, Error> {
-    compiler.load(case.program.to_string().as_bytes())?;
+    load_for(compiler, &case.program, &case.pipeline.passes)?;
     for (step, pass) in case.pipeline.passes.iter().enumerate() {
         if let Err(failure) = run_pass(compiler, pass) {
             return Finding::from_failure(failure, Evidence::Pass, &pass.name, Some(step));
@@ -64,7 +65,7 @@ fn lower_against(
     case: &Case,
     expected: impl FnOnce() -> Result<Expected, Verdict>,
 ) -> Result<Result<Lowered, Verdict>, Error> {
-    match compiler.load(case.program.to_string().as_bytes()) {
+    match load_for(compiler, &case.program, &case.pipeline.passes) {
         Err(failure @ Failure::Refused(_)) => return Err(failure.into()),
         Err(failure) => return Finding::from_failure(failure, Evidence::Pass, "parser", None).map(Err),
         Ok(()) => {}
@@ -74,8 +75,15 @@ fn lower_against(
             return Ok(Err(Verdict::unsupported(format!("`{}` assumes that {requirement}", pass.name))));
         }
     }
-    let mut lowered = Lowered::before_any_pass(case, expected());
+    let expected = match compiler.is_understood()? || case.program.symbol("main").is_none() {
+        true => expected(),
+        false => {
+            Err(Verdict::unsupported("only the toolchain can read the program, so the interpreter does not"))
+        }
+    };
+    let mut lowered = Lowered::before_any_pass(case, expected);
     for step in 0..case.pipeline.passes.len() {
+        expect_rest(compiler, &case.pipeline.passes, step)?;
         match lowered.run_pass(compiler, case, step)? {
             // It is judged again without our pass.
             Some(Verdict::Finding(finding)) if case.pipeline.own_step().is_some_and(|own| own < step) => {
@@ -167,6 +175,9 @@ impl Lowered {
             return Ok(None);
         } else if !self.op_names.all.iter().all(|name| supports(name)) {
             self.lose_sight(case, step, "it has ops that the interpreter does not know");
+            return Ok(None);
+        } else if !compiler.is_understood()? {
+            self.lose_sight(case, step, "it has a form that the linked MLIR does not know");
             return Ok(None);
         }
         match compiler.print(Form::Generic) {

@@ -5,6 +5,7 @@ use mlir_hunt_ir::Module;
 
 use crate::lowering::parse_output;
 use crate::own_steps::run_pass;
+use crate::toolchain::load_for;
 use crate::{Error, Oracle, Pass};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,15 +42,14 @@ impl Oracle {
         Ok(text.into_bytes())
     }
 
-    /// A program after some passes, in custom syntax unless MLIR cannot read that back, or loses an operand in it.
+    /// A program after some passes, in custom syntax unless MLIR cannot read that back, or loses something in it.
     pub fn show(&mut self, program: &Module, passes: &[Pass]) -> Result<String, Error> {
         let custom = self.print_after(program, passes, Form::Custom)?;
         let generic = self.compiler.print(Form::Generic)?;
-        let count_operands = |generic: &str| {
-            parse_output(generic).map(|module| module.ops().map(|op| op.operands.len()).sum::<usize>())
-        };
         let is_faithful = self.compiler.load(custom.as_bytes()).is_ok()
-            && count_operands(&self.compiler.print(Form::Generic)?)? == count_operands(&generic)?;
+            && parse_output(&generic)?
+                .first_difference(&parse_output(&self.compiler.print(Form::Generic)?)?)
+                .is_none();
         Ok(if is_faithful { custom } else { generic })
     }
 
@@ -64,7 +64,7 @@ impl Oracle {
     }
 
     fn print_after(&mut self, program: &Module, passes: &[Pass], form: Form) -> Result<String, Error> {
-        self.compiler.load(program.to_string().as_bytes())?;
+        load_for(&mut self.compiler, program, passes)?;
         for pass in passes {
             run_pass(&mut self.compiler, pass)?;
         }

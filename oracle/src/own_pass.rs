@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use mlir_hunt_acc_to_gpu::{Unsupported, call_runtime, make_kernels, without_data_model};
-use mlir_hunt_compiler::{Compiler, Form, OpNames};
+use mlir_hunt_compiler::{Compiler, Failure, Form, OpNames};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, FaultKind, interpret};
 use mlir_hunt_ir::Module;
 
@@ -25,13 +25,17 @@ fn refusal(Unsupported(what): Unsupported) -> Verdict {
 }
 
 fn load(compiler: &mut Compiler, module: &Module) -> Result<(), Error> {
-    compiler
-        .load(module.to_string().as_bytes())
-        .map_err(|failure| our_fault(format_args!("it makes invalid IR: {failure}")))
+    compiler.load(module.to_string().as_bytes()).map_err(|failure| match failure {
+        Failure::Drift(_) => failure.into(),
+        _ => our_fault(format_args!("it makes invalid IR: {failure}")),
+    })
 }
 
 /// Lowers the module that the compiler holds. `expected` is that module's result, if the interpreter has shown it.
 pub fn run(compiler: &mut Compiler, expected: Option<&Expected>) -> Result<Result<OpNames, Verdict>, Error> {
+    if !compiler.is_understood()? {
+        return Ok(Err(refusal(Unsupported("what only the toolchain can read".into()))));
+    }
     let input = parse_output(&compiler.print(Form::Generic)?)?;
     let lowered = make_kernels(&input).and_then(|kernels| Ok((call_runtime(&kernels)?, kernels)));
     let (output, kernels) = match lowered {

@@ -3,7 +3,7 @@
 use mlir_hunt_compiler::{Compiler, Failure, Form, OpNames};
 use mlir_hunt_ir::Module;
 
-use crate::{Pass, Pipeline, round_trip};
+use crate::{Pass, Pipeline, own_pass, round_trip};
 
 /// Prints custom syntax and parses it.
 pub const REPARSE: &str = "mlir-hunt-reparse";
@@ -38,6 +38,11 @@ fn decorate(compiler: &mut Compiler, options: &[String]) -> Result<OpNames, Fail
 }
 
 impl Pass {
+    /// Whether it is a step of mlir-hunt's, which no `mlir-opt` has.
+    pub fn is_ours(&self) -> bool {
+        self.is_round_trip() || self.is_decoration() || self.name == own_pass::NAME
+    }
+
     pub fn is_round_trip(&self) -> bool {
         self.name == REPARSE || self.name == REPARSE_BYTECODE
     }

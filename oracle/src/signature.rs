@@ -19,13 +19,20 @@ const PLUMBING: [&str; 3] = ["std::", "mlir::detail::", "llvm::report_"];
 impl Finding {
     /// What can be said of the fault from any program that shows it.
     pub fn symptom(&self) -> String {
-        [self.kind.to_string(), self.pass.clone(), self.detail()]
+        // Addresses tell crashes apart only until the next build.
+        let frames: Vec<String> =
+            self.frames.iter().filter(|frame| !frame.contains(" 0x")).cloned().collect();
+        [self.kind.to_string(), self.pass.clone(), self.detail_from(&frames)]
             .into_iter()
             .filter(|part| !part.is_empty())
             .join(": ")
     }
 
     fn detail(&self) -> String {
+        self.detail_from(&self.frames)
+    }
+
+    fn detail_from(&self, frames: &[String]) -> String {
         match self.kind {
             Kind::WrongResult => String::new(),
             Kind::Crash => {
@@ -35,11 +42,15 @@ impl Finding {
                             || self.pass == SERIALISATION
                             || !frame.starts_with("llvm::"))
                 };
-                let frames = self.frames.iter().filter(is_telling).cloned();
+                let frames = frames.iter().filter(is_telling).cloned();
                 // A crash that explains itself needs only the place that it came from.
                 match self.message.split_once(": ") {
                     Some((_, explanation)) => {
-                        [normalised(explanation)].into_iter().chain(frames.take(1)).join(" in ")
+                        let is_source_text =
+                            explanation.starts_with("Assertion ") || explanation.starts_with("UNREACHABLE");
+                        let explanation =
+                            if is_source_text { explanation.to_owned() } else { normalised(explanation) };
+                        [explanation].into_iter().chain(frames.take(1)).join(" in ")
                     }
                     None => frames.take(FRAMES_IN_SIGNATURE).join(" < "),
                 }
@@ -160,5 +171,10 @@ mod tests {
             symptom(Kind::Crash, "SIGABRT: no constant for !async.value<i8>", &frames),
             "crash: p: no constant for _ in mlir::A"
         );
+        assert_eq!(
+            symptom(Kind::Crash, "SIGABRT: Assertion `!empty() && \"2 ops\"' failed", &frames),
+            "crash: p: Assertion `!empty() && \"2 ops\"' failed in mlir::A"
+        );
+        assert_eq!(symptom(Kind::Crash, "SIGSEGV", &["my-opt 0x4010"]), "crash: p");
     }
 }

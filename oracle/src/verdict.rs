@@ -91,6 +91,9 @@ pub enum Error {
     /// A program, a pipeline or a route is malformed.
     #[error("{}", .0.message)]
     Input(Reason),
+    /// The toolchain's version differs from the linked MLIR's in something that is needed.
+    #[error("{0}")]
+    Drift(String),
     /// A fault of ours or of the machine. It is never a finding.
     #[error("{0}")]
     Internal(String),
@@ -109,6 +112,11 @@ impl Verdict {
             Self::Unsupported(_) => "unsupported",
             Self::Limit(_) => "limit",
         }
+    }
+
+    /// Whether there is no judgement because the toolchain's version differs.
+    pub fn is_drift(&self) -> bool {
+        matches!(self, Self::Unsupported(reason) if reason.message.starts_with(&Failure::Drift(String::new()).to_string()))
     }
 
     /// Why there is no judgement.
@@ -169,6 +177,11 @@ impl Finding {
         }
     }
 
+    /// The same fault, in another pass.
+    pub fn in_pass(&self, pass: &str) -> Self {
+        Self { pass: pass.to_owned(), ..self.clone() }
+    }
+
     /// The verdict on a step of compilation that failed.
     pub(crate) fn from_failure(
         failure: Failure,
@@ -183,7 +196,7 @@ impl Finding {
             Failure::Crash(crash) => (Kind::Crash, crash.frames),
             Failure::Hang => (Kind::Hang, Vec::new()),
             Failure::Limit(_) => return Ok(Verdict::Limit(message.into())),
-            Failure::Unlinkable(_) => return Ok(Verdict::Unsupported(message.into())),
+            Failure::Unlinkable(_) | Failure::Drift(_) => return Ok(Verdict::Unsupported(message.into())),
             other => return Err(other.into()),
         };
         Ok(Self { step, frames, ..Self::new(kind, evidence, pass, message) }.into())
@@ -211,6 +224,7 @@ impl From<Failure> for Error {
                 message: diagnostic.message,
             }),
             Failure::BadPipeline(message) => Self::input(message),
+            Failure::Drift(_) => Self::Drift(failure.to_string()),
             other => Self::Internal(other.to_string()),
         }
     }

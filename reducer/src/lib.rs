@@ -33,7 +33,7 @@ pub trait Predicate {
     }
 
     /// Answers for up to [`Self::width`] candidates. Only the first that is interesting is taken, so the result of a
-    /// reduction does not depend on the width.
+    /// reduction does not depend on the width, and the answers may end there.
     fn are_interesting(&mut self, candidates: &[Module]) -> Vec<bool>;
 
     /// Tells it of each candidate that is taken.

@@ -1,9 +1,11 @@
 //! `doctor`: tries each part that a hunt needs, for real.
 
+use mlir_hunt_campaign::Fit;
 use mlir_hunt_oracle::{
-    Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Route, Source, StockResult, Verdict, toolchain,
+    Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Route, Source, StockResult, Verdict,
 };
 
+use crate::compilers;
 use crate::outcome::{Outcome, Status};
 use crate::terminal;
 
@@ -33,7 +35,9 @@ type Probe = fn(&mut Oracle) -> Result<String, Error>;
 
 /// Each with whether a hunt is impossible without it.
 const PROBES: [(&str, bool, Probe); 8] = [
-    ("worker", true, |oracle| sample(oracle, OptLevel::O0).map(|_| format!("starts, with {}", toolchain()))),
+    ("worker", true, |oracle| {
+        sample(oracle, OptLevel::O0).map(|_| format!("starts, with {}", oracle.compiler_name()))
+    }),
     ("routes", true, routes),
     ("JIT", true, jit),
     ("simulator", true, |oracle| kernel(oracle, Device::Sim).map(|()| "runs a kernel correctly".to_owned())),
@@ -41,14 +45,17 @@ const PROBES: [(&str, bool, Probe); 8] = [
         let name = oracle.open_cuda()?;
         kernel(oracle, Device::Cuda).map(|()| format!("{name} runs a kernel correctly"))
     }),
-    ("libdevice", false, |_| match super::worker().libdevice {
+    ("libdevice", false, |oracle| match compilers::worker().libdevice {
+        _ if oracle.toolchain().is_some() => {
+            Err(Error::Internal("not used with a toolchain, so kernels get few ops of `math`".to_owned()))
+        }
         Some(libdevice) => Ok(libdevice.file().display().to_string()),
         None => Err(Error::Internal(
             "not found, so kernels get few ops of `math`: name one with --libdevice".to_owned(),
         )),
     }),
     ("stock runtime", false, stock_runtime),
-    ("crash frames", false, |_| match mlir_hunt_compiler::can_name_frames(&super::worker()) {
+    ("crash frames", false, |_| match mlir_hunt_compiler::can_name_frames(&compilers::worker()) {
         true => Ok("can be named".to_owned()),
         false => Err(Error::Internal(
             "this program is stripped, so all crashes of a pass will be one finding".to_owned(),
@@ -57,10 +64,11 @@ const PROBES: [(&str, bool, Probe); 8] = [
 ];
 
 pub fn run() -> Outcome {
-    let (mut oracle, mut status) = (Oracle::new(super::worker()), Status::Fine);
+    let (mut oracle, mut status) = (compilers::oracle(), Status::Fine);
     for (name, is_vital, probe) in PROBES {
         let (mark, detail) = match probe(&mut oracle) {
             Ok(detail) => ("ok", detail),
+            Err(Error::Drift(why)) => ("warning", why),
             Err(error) if is_vital => {
                 status = Status::Internal;
                 ("FAILED", error.to_string())
@@ -73,18 +81,17 @@ pub fn run() -> Outcome {
 }
 
 fn sample(oracle: &mut Oracle, level: OptLevel) -> Result<Case, Error> {
-    Ok(Case::complete(
-        oracle.read(&Source::whole(PROGRAM.as_bytes()))?,
-        None,
-        Default::default(),
-        ExecutionPlan::at(level),
-    ))
+    let program = oracle.read(&Source::whole(PROGRAM.as_bytes()))?;
+    oracle.complete(program, None, Default::default(), ExecutionPlan::at(level))
 }
 
 fn routes(oracle: &mut Oracle) -> Result<String, Error> {
-    Route::built_in().iter().try_for_each(|route| oracle.validate(&route.all_passes()))?;
+    Route::built_in().iter().try_for_each(|route| oracle.validate_route(route))?;
     let names: Vec<&str> = Route::built_in().iter().map(|route| route.name()).collect();
-    Ok(format!("{}: MLIR knows every pass and option", names.join(", ")))
+    let notes = Fit::probe(oracle, Route::built_in())?.notes();
+    let left_out: String = notes.iter().map(|note| format!("\n{:23}left out: {note}", "")).collect();
+    let all = if notes.is_empty() { ": MLIR knows every pass and option" } else { "" };
+    Ok(format!("{}{all}{left_out}", names.join(", ")))
 }
 
 fn jit(oracle: &mut Oracle) -> Result<String, Error> {
@@ -100,8 +107,11 @@ fn jit(oracle: &mut Oracle) -> Result<String, Error> {
 
 fn kernel(oracle: &mut Oracle, device: Device) -> Result<(), Error> {
     let plan = ExecutionPlan { device: Some(device), ..ExecutionPlan::at(OptLevel::O0) };
-    let case =
-        Case::complete(oracle.read(&Source::whole(GPU_PROGRAM.as_bytes()))?, None, Default::default(), plan);
+    let program = oracle.read(&Source::whole(GPU_PROGRAM.as_bytes()))?;
+    let case = oracle.complete(program, None, Default::default(), plan)?;
+    if case.execution.is_none() {
+        return Err(Error::Drift("the toolchain lacks a pass that kernels need".to_owned()));
+    }
     match oracle.judge(&case)? {
         Verdict::Ok => Ok(()),
         other => Err(Error::Internal(format!("a sound kernel gets {other:?}"))),
@@ -109,7 +119,8 @@ fn kernel(oracle: &mut Oracle, device: Device) -> Result<(), Error> {
 }
 
 fn stock_runtime(oracle: &mut Oracle) -> Result<String, Error> {
-    let (case, library) = (sample(oracle, OptLevel::O0)?, mlir_hunt_compiler::stock_library());
+    let case = sample(oracle, OptLevel::O0)?;
+    let library = oracle.async_runtime().ok_or_else(|| Error::Drift("the toolchain has none".to_owned()))?;
     match oracle.try_on_stock(&case)? {
         StockResult::No => Ok(library.display().to_string()),
         _ => Err(Error::Internal(format!(

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use mlir_hunt_campaign::{Event, Settings, Summary};
-use mlir_hunt_oracle::{Oracle, toolchain};
 
 use crate::arguments::{Dialect, Fuzz};
-use crate::interruption;
 use crate::outcome::{Outcome, Status};
 use crate::progress::ProgressLine;
 use crate::terminal::{self, counted};
+use crate::{compilers, interruption};
 
 pub fn run(Fuzz { dialect, time, cases, seed, out, seeds, coverage, lowering, jobs }: Fuzz) -> Outcome {
     let dialects = if dialect.is_empty() { Dialect::value_variants() } else { &dialect };
@@ -18,9 +17,10 @@ pub fn run(Fuzz { dialect, time, cases, seed, out, seeds, coverage, lowering, jo
     if let Some(route) = lowering.route()? {
         routes = vec![(route, 1)];
     }
-    let mut settings = Settings::new(out, super::worker(), routes);
+    let mut settings = Settings::new(out, compilers::worker(), routes);
+    settings.toolchain = compilers::toolchain();
     settings.device = lowering.device.open()?;
-    settings.passes = Oracle::new(super::worker()).expand(&lowering.passes.unwrap_or_default())?;
+    settings.passes = settings.oracle().expand(&lowering.passes.unwrap_or_default())?;
     (settings.level, settings.seeds, settings.coverage) = (lowering.level, seeds, coverage);
     (settings.seed, settings.cases, settings.time, settings.jobs) =
         (seed.unwrap_or_else(super::seed_from_clock), cases, time, jobs.count());
@@ -28,7 +28,7 @@ pub fn run(Fuzz { dialect, time, cases, seed, out, seeds, coverage, lowering, jo
     let interrupted = interruption::watch()?;
     terminal::note(&format!(
         "Hunting in {} with --seed {} -j{}, into {}",
-        toolchain(),
+        settings.oracle().compiler_name(),
         settings.seed,
         settings.jobs,
         settings.out.display()

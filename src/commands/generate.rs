@@ -1,20 +1,22 @@
 //! `generate`.
 
-use mlir_hunt_campaign::program_for_seed;
-use mlir_hunt_oracle::Oracle;
+use mlir_hunt_campaign::{Fit, program_for_seed};
 
 use crate::arguments::Generate;
+use crate::compilers;
 use crate::outcome::{Outcome, Problem, Status};
 use crate::terminal;
 
 pub fn run(Generate { dialect, route, seed, ops }: Generate) -> Outcome {
-    let (seed, worker) = (seed.unwrap_or_else(super::seed_from_clock), super::worker());
+    let (seed, mut oracle) = (seed.unwrap_or_else(super::seed_from_clock), compilers::oracle());
     let (flag, route) = match crate::files::route(route.as_deref())? {
         Some(route) => ("route", route),
         None => ("dialect", dialect.routes().swap_remove(0).0),
     };
-    let program = program_for_seed(&route, seed, ops as usize, worker.libdevice.is_some());
-    let text = Oracle::new(worker).show(&program.module, &[]);
+    let route = Fit::probe(&mut oracle, std::slice::from_ref(&route))?.routes.swap_remove(0).unwrap_or(route);
+    let has_libdevice = compilers::worker().libdevice.is_some() && oracle.toolchain().is_none();
+    let program = program_for_seed(&route, seed, ops as usize, has_libdevice);
+    let text = oracle.quickest().show(&program.module, &[]);
     let text = text.map_err(|error| {
         Problem::internal(format!("the program for seed {seed} does not verify: {error}"))
     })?;

@@ -10,26 +10,14 @@ pub mod replay;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{OnceLock, mpsc};
+use std::sync::mpsc;
 use std::time::SystemTime;
 
-use mlir_hunt_oracle::{Device, Libdevice, Oracle, WorkerCommand};
+use mlir_hunt_oracle::{Device, Oracle};
 
 use crate::arguments::DeviceChoice;
+use crate::compilers;
 use crate::outcome::{Outcome, Problem, Status};
-
-/// The one that the command line names.
-pub static LIBDEVICE: OnceLock<Libdevice> = OnceLock::new();
-
-/// This very program, even if its file has been replaced since it started.
-pub fn worker() -> WorkerCommand {
-    WorkerCommand {
-        program: format!("/proc/{}/exe", std::process::id()).into(),
-        arguments: vec!["worker".into()],
-        opt_tool: None,
-        libdevice: LIBDEVICE.get().cloned().or_else(Libdevice::find),
-    }
-}
 
 impl DeviceChoice {
     /// `None` leaves the choice to the first program that needs a device.
@@ -37,7 +25,7 @@ impl DeviceChoice {
         Ok(match self {
             Self::Auto => None,
             Self::Sim => Some(Device::Sim),
-            Self::Cuda => match Oracle::new(worker()).open_cuda() {
+            Self::Cuda => match compilers::oracle().open_cuda() {
                 Ok(_) => Some(Device::Cuda),
                 Err(error) => {
                     return Err(Problem::internal(format!("{error}. `--device sim` runs without a GPU")));
@@ -65,7 +53,7 @@ fn for_each_in_order<I: Sync, R: Send>(
     let (next, work) = (&next, &work);
     threads.build().map_err(Problem::internal)?.in_place_scope(|scope| {
         scope.spawn_broadcast(move |_, _| {
-            let mut oracle = Oracle::new(worker());
+            let mut oracle = compilers::oracle();
             let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&position| position < items.len());
             // Sending fails once the results are not wanted any more.

@@ -14,10 +14,10 @@ use mlir_hunt_script::{Script, Settings};
 use crate::arguments::Reduce;
 use crate::best_so_far::BestSoFar;
 use crate::files::Input;
-use crate::interruption;
 use crate::outcome::{Outcome, Problem, Status};
 use crate::progress::ProgressLine;
 use crate::terminal::{self, counted};
+use crate::{compilers, interruption};
 
 struct Reduction<'a> {
     arguments: &'a Reduce,
@@ -104,10 +104,6 @@ impl Reduce {
             _ => Ok((script, file)),
         }
     }
-
-    fn worker(&self) -> WorkerCommand {
-        WorkerCommand { opt_tool: self.opt_tool.clone(), ..super::worker() }
-    }
 }
 
 impl Reduction<'_> {
@@ -118,7 +114,10 @@ impl Reduction<'_> {
         let name = file.file_name().filter(|&name| name != "-").unwrap_or("candidate.mlir".as_ref());
         let settings = Settings {
             script: Script { program, arguments: test_arg.clone(), is_inverted: *invert },
-            worker: self.arguments.worker(),
+            worker: WorkerCommand {
+                opt_tool: compilers::toolchain().map(|toolchain| toolchain.opt_tool().to_owned()),
+                ..compilers::worker()
+            },
             file_name: name.into(),
             timeout: *timeout,
             uses_bytecode: *use_bytecode,
@@ -152,9 +151,10 @@ impl Reduction<'_> {
 
     /// Takes the first part of the input that has a fault.
     fn without_script(&self, folder: Option<&Path>) -> Result<(Vec<u8>, Status), Problem> {
-        let mut oracles: Vec<Oracle> =
-            (0..self.arguments.jobs).map(|_| Oracle::new(self.arguments.worker())).collect();
-        oracles.iter_mut().for_each(Oracle::allow_unknown_dialects);
+        let mut oracles: Vec<Oracle> = (0..self.arguments.jobs).map(|_| compilers::oracle()).collect();
+        if self.is_verbatim(folder) || compilers::toolchain().is_none() {
+            oracles.iter_mut().for_each(Oracle::allow_unknown_dialects);
+        }
         let mut first_problem = None;
         for source in Source::split(&self.input.bytes).take_while(|_| !self.is_interrupted()) {
             match self.reduce_part(&mut oracles, &source, folder) {
@@ -201,7 +201,7 @@ impl Reduction<'_> {
             None => lowering.case(oracle, source, lowering.route()?, lowering.plan()?),
         }
         .map_err(blame)?;
-        if self.arguments.opt_tool.is_some() {
+        if self.is_verbatim(folder) {
             (case.pipeline, case.execution) = (oracle.expand(&passes)?, None);
         }
         Ok((case, passes))
@@ -231,7 +231,7 @@ impl Reduction<'_> {
     }
 
     fn blame(&self, mut error: Error) -> Problem {
-        if let (Error::Input(reason), None) = (&mut error, &self.arguments.opt_tool)
+        if let (Error::Input(reason), None) = (&mut error, compilers::toolchain())
             && ["not found for custom op", "is unknown", "bytecode"]
                 .iter()
                 .any(|words| reason.message.contains(words))
@@ -240,6 +240,11 @@ impl Reduction<'_> {
                 + ". For dialects of your own, name your compiler with --opt-tool";
         }
         self.input.blame(error)
+    }
+
+    /// Whether the file may have dialects that only the user's tool knows, so that it gets just the passes that are named.
+    fn is_verbatim(&self, folder: Option<&Path>) -> bool {
+        compilers::toolchain().is_some_and(|toolchain| toolchain.has_own_opt_tool()) && folder.is_none()
     }
 
     fn is_interrupted(&self) -> bool {

@@ -80,7 +80,7 @@ fn replay_artifact(
 ) -> Result<Judged, Problem> {
     let (input, mut judged) = (Input::read(path)?, Vec::new());
     for target in Target::ALL.iter().filter(|&&target| target_of(path).is_none_or(|own| own == target)) {
-        let mut settings = target.settings(Default::default(), super::worker());
+        let mut settings = target.settings(Default::default(), crate::compilers::worker());
         settings.device = device.flatten();
         let case = target.case(&settings, &input.bytes, oracle);
         let verdict = oracle.check(&case)?;

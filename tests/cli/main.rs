@@ -66,12 +66,7 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 fn worker() -> WorkerCommand {
-    WorkerCommand {
-        program: PROGRAM.into(),
-        arguments: vec!["worker".into()],
-        opt_tool: None,
-        libdevice: None,
-    }
+    WorkerCommand::new(PROGRAM)
 }
 
 fn stock_tool(name: &str) -> Command {

@@ -98,8 +98,7 @@ fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8]) -> (Drawn, Gene
     let tickets: Vec<_> =
         settings.routes.iter().flat_map(|(route, weight)| std::iter::repeat_n(route, *weight)).collect();
     let (route, ops) = (tickets[gene.below(tickets.len())].clone(), SIZES[gene.below(SIZES.len())]);
-    let Program { module, features, .. } =
-        program_for(&route, &mut input, ops, settings.worker.libdevice.is_some());
+    let Program { module, features, .. } = program_for(&route, &mut input, ops, settings.has_libdevice());
     let pipeline = route.draw(&settings.passes, &module, &mut Unstructured::new(&passes));
     let drawn = Drawn {
         case: Case { program: module, route, pipeline, execution: None },
@@ -123,9 +122,11 @@ pub fn plan_execution(settings: &Settings, case: &mut Case, gene: &mut Gene) {
         .map(|level| settings.level.unwrap_or(level));
     case.execution = level.map(ExecutionPlan::at).map(|plan| match kernel_lowering {
         Some(_) => ExecutionPlan { device: settings.device, schedules: GPU_SCHEDULES, ..plan },
-        None => {
-            ExecutionPlan { device: settings.device, on_stock_runtime: gene.below(STOCK_SAMPLE) == 0, ..plan }
-        }
+        None => ExecutionPlan {
+            device: settings.device,
+            on_stock_runtime: gene.below(STOCK_SAMPLE) == 0 && settings.uses_stock_runtime,
+            ..plan
+        },
     });
     match level {
         None => leave_out_what_needs_a_run(case),

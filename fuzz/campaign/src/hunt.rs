@@ -63,9 +63,10 @@ impl<'a> Hunt<'a> {
         interrupted: &'a AtomicBool,
         notify: &'a (dyn Fn(Event) + Sync),
     ) -> Result<Self, Error> {
-        let store = Store::open(&settings.out, settings.seed, access)?;
+        let store = Store::open(&settings.out, settings.oracle().compiler_name(), settings.seed, access)?;
         let triage = Triage::knowing(store.findings());
-        let coverage = (settings.coverage != CoverageUse::Off).then(|| watch_coverage(settings));
+        let coverage = (settings.coverage != CoverageUse::Off && settings.toolchain.is_none())
+            .then(|| watch_coverage(settings));
         let coverage = coverage
             .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
         let state = State { store, steering: Steering::default(), triage, finished: 0, errors: 0 };
@@ -74,7 +75,7 @@ impl<'a> Hunt<'a> {
 
     pub fn new_job(&self) -> Result<Job, Error> {
         let probe = self.coverage.as_ref().map(Coverage::probe).transpose().map_err(internal)?;
-        Ok(Job { oracle: Oracle::new(self.settings.worker.clone()), probe })
+        Ok(Job { oracle: self.settings.oracle(), probe })
     }
 
     pub fn finish(&self) -> Result<Summary, Error> {
@@ -121,6 +122,7 @@ impl<'a> Hunt<'a> {
             Err(Error::Oracle(OracleError::Input(_))) if drawn.origin.is_mutant() => {
                 ("unsupported", Vec::new())
             }
+            Err(Error::Oracle(OracleError::Drift(_))) => ("unsupported", Vec::new()),
             Err(Error::Oracle(error)) => {
                 let (mut state, message) = (self.state(), error.to_string());
                 state.errors += 1;
@@ -158,7 +160,8 @@ impl<'a> Hunt<'a> {
         let mut state = self.state();
         verdict.reason().iter().for_each(|reason| state.store.count_reason(&reason.message));
         let finding = if let Verdict::Finding(finding) = &verdict { Some(finding) } else { None };
-        let is_wasted = finding.is_some_and(|finding| state.triage.is_repeat_that_blocks(finding));
+        let is_wasted =
+            verdict.is_drift() || finding.is_some_and(|finding| state.triage.is_repeat_that_blocks(finding));
         state.steering.record(traits, is_wasted);
         let Some(finding) = finding else { return Ok(verdict.name()) };
         let case = finding.restated.as_deref().unwrap_or(case);

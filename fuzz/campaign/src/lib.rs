@@ -4,6 +4,7 @@
 
 mod coverage;
 mod draw;
+mod fit;
 mod guide;
 mod hunt;
 mod record;
@@ -22,10 +23,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use mlir_hunt_oracle::{Device, Finding, OptLevel, Pipeline, Route, WorkerCommand};
+use mlir_hunt_oracle::{Device, Finding, OptLevel, Oracle, Pipeline, Route, Toolchain, WorkerCommand};
 pub use mlir_hunt_reducer::{Progress, STACK_BYTES};
 
 pub use crate::draw::program_for_seed;
+pub use crate::fit::Fit;
 pub use crate::record::{CampaignRecord, FindingRecord};
 pub use crate::shrink::{Reduced, reduce_case};
 pub use crate::store::{REDUCED_FILE, finding_folders, read_finding};
@@ -48,6 +50,8 @@ pub enum CoverageUse {
 pub struct Settings {
     pub out: PathBuf,
     pub worker: WorkerCommand,
+    /// Under test in place of the linked MLIR.
+    pub toolchain: Option<Arc<Toolchain>>,
     /// With their weights.
     pub routes: Vec<(Arc<Route>, usize)>,
     /// Run first in every case.
@@ -63,6 +67,7 @@ pub struct Settings {
     pub coverage: CoverageUse,
     /// Files and folders with programs to mutate, in place of generated ones.
     pub seeds: Vec<PathBuf>,
+    uses_stock_runtime: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -120,7 +125,20 @@ impl Settings {
             jobs: 1,
             coverage: CoverageUse::default(),
             seeds: Vec::new(),
+            toolchain: None,
+            uses_stock_runtime: true,
         }
+    }
+
+    /// For the compiler under test.
+    pub fn oracle(&self) -> Oracle {
+        let oracle = Oracle::new(self.worker.clone());
+        if self.toolchain.is_some() { oracle.with_toolchain(self.toolchain.clone()) } else { oracle }
+    }
+
+    /// A toolchain gets no libdevice, because we cannot keep its square roots exact.
+    fn has_libdevice(&self) -> bool {
+        self.worker.libdevice.is_some() && self.toolchain.is_none()
     }
 }
 

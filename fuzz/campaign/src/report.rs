@@ -6,7 +6,7 @@ use itertools::Itertools;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_oracle::{
     Case, Device, DeviceResult, Error, Evidence, ExecutionPlan, Kind, OptLevel, Oracle, Pass, StockResult,
-    Syntax, toolchain, with_reproducer,
+    Syntax, with_reproducer,
 };
 use sha2::{Digest, Sha256};
 
@@ -26,7 +26,7 @@ pub fn describe(
         .execution
         .unwrap_or(ExecutionPlan { device: Some(Device::Sim), ..ExecutionPlan::at(OptLevel::O0) });
     let route = Some(case.route.clone()).filter(|route| route.executes());
-    let runnable = Case::complete(case.program.clone(), route, case.pipeline.clone(), plan);
+    let runnable = oracle.complete(case.program.clone(), route, case.pipeline.clone(), plan)?;
     let runs = finding.expected.is_some();
     let signature = finding.signature(case);
     let record = FindingRecord {
@@ -50,7 +50,7 @@ pub fn describe(
         device: finding.device,
         on_device: if runs { oracle.try_on_device(&runnable)? } else { None },
         hits: 1,
-        toolchain: toolchain(),
+        toolchain: oracle.compiler_name(),
         expected: finding.expected.clone(),
         actual: finding.actual.clone(),
         ops: case.program.ops().count(),

@@ -8,10 +8,10 @@ use mlir_hunt_oracle::Oracle;
 
 use crate::draw::{self, Drawn, Origin};
 use crate::guide::Guide;
-use crate::hunt::Hunt;
+use crate::hunt::{Hunt, Job};
 use crate::seeds::Seeds;
 use crate::store::Access;
-use crate::{CoverageUse, Error, Event, STACK_BYTES, Settings, Summary};
+use crate::{CoverageUse, Error, Event, Fit, STACK_BYTES, Settings, Summary};
 
 /// So many cases that we could not handle mean that the machine or the build is broken.
 const MAX_ERRORS: u64 = 20;
@@ -34,6 +34,7 @@ pub fn run(
     interrupted: &AtomicBool,
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Summary, Error> {
+    let settings = &fitted(settings, notify)?;
     let seeds = prepare(settings, notify)?;
     let hunt = Hunt::open(settings, Access::Exclusive, interrupted, notify)?;
     let is_guided = settings.coverage == CoverageUse::Guide && seeds.is_none();
@@ -49,15 +50,29 @@ pub fn run(
     results.into_iter().collect::<Result<(), Error>>().map(|()| summary)
 }
 
+/// Without what the toolchain lacks.
+fn fitted(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Settings, Error> {
+    let (routes, weights): (Vec<_>, Vec<_>) = settings.routes.iter().cloned().unzip();
+    let mut oracle = settings.oracle();
+    oracle.validate(&settings.passes.passes)?;
+    let fit = Fit::probe(&mut oracle, &routes)?;
+    fit.notes().iter().for_each(|note| notify(Event::Notice(&format!("left out: {note}"))));
+    let routes: Vec<_> =
+        fit.routes.into_iter().zip(weights).filter_map(|(route, weight)| Some((route?, weight))).collect();
+    if routes.is_empty() {
+        let message = format!("{} has none of the passes that the routes begin with", oracle.compiler_name());
+        return Err(mlir_hunt_oracle::Error::Input(message.into()).into());
+    }
+    Ok(Settings { routes, uses_stock_runtime: !fit.lacks_async_runtime, ..settings.clone() })
+}
+
 /// Bad settings are refused before the folder is touched.
 fn prepare(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Option<Seeds>, Error> {
     const MOST_NAMED: usize = 5;
-    let mut oracle = Oracle::new(settings.worker.clone());
-    oracle.validate(&settings.passes.passes)?;
     if settings.seeds.is_empty() {
         return Ok(None);
     }
-    let seeds = Seeds::read(&settings.seeds, &mut oracle)?;
+    let seeds = Seeds::read(&settings.seeds, settings.oracle().quickest())?;
     notify(Event::Notice(&format!(
         "mutating {} programs, and skipping {}",
         seeds.count(),
@@ -80,23 +95,36 @@ impl Schedule<'_> {
     }
 
     fn work(&self) -> Result<(), Error> {
-        let (mut job, settings) = (self.hunt.new_job()?, self.hunt.settings);
-        while let Some(position) = self.next_position() {
-            let number = self.hunt.cases_before() + position;
-            let drawn = match self.stored.get(position as usize) {
-                Some(input) => draw::generated(settings, input),
-                None => self.steered(number, &mut job.oracle),
-            };
-            let is_new = !self.hunt.try_case(&mut job, number, &drawn)?.is_empty();
-            match (drawn.origin, &self.seeds) {
-                (Origin::Mutant(seed), Some(seeds)) if is_new && settings.coverage == CoverageUse::Guide => {
-                    seeds.keep(seed)
-                }
-                (Origin::Input(input), _) if is_new && settings.coverage == CoverageUse::Guide => {
-                    self.hunt.state().store.keep_input(&input)?;
-                    self.guide.write().unwrap_or_else(PoisonError::into_inner).keep(input);
-                }
-                _ => {}
+        let mut job = self.hunt.new_job()?;
+        loop {
+            let positions = std::iter::from_fn(|| self.next_position()).take(job.oracle.batch_size());
+            let batch: Vec<_> =
+                positions.map(|position| (position, self.draw(position, &mut job.oracle))).collect();
+            if batch.is_empty() {
+                return Ok(());
+            }
+            job.oracle.foresee(batch.iter().map(|(_, drawn)| &drawn.case))?;
+            for (position, drawn) in batch {
+                self.try_case(&mut job, position, drawn)?;
+            }
+        }
+    }
+
+    fn draw(&self, position: u64, oracle: &mut Oracle) -> Drawn {
+        match self.stored.get(position as usize) {
+            Some(input) => draw::generated(self.hunt.settings, input),
+            None => self.steered(self.hunt.cases_before() + position, oracle),
+        }
+    }
+
+    fn try_case(&self, job: &mut Job, position: u64, drawn: Drawn) -> Result<(), Error> {
+        let is_new = !self.hunt.try_case(job, self.hunt.cases_before() + position, &drawn)?.is_empty();
+        match (drawn.origin, &self.seeds) {
+            _ if !is_new || self.hunt.settings.coverage != CoverageUse::Guide => {}
+            (Origin::Mutant(seed), seeds) => seeds.iter().for_each(|seeds| seeds.keep(seed.clone())),
+            (Origin::Input(input), _) => {
+                self.hunt.state().store.keep_input(&input)?;
+                self.guide.write().unwrap_or_else(PoisonError::into_inner).keep(input);
             }
         }
         Ok(())

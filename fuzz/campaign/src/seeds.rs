@@ -141,7 +141,8 @@ impl Seeds {
             let material = Material { donor: &donor, wrappers: &self.wrappers };
             let mut mutants =
                 (0..ATTEMPTS_PER_MUTATION).filter_map(|_| mutate(&program, &material, &mut gene));
-            if let Some(mutant) = mutants.find(|it| it.ops().count() <= MAX_OPS && oracle.is_well_formed(it))
+            if let Some(mutant) =
+                mutants.find(|it| it.ops().count() <= MAX_OPS && oracle.quickest().is_well_formed(it))
             {
                 program = mutant;
             }
@@ -160,7 +161,16 @@ fn case_for(settings: &Settings, program: Module, own: Option<&Pipeline>, gene: 
     first.passes.extend(own.into_iter().flat_map(|own| own.passes.clone()));
     let route = match &settings.routes[..] {
         [(only, _)] => only.clone(),
-        _ => Route::fitting(&program, &first),
+        routes => {
+            let fitting = Route::fitting(&program, &first);
+            // That one has only what the toolchain has.
+            routes
+                .iter()
+                .map(|(route, _)| route)
+                .find(|route| route.name() == fitting.name())
+                .cloned()
+                .unwrap_or(fitting)
+        }
     };
     let pipeline = route.draw(&first, &program, &mut Unstructured::new(&bytes_for_seed(gene.bits(), 0)));
     let is_defined = interpret_with(&program, FUEL, route.memory_model()).ending.is_ok();

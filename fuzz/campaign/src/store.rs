@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use mlir_hunt_oracle::{Case, toolchain, with_reproducer};
+use mlir_hunt_oracle::{Case, with_reproducer};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -132,7 +132,7 @@ pub fn finding_folders(path: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 impl Store {
-    pub fn open(folder: &Path, seed: u64, access: Access) -> Result<Self, Error> {
+    pub fn open(folder: &Path, toolchain: String, seed: u64, access: Access) -> Result<Self, Error> {
         if folder.is_file() {
             return unusable(folder, "this is a file, and a campaign needs a folder");
         }
@@ -146,7 +146,7 @@ impl Store {
             locked => at(folder, locked.map_err(io::Error::from))?,
         }
         let mut campaign =
-            CampaignRecord { format: FORMAT, toolchain: toolchain(), ..CampaignRecord::default() };
+            CampaignRecord { format: FORMAT, toolchain: toolchain.clone(), ..CampaignRecord::default() };
         let mut findings = BTreeMap::new();
         if folder.join(CAMPAIGN_FILE).exists() {
             campaign = read_json(&folder.join(CAMPAIGN_FILE))?;
@@ -161,10 +161,10 @@ impl Store {
                 format!("it has `{FINDINGS_FOLDER}` but no `{CAMPAIGN_FILE}`, so it is not a campaign's"),
             );
         }
-        if campaign.toolchain != toolchain() {
+        if campaign.toolchain != toolchain {
             return unusable(
                 folder,
-                format!("it holds a campaign on {}, and this is {}", campaign.toolchain, toolchain()),
+                format!("it holds a campaign on {}, and this is {}", campaign.toolchain, toolchain),
             );
         }
         let mut store = Self {

@@ -2,34 +2,38 @@
 //! a hang is a [`Failure`] like any other, and costs one case.
 //!
 //! A [`Compiler`] holds one module at a time: [`Compiler::load`] it, run passes on it, compile it and execute it.
-//! The worker is a program that calls [`serve`].
+//! The worker is a program that calls [`serve`]. With a [`Toolchain`], other programs compile, and the worker only runs.
 
 #![allow(unsafe_code)]
 
 mod child;
-mod complaint;
+mod code;
 mod coverage;
 mod death;
+mod external;
 mod libdevice;
+mod linked;
 mod process;
 mod protocol;
 mod symbols;
-mod tool;
+
 mod worker;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use mlir_hunt_runtime::{Device, Ending, Execution, GpuSettings, Schedule, Subject};
 
 pub use crate::child::run_contained;
 pub use crate::coverage::{Coverage, Probe, Unit, UnitKind};
+use crate::external::External;
+pub use crate::external::{Plan, Toolchain};
 pub use crate::libdevice::Libdevice;
-use crate::process::Process;
-use crate::protocol::{Action, Reply, Request};
+use crate::linked::Linked;
+use crate::protocol::{Action, Reply};
 pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, StockRun};
-use crate::tool::OptTool;
 pub use crate::worker::{serve, stock_library};
 
 /// The version of the linked MLIR.
@@ -83,14 +87,35 @@ pub struct WorkerCommand {
     pub arguments: Vec<OsString>,
     /// What `gpu-module-to-binary` links into kernels.
     pub libdevice: Option<Libdevice>,
-    /// Reads, prints and runs passes in place of the linked MLIR.
+    /// Reads, prints and runs passes in place of the linked MLIR. A [`Toolchain`] can do more.
     pub opt_tool: Option<PathBuf>,
 }
 
+impl WorkerCommand {
+    /// The one argument on which a worker's program must call [`serve`].
+    pub const ARGUMENT: &str = "worker";
+
+    /// `mlir-hunt` is such a program.
+    pub fn new(program: impl Into<PathBuf>) -> Self {
+        Self {
+            program: program.into(),
+            arguments: vec![Self::ARGUMENT.into()],
+            libdevice: None,
+            opt_tool: None,
+        }
+    }
+
+    /// This very program, even if its file has been replaced since it started.
+    pub fn of_this_program() -> Self {
+        Self { libdevice: Libdevice::find(), ..Self::new(format!("/proc/{}/exe", std::process::id())) }
+    }
+}
+
 pub struct Compiler {
-    command: WorkerCommand,
-    process: Option<Process>,
-    tool: Option<OptTool>,
+    linked: Linked,
+    toolchain: Option<Arc<Toolchain>>,
+    /// Made when it is first needed.
+    external: Option<External>,
     source_bytes: usize,
     patience: f64,
     allows_unknown_dialects: bool,
@@ -128,9 +153,9 @@ impl Compiler {
     /// The worker starts when it is first needed, and again after it dies.
     pub fn new(command: WorkerCommand) -> Self {
         Self {
-            tool: command.opt_tool.clone().map(OptTool::new),
-            command,
-            process: None,
+            toolchain: command.opt_tool.as_deref().map(Toolchain::of_opt_tool).map(Arc::new),
+            linked: Linked { command, process: None, cpu_time: Duration::ZERO },
+            external: None,
             source_bytes: 0,
             patience: 1.0,
             allows_unknown_dialects: false,
@@ -138,21 +163,42 @@ impl Compiler {
         }
     }
 
+    pub fn command(&self) -> &WorkerCommand {
+        &self.linked.command
+    }
+
+    /// Has `toolchain` compile, or else the linked MLIR.
+    pub fn with_toolchain(self, toolchain: Option<Arc<Toolchain>>) -> Self {
+        Self { toolchain, external: None, ..self }
+    }
+
+    pub fn toolchain(&self) -> Option<&Arc<Toolchain>> {
+        self.toolchain.as_ref()
+    }
+
+    /// MLIR's own async runtime, of the version under test.
+    pub fn async_runtime(&self) -> Option<PathBuf> {
+        self.toolchain
+            .as_ref()
+            .map_or_else(|| Some(stock_library()), |toolchain| toolchain.async_runtime.clone())
+    }
+
     /// Ends the worker, so that nothing of earlier cases can affect the next.
     pub fn restart(&mut self) {
-        self.process = None;
+        self.linked.process = None;
+        self.external.iter_mut().for_each(External::forget);
     }
 
     /// Without one, the module and its code are gone.
     pub fn has_worker(&self) -> bool {
-        self.process.is_some()
+        self.linked.process.is_some()
     }
 
     /// Has the worker tell `probe` what it reaches, until it dies or is restarted.
     pub fn cover(&mut self, probe: &Probe) -> Result<(), Failure> {
-        if !self.process.as_ref().is_some_and(|process| process.is_covered) {
+        if !self.linked.process.as_ref().is_some_and(|process| process.is_covered) {
             self.ask(Action::Cover(probe.invitation()), self.pass_seconds())?;
-            self.process.iter_mut().for_each(|process| process.is_covered = true);
+            self.linked.process.iter_mut().for_each(|process| process.is_covered = true);
         }
         Ok(())
     }
@@ -165,6 +211,37 @@ impl Compiler {
     /// From now on, generic form may have ops, types and attributes of any dialect.
     pub fn allow_unknown_dialects(&mut self) {
         self.allows_unknown_dialects = true;
+    }
+
+    pub fn allows_unknown_dialects(&self) -> bool {
+        self.allows_unknown_dialects
+    }
+
+    /// Says what is about to be asked, in any order, so that one process of a toolchain can do it all.
+    pub fn foresee(&mut self, plans: Vec<Plan>) -> Result<(), Failure> {
+        self.prepare_for(&plans)?.map_or(Ok(()), |(external, linked)| external.foresee(linked, plans))
+    }
+
+    /// Says which passes will run on the next module that is loaded.
+    pub fn expect(&mut self, passes: impl Iterator<Item = String>) -> Result<(), Failure> {
+        if let Some((external, _)) = self.prepare(self.pass_seconds())? {
+            external.expected_passes = passes.collect();
+        }
+        Ok(())
+    }
+
+    /// Whether the toolchain can carry out each plan. The linked MLIR is taken to.
+    pub fn accepts(&mut self, plans: Vec<Plan>) -> Result<Vec<bool>, Failure> {
+        match self.prepare_for(&plans)? {
+            Some((external, linked)) => external.accepts(linked, plans),
+            None => Ok(vec![true; plans.len()]),
+        }
+    }
+
+    /// Whether the module's generic form is the linked version's, which is the one that the interpreter knows.
+    pub fn is_understood(&mut self) -> Result<bool, Failure> {
+        self.prepare(self.pass_seconds())?
+            .map_or(Ok(true), |(external, linked)| external.is_understood(linked))
     }
 
     /// Parses and verifies text or bytecode, in a fresh context.
@@ -238,7 +315,10 @@ impl Compiler {
 
     /// Runs the code once on MLIR's own async runtime and the C library's heap.
     pub fn execute_on_stock(&mut self, how: StockRun, cpu_time: Duration) -> Result<Execution, Failure> {
-        ask!(self, Action::ExecuteOnStock(how), cpu_time.as_secs_f64(), Reply::Execution(run) => run)
+        let library = self.async_runtime();
+        let library =
+            library.ok_or_else(|| Failure::Unlinkable("the toolchain has no async runtime".to_owned()))?;
+        ask!(self, Action::ExecuteOnStock(how, library), cpu_time.as_secs_f64(), Reply::Execution(run) => run)
     }
 
     /// Some hundred times what a pass takes.
@@ -246,14 +326,25 @@ impl Compiler {
         1.0 + self.source_bytes as f64 / 20_000.0
     }
 
+    fn prepare_for(&mut self, plans: &[Plan]) -> Result<Option<(&mut External, &mut Linked)>, Failure> {
+        self.source_bytes = plans.iter().map(|plan| plan.source.len()).max().unwrap_or(0);
+        self.prepare(self.pass_seconds())
+    }
+
+    /// Sets the limits for the next step. `None` if the linked MLIR is under test.
+    fn prepare(&mut self, seconds: f64) -> Result<Option<(&mut External, &mut Linked)>, Failure> {
+        self.linked.cpu_time = Duration::from_secs_f64(seconds * self.patience);
+        let Some(toolchain) = self.toolchain.clone() else { return Ok(None) };
+        let external = self.external.take().map_or_else(|| External::new(toolchain), Ok)?;
+        let external = self.external.insert(external);
+        external.set_limits(self.linked.cpu_time, self.allows_unknown_dialects);
+        Ok(Some((external, &mut self.linked)))
+    }
+
     fn ask(&mut self, action: Action, seconds: f64) -> Result<Reply, Failure> {
-        let cpu_time = Duration::from_secs_f64(seconds * self.patience);
-        if let Some(tool) = &mut self.tool {
-            return tool.answer(action, cpu_time);
+        match self.prepare(seconds)? {
+            Some((external, linked)) => external.answer(linked, action),
+            None => self.linked.ask(action),
         }
-        let mut process = self.process.take().map_or_else(|| Process::start(&self.command), Ok)?;
-        let reply = process.exchange(&Request { action, cpu_time })?;
-        self.process = Some(process);
-        reply
     }
 }

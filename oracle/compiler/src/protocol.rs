@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -10,6 +11,7 @@ use mlir_hunt_runtime::{Execution, GpuSettings, Schedule};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::code::Code;
 use crate::coverage::Invitation;
 
 #[derive(Serialize, Deserialize)]
@@ -28,9 +30,12 @@ pub enum Action {
     Expand(String),
     Translate,
     Compile(OptLevel),
+    /// Takes code that another compiler made.
+    Adopt(Code),
     Execute(Vec<Schedule>, GpuSettings),
     OpenCuda,
-    ExecuteOnStock(StockRun),
+    /// With the library of the runtime.
+    ExecuteOnStock(StockRun, PathBuf),
     Cover(Invitation),
 }
 
@@ -101,6 +106,9 @@ pub enum Failure {
     /// Too much memory, output or waiting, none of which proves a fault.
     #[error("{0}")]
     Limit(String),
+    /// The toolchain is of another version than the linked MLIR, and the difference matters here.
+    #[error("the toolchain differs from the linked MLIR: {0}")]
+    Drift(String),
     /// A fault of ours, or of the machine.
     #[error("{0}")]
     Broken(String),

@@ -46,7 +46,8 @@ pub fn name_frames(program: &Path, offsets: impl Iterator<Item = u64>) -> Vec<St
 }
 
 pub fn has_table(program: &Path) -> bool {
-    Table::read(program).is_some_and(|table| !table.functions.is_empty())
+    Table::read(program)
+        .is_some_and(|table| table.functions.iter().any(|function| function.end > function.start))
 }
 
 impl Table {
@@ -54,7 +55,11 @@ impl Table {
         let file = File::open(program).ok()?;
         let cache = ReadCache::new(file.try_clone().ok()?);
         let elf = ElfFile64::<Endianness, _>::parse(&cache).ok()?;
-        let (endian, symbols) = (elf.endian(), elf.elf_symbol_table());
+        // A stripped library still names what it exports.
+        let symbols = Some(elf.elf_symbol_table())
+            .filter(|symbols| !symbols.is_empty())
+            .unwrap_or(elf.elf_dynamic_symbol_table());
+        let endian = elf.endian();
         let names = elf.elf_section_table().section(symbols.string_section()).ok()?;
         let names = names.sh_offset(endian)..names.sh_offset(endian) + names.sh_size(endian);
         let mut functions: Vec<_> =

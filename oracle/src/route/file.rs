@@ -92,6 +92,7 @@ impl FromStr for Route {
             name: file.name,
             text: text.to_owned(),
             features: file.features,
+            lacks: Vec::new(),
             limits: file.limits,
             requires: file.requires,
             may_leak: file.may_leak,

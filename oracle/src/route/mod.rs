@@ -5,6 +5,7 @@ mod condition;
 mod draw;
 mod file;
 mod gpu_conditions;
+mod restrict;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
@@ -30,12 +31,14 @@ const BUILT_IN: [&str; 8] = [
     include_str!("../../routes/acc-gpu.toml"),
 ];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Route {
     name: String,
     /// The file that it was read from, so that a finding can carry it.
     text: String,
     features: Vec<String>,
+    /// Those among them that the toolchain does not read.
+    lacks: Vec<String>,
     limits: Vec<Condition>,
     requires: BTreeMap<String, Condition>,
     may_leak: Vec<String>,
@@ -164,6 +167,7 @@ impl Route {
     /// Whether it can lower what the generator's feature of this name makes.
     pub fn lowers_feature(&self, feature: &str) -> bool {
         self.features.iter().any(|prefix| feature.starts_with(prefix))
+            && !self.lacks.iter().any(|name| name == feature)
     }
 
     /// Whether a pipeline still leads down to executable code without the pass at `step`.

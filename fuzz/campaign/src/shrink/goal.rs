@@ -1,5 +1,6 @@
 //! What a reduction keeps, and which candidates it looks at.
 
+use itertools::Itertools;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{Module, Op};
 use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, Oracle, Verdict};
@@ -42,6 +43,20 @@ impl Goal {
         (milestone, tests)
     }
 
+    /// [`Self::test`] for each that is given, up to the first that shows the fault.
+    pub fn test_until_found(
+        self,
+        oracle: &mut Oracle,
+        candidates: Vec<Option<Case>>,
+        wanted: &Finding,
+    ) -> Vec<(Option<Milestone>, u64)> {
+        // Without foresight, the tests are only slower.
+        let _ = oracle.foresee(candidates.iter().flatten());
+        let results =
+            candidates.into_iter().map(|case| case.map_or((None, 0), |case| self.test(oracle, case, wanted)));
+        results.take_while_inclusive(|(milestone, _)| milestone.is_none()).collect()
+    }
+
     pub fn confirm(self, oracle: &mut Oracle, case: &Case) -> Result<Verdict, Error> {
         oracle.restart();
         if self == Self::Failure {
@@ -72,7 +87,7 @@ impl Gate {
             goal,
             model,
             fuel,
-            needs_good_form: is_open && oracle.is_well_formed(program),
+            needs_good_form: is_open && oracle.quickest().is_well_formed(program),
             allows_loose_ops: has_loose_ops(program),
         }
     }
@@ -84,6 +99,7 @@ impl Gate {
         } else if !self.allows_loose_ops && has_loose_ops(program) {
             return false;
         }
+        let oracle = oracle.quickest();
         let is_valid =
             if self.needs_good_form { oracle.is_well_formed(program) } else { oracle.verifies(program) };
         let run = is_valid.then(|| interpret_with(program, self.fuel, self.model));

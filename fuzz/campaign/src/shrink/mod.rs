@@ -6,7 +6,7 @@ mod request;
 
 use mlir_hunt_interpreter::{interpret_with, observe};
 use mlir_hunt_ir::{Module, Value};
-use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Oracle};
+use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Oracle, Verdict};
 use mlir_hunt_reducer::{Predicate, in_parallel, reduce};
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,8 @@ pub use self::request::reduce_case;
 
 /// In a campaign.
 const MAX_TESTS: u64 = 2500;
+/// Candidates for one process of a toolchain. Those after the first that is interesting are wasted.
+const BATCH_SIZE: usize = 12;
 /// Generated programs need far less.
 const FUEL: u64 = 1_000_000;
 
@@ -52,6 +54,36 @@ struct Shrinker<'a> {
 
 /// `finding` is the confirmed one of `case`. So is the one that is returned, of the case that is returned.
 pub fn shrink(
+    oracle: &mut Oracle,
+    case: &Case,
+    finding: Finding,
+    is_interrupted: &dyn Fn() -> bool,
+) -> Result<Reduced, Error> {
+    match shrink_on_linked(oracle, case, &finding, is_interrupted)? {
+        Some(reduced) => Ok(reduced),
+        None => shrink_here(oracle, case, finding, is_interrupted),
+    }
+}
+
+/// A fault that the linked MLIR has too is reduced there, which is many times quicker than on a toolchain.
+fn shrink_on_linked(
+    oracle: &mut Oracle,
+    case: &Case,
+    finding: &Finding,
+    is_interrupted: &dyn Fn() -> bool,
+) -> Result<Option<Reduced>, Error> {
+    let Some(linked) = oracle.linked() else { return Ok(None) };
+    let there = linked.check(case).ok().and_then(Verdict::into_finding);
+    let Some(there) = there.filter(|there| (there.kind, &there.pass) == (finding.kind, &finding.pass)) else {
+        return Ok(None);
+    };
+    let reduced = shrink_here(linked, case, there, is_interrupted)?;
+    let is_same = |here: &Finding| here.still_shows(&finding.in_pass(&reduced.finding.pass));
+    let here = oracle.confirm(&reduced.case).ok().and_then(Verdict::into_finding).filter(is_same);
+    Ok(here.map(|finding| Reduced { finding, ..reduced }))
+}
+
+fn shrink_here(
     oracle: &mut Oracle,
     case: &Case,
     finding: Finding,
@@ -138,6 +170,10 @@ impl<'a> Shrinker<'a> {
         &self.best.case
     }
 
+    fn is_batched(&self) -> bool {
+        matches!(&*self.oracles, [only] if only.batch_size() > 1)
+    }
+
     fn attempt_on(&mut self, device: Device) -> bool {
         self.attempt(|case| case.execution.iter_mut().for_each(|plan| plan.device = Some(device)))
     }
@@ -181,18 +217,29 @@ impl<'a> Shrinker<'a> {
 
 impl Predicate for Shrinker<'_> {
     fn width(&self) -> usize {
-        self.oracles.len()
+        if self.is_batched() { BATCH_SIZE } else { self.oracles.len() }
     }
 
     fn are_interesting(&mut self, candidates: &[Module]) -> Vec<bool> {
         let (goal, gate, Milestone { case, finding }) = (self.goal, self.gate, &self.best);
-        let results = in_parallel(self.oracles, candidates, |oracle, program| {
-            if !gate.admits(oracle, program) {
-                return (None, 0);
-            }
-            let (program, route, pipeline) = (program.clone(), case.route.clone(), case.pipeline.clone());
-            goal.test(oracle, Case { program, route, pipeline, execution: case.execution }, finding)
-        });
+        let admitted = |oracle: &mut Oracle, program: &Module| {
+            let (route, pipeline) = (case.route.clone(), case.pipeline.clone());
+            gate.admits(oracle, program).then(|| Case {
+                program: program.clone(),
+                route,
+                pipeline,
+                execution: case.execution,
+            })
+        };
+        let results = if self.is_batched() {
+            let oracle = &mut self.oracles[0];
+            let cases = candidates.iter().map(|program| admitted(oracle, program)).collect();
+            goal.test_until_found(oracle, cases, finding)
+        } else {
+            in_parallel(self.oracles, candidates, |oracle, program| {
+                admitted(oracle, program).map_or((None, 0), |case| goal.test(oracle, case, finding))
+            })
+        };
         self.tests += results.iter().map(|(_, tests)| tests).sum::<u64>();
         (self.notify)(self.tests, None);
         let answers = results.iter().map(|(milestone, _)| milestone.is_some()).collect();

@@ -120,8 +120,7 @@ impl Shrinker<'_> {
         let Some(step) = step.filter(|_| self.best.finding.pass != FOLDING_PASS) else {
             return;
         };
-        let mut wanted = self.best.finding.clone();
-        wanted.pass = FOLDING_PASS.to_owned();
+        let wanted = self.best.finding.in_pass(FOLDING_PASS);
         if self.attempt_showing(wanted, |case| case.pipeline.passes[step] = Pass::named(FOLDING_PASS)) {
             self.shrink_in_turn();
             self.advance_input();

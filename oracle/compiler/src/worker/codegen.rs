@@ -15,31 +15,8 @@ use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Tar
 use inkwell::types::BasicTypeEnum;
 
 use super::get_or_try;
+use crate::code::{Code, GLOBALS_TABLE, HOOKS, MainResult};
 use crate::protocol::{Diagnostic, Failure, OptLevel};
-
-/// An array that we add to each program, with the address of each of its mutable globals.
-pub const GLOBALS_TABLE: &CStr = c"mlir_hunt.globals";
-
-/// LLVM's lists of constructors and of destructors, and the names under which we keep them to call them ourselves.
-pub const HOOKS: [(&str, &CStr); 2] =
-    [("llvm.global_ctors", c"mlir_hunt.constructors"), ("llvm.global_dtors", c"mlir_hunt.destructors")];
-
-pub struct Code {
-    pub object: Vec<u8>,
-    pub result: MainResult,
-    /// For each entry of the table of globals.
-    pub global_sizes: Vec<usize>,
-    /// The lengths of the two lists of hooks.
-    pub hook_counts: [usize; 2],
-}
-
-#[derive(Clone, Copy)]
-pub enum MainResult {
-    Nothing,
-    I32,
-    I64,
-    F32,
-}
 
 /// One for each level, made when it is first needed.
 #[derive(Default)]
@@ -73,11 +50,7 @@ pub fn quiet_context() -> Context {
 impl Machines {
     pub fn compile(&mut self, module: &Module, level: OptLevel) -> Result<Code, Failure> {
         let machine = get_or_try(&mut self.0[level as usize], || host_machine(level))?;
-        let result = main_result(module).ok_or_else(|| {
-            Failure::Unlinkable(
-                "there is no `@main` that takes nothing and returns nothing, i32, i64 or f32".to_owned(),
-            )
-        })?;
+        let result = main_result(module).ok_or_else(MainResult::missing)?;
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
         let options = PassBuilderOptions::create();
@@ -85,7 +58,7 @@ impl Machines {
         options.set_loop_slp_vectorization(true);
         module.run_passes(&format!("default<{level}>"), machine, options).map_err(broken)?;
         // After optimising, because the table makes the globals escape.
-        let global_sizes = add_globals_table(module, machine);
+        let global_sizes = Some(add_globals_table(module, machine));
         let hook_counts = HOOKS.map(|(list, name)| expose(module, list, &name.to_string_lossy()));
         let object = machine.write_to_memory_buffer(module, FileType::Object);
         let object = object.map_err(|error| {

@@ -10,7 +10,7 @@ use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
 use mlir_hunt_runtime::Symbol;
 
-use super::codegen::{Code, GLOBALS_TABLE, HOOKS, MainResult};
+use crate::code::{Code, GLOBALS_TABLE, HOOKS, MainResult};
 use crate::protocol::Failure;
 
 pub struct Jit(LLVMOrcLLJITRef);
@@ -121,8 +121,9 @@ impl Jit {
                 linked.main.hooks[position] =
                     ptr::slice_from_raw_parts(self.look_up(HOOKS[position].1)?.cast(), count);
             }
+            let Some(sizes) = &code.global_sizes else { return Ok(linked) };
             let table = self.look_up(GLOBALS_TABLE)?.cast::<*mut u8>();
-            for (position, &size) in code.global_sizes.iter().enumerate() {
+            for (position, &size) in sizes.iter().enumerate() {
                 let global = table.add(position).read();
                 linked.globals.push((global, std::slice::from_raw_parts(global, size).to_vec()));
             }

@@ -14,10 +14,11 @@ use std::os::unix::net::UnixStream;
 
 use mlir_hunt_runtime::{Execution, GpuSettings, Schedule};
 
-use self::codegen::{Code, Machines};
+use self::codegen::Machines;
 use self::jit::Jit;
 use self::mlir::Mlir;
 pub use self::stock::stock_library;
+use crate::code::Code;
 use crate::protocol::{self, Action, Failure, Reply, Request, Response};
 
 /// What outlives a case.
@@ -101,6 +102,7 @@ impl Worker {
             Action::Compile(level) => {
                 case.code = Some(self.machines.compile(&prepared(case.translation.take())?, *level)?)
             }
+            Action::Adopt(code) => case.code = Some(code.clone()),
             Action::Execute(schedules, gpu) => {
                 return self.execute(prepared(case.code.as_ref())?, schedules, *gpu).map(Reply::Executions);
             }
@@ -111,8 +113,8 @@ impl Worker {
                     .map(|name| Reply::Text(name.to_owned()))
                     .map_err(Failure::Broken);
             }
-            Action::ExecuteOnStock(how) => {
-                let runtime = get_or_try(&mut self.stock, stock::Runtime::load)?;
+            Action::ExecuteOnStock(how, library) => {
+                let runtime = get_or_try(&mut self.stock, || stock::Runtime::load(library))?;
                 return runtime
                     .execute(prepared(case.code.as_ref())?, *how, request.cpu_time)
                     .map(Reply::Execution);
@@ -128,9 +130,13 @@ impl Worker {
         gpu: GpuSettings,
     ) -> Result<Vec<(Schedule, Execution)>, Failure> {
         let jit = get_or_try(&mut self.checking, || Jit::new(&mlir_hunt_runtime::checking_symbols()))?;
-        let linked = jit.link(code)?;
+        let mut linked = jit.link(code)?;
         let mut outcomes: Vec<(Schedule, Execution)> = Vec::new();
         for &schedule in schedules {
+            if code.global_sizes.is_none() && !outcomes.is_empty() {
+                drop(linked);
+                linked = jit.link(code)?;
+            }
             linked.reset_globals();
             let main = linked.main;
             // SAFETY: the code stays linked during the run, and has nothing on its stack that Rust would drop.

@@ -14,9 +14,9 @@ use std::time::Duration;
 
 use mlir_hunt_runtime::{Ending, Execution};
 
-use super::codegen::Code;
 use super::guard::{self, checked};
 use super::jit::{Jit, Main};
+use crate::code::Code;
 use crate::death;
 use crate::protocol::{self, Failure, StockRun};
 
@@ -39,8 +39,7 @@ pub fn stock_library() -> PathBuf {
 }
 
 impl Runtime {
-    pub fn load() -> Result<Self, Failure> {
-        let path = stock_library();
+    pub fn load(path: &Path) -> Result<Self, Failure> {
         let missing = || Failure::Unlinkable(format!("cannot load {}", path.display()));
         let c_string = |bytes: &[u8]| CString::new(bytes).map_err(|_| missing());
         // SAFETY: the library is MLIR's, and stays loaded.

@@ -6,25 +6,36 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::{frames, pattern};
 use crate::death::crash_signal_name;
 use crate::protocol::{Crash, Diagnostic, Failure};
-use crate::symbols::without_arguments;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the patterns are tested")
+/// What a tool says as it dies, without the lines and addresses that change from build to build.
+pub fn last_words(log: &str) -> Option<String> {
+    static FORMS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
+        let forms = [
+            (r"Assertion .* failed", "$0"),
+            (r"(?m)^(.*)\n?UNREACHABLE executed at (?:.*/)?(.*):\d+", "UNREACHABLE in $2: $1"),
+            (r"LLVM ERROR: .*|UNREACHABLE executed", "$0"),
+            (r"runtime error: (.*?)(?: 0x.*)?\n", "UndefinedBehaviorSanitizer: $1"),
+            (r"(?:ERROR|WARNING): (\w+Sanitizer: (?:attempting )?[\w-]+)", "$1"),
+        ];
+        forms.map(|(form, words)| (pattern(form), words))
+    });
+    FORMS.iter().find_map(|(form, template)| {
+        let mut words = String::new();
+        form.captures(log)?.expand(template, &mut words);
+        Some(words.trim_end_matches([':', ' ']).to_owned())
+    })
 }
 
-pub fn explain(status: ExitStatus, log: &str) -> Failure {
-    static EXPLANATION: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"Assertion .* failed|LLVM ERROR: .*|UNREACHABLE executed|\w+Sanitizer: [\w-]+|runtime error: .*",
-        )
-    });
+/// `asked` is what LLVM asked its symbolizer.
+pub fn explain(status: ExitStatus, log: &str, asked: &str) -> Failure {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:(.*?):(\d+):(\d+): |.*?)error: (.*)"));
     // A wrapper reports its child's signal as a shell does, or as Python does: negated.
     let wrapped = status.code().filter(|&code| code > 128).map(|code| (code - 128).min(256 - code));
     let signal = status.signal().or(wrapped.filter(|&signal| signal > 1));
-    let explanation = EXPLANATION.find(log).map(|found| found.as_str().to_owned());
+    let explanation = last_words(log);
     let cause = match (signal, &explanation) {
         (Some(signal), _) => match crash_signal_name(signal) {
             Some(name) => name,
@@ -54,25 +65,8 @@ pub fn explain(status: ExitStatus, log: &str) -> Failure {
     Failure::Crash(Crash {
         cause: cause.to_owned(),
         message: explanation.unwrap_or_default(),
-        frames: frames(log),
+        frames: frames::of(log, asked),
     })
-}
-
-/// From LLVM's stack dump, without the signal handler and the C library. Where no frame has a name, addresses serve.
-fn frames(log: &str) -> Vec<String> {
-    static FRAME: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^\d+ +(\S+) +(0x[0-9a-f]+)(?: (.*) \+ \d+)?$"));
-    let is_libc =
-        |frame: &regex::Captures| frame[1].starts_with("libc.") || frame[1].starts_with("libpthread");
-    let frames: Vec<_> =
-        FRAME.captures_iter(log).skip_while(|it| !is_libc(it)).filter(|it| !is_libc(it)).collect();
-    let names = frames.iter().filter_map(|frame| Some(without_arguments(frame.get(3)?.as_str())));
-    let names: Vec<String> = names.filter(|name| name.contains("::")).collect();
-    if names.is_empty() {
-        frames.iter().map(|frame| format!("{} {}", &frame[1], &frame[2])).collect()
-    } else {
-        names
-    }
 }
 
 #[cfg(test)]
@@ -86,22 +80,48 @@ mod tests {
             1  libc.so.6 0x00007ffff7a00000 abort + 211\n\
             2  my-opt    0x0000000000402000\n\
             3  my-opt    0x0000000000403000 mlir::Thing<int>::get(mlir::Value) const + 12\n";
-        let Failure::Crash(crash) = explain(ExitStatus::from_raw(libc::SIGABRT), log) else { panic!() };
+        let Failure::Crash(crash) = explain(ExitStatus::from_raw(libc::SIGABRT), log, "") else { panic!() };
         assert_eq!(crash.to_string(), "SIGABRT: Assertion `x && \"no x\"' failed");
         assert_eq!(crash.frames, ["mlir::Thing::get"]);
     }
 
     #[test]
+    fn last_words_lose_their_lines_and_addresses() {
+        for (log, words) in [
+            ("bad kind\nUNREACHABLE executed at /src/mlir/A.cpp:71!\n", "UNREACHABLE in A.cpp: bad kind"),
+            ("UNREACHABLE executed at /src/mlir/A.cpp:71!\n", "UNREACHABLE in A.cpp"),
+            (
+                "==9==ERROR: AddressSanitizer: heap-use-after-free on address 0x60",
+                "AddressSanitizer: heap-use-after-free",
+            ),
+            (
+                "A.cpp:3:9: runtime error: load of misaligned address 0x11 for type\n",
+                "UndefinedBehaviorSanitizer: load of misaligned address",
+            ),
+        ] {
+            assert_eq!(last_words(log).as_deref(), Some(words));
+        }
+    }
+
+    #[test]
+    fn a_sanitizers_frames_are_those_of_the_access() {
+        let log = "==9==ERROR: AddressSanitizer: heap-use-after-free on address 0x60\n    #0 0x4f in __asan_memcpy (/bin/o+0x4f)\n    \
+            #1 0x5a in mlir::Op::get(int, int) const /src/Op.h:3:9\n\nfreed by thread T0 here:\n    #0 0x6b in mlir::Op::erase() /src/Op.h:9\n";
+        let Failure::Crash(crash) = explain(ExitStatus::from_raw(1 << 8), log, "") else { panic!() };
+        assert_eq!(crash.frames, ["mlir::Op::get"]);
+    }
+
+    #[test]
     fn a_crash_shows_through_a_wrapper_in_shell_or_python() {
         for code in [139, 245] {
-            let failure = explain(ExitStatus::from_raw(code << 8), "");
+            let failure = explain(ExitStatus::from_raw(code << 8), "", "");
             assert!(matches!(&failure, Failure::Crash(crash) if crash.cause == "SIGSEGV"), "{failure}");
         }
     }
 
     #[test]
     fn an_error_in_the_input_has_its_place() {
-        let failure = explain(ExitStatus::from_raw(1 << 8), "<stdin>:3:9: error: expected ':'\n  a b\n");
+        let failure = explain(ExitStatus::from_raw(1 << 8), "<stdin>:3:9: error: expected ':'\n  a b\n", "");
         let (message, location) = ("expected ':'".to_owned(), "\"-\":3:9".to_owned());
         assert_eq!(failure, Failure::Refused(Diagnostic { message, location }));
     }

@@ -1,0 +1,80 @@
+//! A route without what some toolchain lacks.
+
+use super::{Route, Stage};
+use crate::Pass;
+
+impl Route {
+    /// What [`Self::restricted`] asks about: each pass without options, and with each value of each by itself.
+    pub fn trial_passes(&self) -> Vec<Pass> {
+        let templates = self.stages.iter().flat_map(|stage| &stage.choices).map(|(template, _)| template);
+        let mut trials = Vec::new();
+        for template in templates {
+            let twins = self.twins.iter().filter_map(|twins| twins.options.get(&template.name).cloned());
+            let options = template.options.iter().flat_map(|option| values_of(option)).chain(twins);
+            for trial in [String::new()].into_iter().chain(options).map(|option| with_only(template, &option))
+            {
+                if !trial.is_ours() && !trials.contains(&trial) {
+                    trials.push(trial);
+                }
+            }
+        }
+        trials
+    }
+
+    /// Without the passes and options that are not accepted. It ends before a required stage that has no pass left, and
+    /// the interpreter is then its only judge. `None` if nothing is left.
+    pub fn restricted(&self, accepts: impl Fn(&Pass) -> bool) -> Option<Self> {
+        let mut route = Self { stages: Vec::new(), ..self.clone() };
+        for stage in &self.stages {
+            let choices = stage
+                .choices
+                .iter()
+                .filter_map(|(template, weight)| Some((restrict(template, &accepts)?, *weight)));
+            let stage = Stage { choices: choices.collect(), ..stage.clone() };
+            if !stage.choices.is_empty() {
+                route.stages.push(stage);
+            } else if stage.is_required() {
+                route.executes = false;
+                break;
+            }
+        }
+        let templates = || route.stages.iter().flat_map(|stage| &stage.choices).map(|(template, _)| template);
+        let is_known = |(name, option): (&String, &String)| {
+            templates().any(|template| template.name == *name && accepts(&with_only(template, option)))
+        };
+        let twins = self.twins.iter().filter(|twins| twins.options.iter().all(is_known)).cloned().collect();
+        (!route.stages.is_empty()).then_some(Self { twins, ..route })
+    }
+
+    /// Without the generator's features of these names.
+    pub fn without_features(self, names: impl IntoIterator<Item = String>) -> Self {
+        Self { lacks: names.into_iter().collect(), ..self }
+    }
+}
+
+/// Each as `key=value`, or empty where the option is left out.
+fn values_of(option: &str) -> Vec<String> {
+    let Some((key, values)) = option.split_once('=') else { return vec![option.to_owned()] };
+    values
+        .split('|')
+        .map(|value| if value.is_empty() { String::new() } else { format!("{key}={value}") })
+        .collect()
+}
+
+fn with_only(template: &Pass, option: &str) -> Pass {
+    Pass { options: Vec::from_iter((!option.is_empty()).then(|| option.to_owned())), ..template.clone() }
+}
+
+fn restrict(template: &Pass, accepts: &impl Fn(&Pass) -> bool) -> Option<Pass> {
+    let restrict_option = |option: &String| {
+        let accepted: Vec<String> =
+            values_of(option).into_iter().filter(|value| accepts(&with_only(template, value))).collect();
+        let some = accepted.iter().find(|value| !value.is_empty())?;
+        let Some((key, _)) = some.split_once('=') else { return Some(some.clone()) };
+        let values: Vec<&str> =
+            accepted.iter().map(|value| value.get(key.len() + 1..).unwrap_or_default()).collect();
+        Some(format!("{key}={}", values.join("|")))
+    };
+    let options: Vec<String> = template.options.iter().filter_map(restrict_option).collect();
+    (accepts(&with_only(template, "")) || !options.is_empty()).then(|| Pass { options, ..template.clone() })
+}
