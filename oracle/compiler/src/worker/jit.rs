@@ -8,6 +8,7 @@ use inkwell::llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use inkwell::llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use inkwell::llvm_sys::orc2::lljit::*;
 use inkwell::llvm_sys::orc2::*;
+use inkwell::targets::{InitializationConfig, Target};
 use mlir_hunt_runtime::Symbol;
 
 use crate::code::{Code, GLOBALS_TABLE, HOOKS, MainResult};
@@ -70,6 +71,7 @@ impl Jit {
     /// Code finds `runtime`, then the print helpers, then what the process has.
     pub fn new(runtime: &[Symbol]) -> Result<Self, Failure> {
         let broken = |message| Failure::Broken(format!("cannot start the JIT: {message}"));
+        Target::initialize_native(&InitializationConfig::default()).map_err(broken)?;
         // SAFETY: the JIT takes the builder, and the library takes the symbols. Their addresses stay valid.
         unsafe {
             let mut jit = ptr::null_mut();
