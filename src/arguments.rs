@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use mlir_hunt_campaign::CoverageUse;
+use mlir_hunt_campaign::{CoverageUse, Shard};
 use mlir_hunt_oracle::{Libdevice, OptLevel, Pipeline, Route};
 
 const EXIT_STATUSES: &str = "\
@@ -83,9 +83,35 @@ pub enum Command {
     Reduce(Reduce),
     /// Check whether stored findings still show
     #[command(
-        after_help = "Example:\n  mlir-hunt replay hunt\n\nThe exit status is 1 if any still shows, and 0 if none does."
+        after_help = "Examples:\n  mlir-hunt replay hunt\n  mlir-hunt replay hunt --toolchain old --toolchain new --toolchain linked\n\nThe exit status is 1 if any still shows, and 0 if none does."
     )]
     Replay(Replay),
+    /// Add campaigns, such as the shards of one, to a folder
+    ///
+    /// Of each finding the smallest case leads. Merging a campaign again changes nothing.
+    #[command(after_help = "Example:\n  mlir-hunt merge --out night shard-*")]
+    Merge(Merge),
+    /// Write a campaign's report.html, junit.xml and summary.md
+    #[command(after_help = "Example:\n  mlir-hunt report night --fail-on-new")]
+    Report(Report),
+    /// Print a list of known findings, for `fuzz --known`
+    #[command(after_help = "Example:\n  mlir-hunt known night > known.txt")]
+    Known {
+        /// A campaign, a finding, a list, or `mlir-22.1.8`. A campaign gives its findings, and the known ones that it did not see fixed
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+    },
+    /// Write findings as tests for lit and FileCheck, which fail until the fault is mended
+    #[command(after_help = "Example:\n  mlir-hunt export night --out tests && lit tests")]
+    Export(Export),
+    /// Print a finding's IR after every pass
+    Dump {
+        /// The finding's folder
+        finding: PathBuf,
+    },
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(mlir-hunt completions bash)")]
+    Completions { shell: clap_complete::Shell },
     /// Check that this build and this machine can hunt
     Doctor,
     #[command(hide = true)]
@@ -157,7 +183,7 @@ pub struct Fuzz {
     /// Start no case after this long, as in 90s, 10m or 2h
     #[arg(long, value_parser = humantime::parse_duration)]
     pub time: Option<Duration>,
-    /// Stop after this many cases
+    /// Stop after this many cases, of all shards together
     #[arg(long, value_name = "N")]
     pub cases: Option<u64>,
     /// Decides the cases [default: from the clock]
@@ -166,6 +192,15 @@ pub struct Fuzz {
     /// The campaign's folder. If it holds a campaign already, that is added to
     #[arg(long, value_name = "DIR", default_value = "mlir-hunt-out")]
     pub out: PathBuf,
+    /// Findings that are not news: a list, an earlier campaign, or `mlir-22.1.8`; may be repeated. Exit status 1 then means a new one
+    #[arg(long, value_name = "FILE|CAMPAIGN")]
+    pub known: Vec<PathBuf>,
+    /// Run the Ith of N shares of the campaign, counted from 0 or from 1. Each needs the same --seed and a folder of its own
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    pub shard: Option<Shard>,
+    /// Go on with the campaign in the folder, if there is one, for what is left of --time and --cases. Its seed is the default
+    #[arg(long)]
+    pub resume: bool,
     /// Mutate the .mlir files at this path, lit tests included, in place of generating programs; may be repeated
     #[arg(long, value_name = "PATH")]
     pub seeds: Vec<PathBuf>,
@@ -281,9 +316,44 @@ pub struct Replay {
     /// Where kernels run [default: on the simulator if they did so, and otherwise as for `auto`]
     #[arg(long)]
     pub device: Option<DeviceChoice>,
+    /// Exit for `git bisect run`: 1 if a finding shows, 0 if none does, and 125 if this build cannot tell
+    #[arg(long)]
+    pub bisect: bool,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
     pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The campaigns' folders, which stay as they are
+    #[arg(required = true, value_name = "CAMPAIGN")]
+    pub sources: Vec<PathBuf>,
+    /// The folder to add them to. It may hold a campaign already
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// The campaign's folder
+    pub campaign: PathBuf,
+    /// Where the files go [default: the campaign's folder]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Exit with 1 if the campaign has a finding that is not known
+    #[arg(long)]
+    pub fail_on_new: bool,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The folder of a finding or of a whole campaign
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Where the tests go. An empty folder also gets a lit.cfg.py
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
 }

@@ -26,6 +26,13 @@ pub struct Problem {
 
 pub type Outcome = Result<Status, Problem>;
 
+impl Status {
+    /// `git bisect run` takes most statuses for a bad commit, and skips one only for 125.
+    pub fn for_bisection(self) -> ExitCode {
+        if matches!(self, Self::Fine | Self::Finding) { self.into() } else { ExitCode::from(125) }
+    }
+}
+
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
         Self::from(match status {

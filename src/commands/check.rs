@@ -18,7 +18,8 @@ pub struct Judged {
 pub fn run(Check { files, lowering, schedules, stock_runtime, json, jobs }: Check) -> Outcome {
     let (route, plan) =
         (lowering.route()?, ExecutionPlan { schedules, on_stock_runtime: stock_runtime, ..lowering.plan()? });
-    let check_file = |oracle: &mut Oracle, path: &std::path::PathBuf| {
+    let check_file = |oracles: &mut [Oracle], path: &std::path::PathBuf| {
+        let oracle = &mut oracles[0];
         let input = match Input::read(path) {
             Ok(input) => input,
             Err(problem) => return vec![Err(problem)],

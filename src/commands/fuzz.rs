@@ -11,7 +11,12 @@ use crate::progress::ProgressLine;
 use crate::terminal::{self, counted};
 use crate::{compilers, interruption};
 
-pub fn run(Fuzz { dialect, time, cases, seed, out, seeds, coverage, lowering, jobs }: Fuzz) -> Outcome {
+pub fn run(arguments: Fuzz) -> Outcome {
+    let Fuzz { dialect, time, cases, seed, out, known, shard, resume, seeds, coverage, lowering, jobs } =
+        arguments;
+    // A scheduler may signal at any moment.
+    let interrupted = interruption::watch()?;
+    let seed = if resume && seed.is_none() { mlir_hunt_campaign::seed_in(&out)? } else { seed };
     let dialects = if dialect.is_empty() { Dialect::value_variants() } else { &dialect };
     let mut routes: Vec<_> = dialects.iter().flat_map(|dialect| dialect.routes()).collect();
     if let Some(route) = lowering.route()? {
@@ -19,13 +24,14 @@ pub fn run(Fuzz { dialect, time, cases, seed, out, seeds, coverage, lowering, jo
     }
     let mut settings = Settings::new(out, compilers::worker(), routes);
     settings.toolchain = compilers::toolchain();
+    (settings.known, settings.shard, settings.resumes) =
+        (super::stored::read_known(&known)?, shard.unwrap_or_default(), resume);
     settings.device = lowering.device.open()?;
     settings.passes = settings.oracle().expand(&lowering.passes.unwrap_or_default())?;
     (settings.level, settings.seeds, settings.coverage) = (lowering.level, seeds, coverage);
     (settings.seed, settings.cases, settings.time, settings.jobs) =
         (seed.unwrap_or_else(super::seed_from_clock), cases, time, jobs.count());
 
-    let interrupted = interruption::watch()?;
     terminal::note(&format!(
         "Hunting in {} with --seed {} -j{}, into {}",
         settings.oracle().compiler_name(),
@@ -67,7 +73,7 @@ fn show(display: &ProgressLine, event: Event) {
 
 fn summarise(
     settings: &Settings,
-    Summary { campaign, mut findings, cases, errors, blocks, .. }: Summary,
+    Summary { campaign, mut findings, cases, errors, blocks, known_hit, fixed, .. }: Summary,
     elapsed: Duration,
 ) -> Outcome {
     findings.sort_by(|a, b| (a.kind, &a.id).cmp(&(b.kind, &b.id)));
@@ -78,15 +84,19 @@ fn summarise(
             findings.iter().map(|record| format!("{:>6} {:>4}  {}\n", record.hits, record.ops, record.id)),
         );
     }
+    text.extend(fixed.iter().map(|signature| format!("fixed: {signature}\n")));
     let verdicts: Vec<String> =
         campaign.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
     let elapsed = humantime::format_duration(Duration::from_secs(elapsed.as_secs()));
     text += &format!(
         "{} from {} in {elapsed}. Verdicts in this folder: {}.\n",
-        counted(findings.len() as u64, "finding"),
+        counted(findings.len() as u64, if known_hit.is_some() { "new finding" } else { "finding" }),
         counted(cases, "case"),
         if verdicts.is_empty() { "none".to_owned() } else { verdicts.join(", ") }
     );
+    if let Some(hit) = known_hit {
+        text += &format!("Of the known findings, {hit} showed again and {} no longer show.\n", fixed.len());
+    }
     if !findings.is_empty() {
         text += &format!(
             "Each has a report.md in its folder under {}.\n",

@@ -2,11 +2,13 @@
 
 pub mod check;
 pub mod doctor;
+pub mod dump;
 pub mod execute;
 pub mod fuzz;
 pub mod generate;
 pub mod reduce;
 pub mod replay;
+pub mod stored;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -39,11 +41,11 @@ fn seed_from_clock() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_micros() as u64 % 1_000_000_000)
 }
 
-/// Works on the items in parallel, each job with its own oracle, and shows the results in the items' order.
+/// Works on the items in parallel, each job with its own oracle for each compiler, and shows the results in the items' order.
 fn for_each_in_order<I: Sync, R: Send>(
     items: &[I],
     jobs: usize,
-    work: impl Fn(&mut Oracle, &I) -> R + Sync,
+    work: impl Fn(&mut [Oracle], &I) -> R + Sync,
     mut show: impl FnMut(&I, R) -> Outcome,
 ) -> Outcome {
     let threads = rayon::ThreadPoolBuilder::new()
@@ -53,12 +55,12 @@ fn for_each_in_order<I: Sync, R: Send>(
     let (next, work) = (&next, &work);
     threads.build().map_err(Problem::internal)?.in_place_scope(|scope| {
         scope.spawn_broadcast(move |_, _| {
-            let mut oracle = compilers::oracle();
+            let mut oracles: Vec<_> = compilers::all().iter().map(compilers::Compiler::oracle).collect();
             let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&position| position < items.len());
             // Sending fails once the results are not wanted any more.
             let _ = positions
-                .map(|position| (position, work(&mut oracle, &items[position])))
+                .map(|position| (position, work(&mut oracles, &items[position])))
                 .try_for_each(|result| sender.send(result));
         });
         let (mut early, mut status, receiver) = (BTreeMap::new(), Status::Fine, receiver);

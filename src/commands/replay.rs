@@ -1,6 +1,6 @@
 //! `replay`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mlir_hunt_campaign::{REDUCED_FILE, Target, finding_folders, read_finding};
 use mlir_hunt_oracle::{Device, Oracle, Source, Verdict};
@@ -9,9 +9,9 @@ use super::check::{Judged, show};
 use crate::arguments::{DeviceChoice, Replay};
 use crate::files::Input;
 use crate::outcome::{Outcome, Problem, Status};
-use crate::terminal;
+use crate::{compilers, terminal};
 
-pub fn run(Replay { paths, device, json, jobs }: Replay) -> Outcome {
+pub fn run(Replay { paths, device, bisect, json, jobs }: Replay) -> Outcome {
     let device = device.map(DeviceChoice::open).transpose()?;
     let (mut folders, mut status) = (Vec::new(), Status::Fine);
     for path in &paths {
@@ -22,14 +22,37 @@ pub fn run(Replay { paths, device, json, jobs }: Replay) -> Outcome {
             Err(error) => status = status.max(show(&path.display().to_string(), Err(error.into()), json)?),
         }
     }
-    let replayed = super::for_each_in_order(
-        &folders,
-        jobs.count(),
-        |oracle, path| {
-            if path.is_file() { replay_artifact(oracle, path, device) } else { replay(oracle, path, device) }
-        },
-        |folder, result| show(&folder.display().to_string(), result, json),
-    );
+    let replay_on_each = |oracles: &mut [Oracle], path: &PathBuf| {
+        let replay = if path.is_file() { replay_artifact } else { replay };
+        oracles.iter_mut().map(|oracle| replay(oracle, path, device)).collect()
+    };
+    let replayed =
+        super::for_each_in_order(&folders, jobs.count(), replay_on_each, |path, results: Vec<_>| {
+            let is_comparison = results.len() > 1;
+            if is_comparison && !json {
+                terminal::print(&format!("{}\n", path.display()))?;
+            }
+            results.into_iter().zip(compilers::all()).try_fold(
+                Status::Fine,
+                |status, (mut result, compiler)| {
+                    if let Ok(judged) = &mut result {
+                        judged.json["toolchain"] = compiler.label.clone().into();
+                        if is_comparison {
+                            let words = judged
+                                .text
+                                .strip_prefix(&format!("{}: ", path.display()))
+                                .unwrap_or(&judged.text);
+                            judged.text = format!("    {}: {words}", compiler.label);
+                        }
+                        // Another fault may hide the one that is sought.
+                        if bisect && judged.json["state"] == "changed" {
+                            judged.status = Status::NoJudgement;
+                        }
+                    }
+                    Ok(status.max(show(&path.display().to_string(), result, json)?))
+                },
+            )
+        });
     replayed.map(|replayed| replayed.max(status))
 }
 
@@ -37,7 +60,10 @@ pub fn run(Replay { paths, device, json, jobs }: Replay) -> Outcome {
 fn replay(oracle: &mut Oracle, folder: &Path, device: Option<Option<Device>>) -> Result<Judged, Problem> {
     let (record, input) = (read_finding(folder)?, Input::read(&folder.join(REDUCED_FILE))?);
     let mut judge = |source: &Source| {
-        let case = record.case(oracle, source, device)?;
+        // The linked MLIR reads it, so that what another version cannot read gets no judgement.
+        let case = record
+            .case(oracle.quickest(), source, device)
+            .or_else(|_| record.case(oracle, source, device))?;
         let verdict = oracle.confirm(&case)?;
         let mut judged = Judged::new(&input, source, &case, &verdict);
         let (state, words) = match &verdict {
@@ -80,7 +106,7 @@ fn replay_artifact(
 ) -> Result<Judged, Problem> {
     let (input, mut judged) = (Input::read(path)?, Vec::new());
     for target in Target::ALL.iter().filter(|&&target| target_of(path).is_none_or(|own| own == target)) {
-        let mut settings = target.settings(Default::default(), crate::compilers::worker());
+        let mut settings = target.settings(Default::default(), compilers::worker());
         settings.device = device.flatten();
         let case = target.case(&settings, &input.bytes, oracle);
         let verdict = oracle.check(&case)?;

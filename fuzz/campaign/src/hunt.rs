@@ -1,5 +1,6 @@
 //! What happens to a case, wherever it comes from: it is judged and counted, and a new fault is reduced and written.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,10 +9,16 @@ use mlir_hunt_oracle::{Case, Coverage, Error as OracleError, Finding, Kind, Orac
 
 use crate::coverage::CoverageRecord;
 use crate::draw::{Drawn, Origin};
+use crate::part::Outcome;
+use crate::record::id_of;
+use crate::shrink::Reduced;
 use crate::steering::Steering;
-use crate::store::{Access, Store};
+use crate::store::{Access, Store, Tally};
 use crate::triage::Triage;
-use crate::{CoverageUse, Error, Event, Settings, Summary, report, shrink};
+use crate::{CoverageUse, Error, Event, Settings, Summary, describe, known, shrink};
+
+/// In place of the verdict of a case that an interruption spoilt.
+const CUT_SHORT: &str = "cut short";
 
 pub struct Hunt<'a> {
     pub settings: &'a Settings,
@@ -23,8 +30,14 @@ pub struct Hunt<'a> {
 
 pub struct State {
     pub store: Store,
+    pub tally: Tally,
     steering: Steering,
     triage: Triage,
+    /// The IDs of known findings, by the IDs that they would have on this compiler.
+    aliases: BTreeMap<String, String>,
+    /// The IDs of the findings that this run hit, but for the known.
+    news: BTreeSet<String>,
+    known_hit: BTreeSet<String>,
     finished: u64,
     pub errors: u64,
 }
@@ -33,6 +46,13 @@ pub struct State {
 pub struct Job {
     pub oracle: Oracle,
     probe: Option<Probe>,
+}
+
+/// What a case was the first to reach.
+#[derive(Default)]
+pub struct Gain {
+    pub blocks: Vec<usize>,
+    pub has_new_finding: bool,
 }
 
 fn internal(error: impl ToString) -> Error {
@@ -63,13 +83,21 @@ impl<'a> Hunt<'a> {
         interrupted: &'a AtomicBool,
         notify: &'a (dyn Fn(Event) + Sync),
     ) -> Result<Self, Error> {
-        let store = Store::open(&settings.out, settings.oracle().compiler_name(), settings.seed, access)?;
-        let triage = Triage::knowing(store.findings());
+        let mut store = Store::open(&settings.out, &settings.oracle().compiler_name(), access)?;
+        let tally = Tally::open(&mut store, settings, access)?;
+        store.remember(&settings.known)?;
+        let (findings, known) = (store.contents.findings.values(), &store.contents.known);
+        let mut triage = Triage::knowing(findings.clone());
+        known.entries().for_each(|(id, entry)| entry.signature.iter().for_each(|it| triage.know(id, it)));
+        let news =
+            findings.filter(|it| settings.resumes && !known.contains(it)).map(|it| it.id.clone()).collect();
         let coverage = (settings.coverage != CoverageUse::Off && settings.toolchain.is_none())
             .then(|| watch_coverage(settings));
         let coverage = coverage
             .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
-        let state = State { store, steering: Steering::default(), triage, finished: 0, errors: 0 };
+        let (steering, aliases, known_hit) = Default::default();
+        let state =
+            State { store, tally, steering, triage, aliases, news, known_hit, finished: 0, errors: 0 };
         Ok(Self { settings, interrupted, notify, coverage, state: Mutex::new(state) })
     }
 
@@ -78,17 +106,36 @@ impl<'a> Hunt<'a> {
         Ok(Job { oracle: self.settings.oracle(), probe })
     }
 
-    pub fn finish(&self) -> Result<Summary, Error> {
+    /// Runs one job's share of the known findings' reproducers.
+    pub fn recheck_known(&self, job: usize) {
+        let (known, Settings { shard, jobs, .. }) =
+            (self.state().store.contents.known.clone(), self.settings);
+        let rechecked = known::recheck(&known, &mut self.settings.oracle(), *shard, (job, *jobs), &|| {
+            self.is_interrupted()
+        });
         let mut state = self.state();
-        state.store.flush()?;
-        let coverage = self.coverage.as_deref().filter(|_| state.finished > 0).map(CoverageRecord::of);
-        coverage.iter().try_for_each(|record| state.store.write_coverage(record))?;
+        state.tally.part.fixed.extend(rechecked.fixed);
+        for (id, signature) in rechecked.aliases {
+            state.triage.know(&id, &signature);
+            state.aliases.insert(signature.id(), id);
+        }
+    }
+
+    pub fn finish(&self, has_ended: bool) -> Result<Summary, Error> {
+        let State { store, tally, news, known_hit, finished, errors, .. } = &mut *self.state();
+        tally.part.has_ended = has_ended;
+        tally.write(store)?;
+        let coverage = self.coverage.as_deref().filter(|_| *finished > 0).map(CoverageRecord::of);
+        coverage.iter().try_for_each(|record| store.write_coverage(record))?;
+        let contents = &store.contents;
         Ok(Summary {
-            campaign: state.store.campaign.clone(),
-            findings: state.store.hit_in_this_run(),
-            cases: state.finished,
-            errors: state.errors,
+            campaign: contents.campaign.clone(),
+            findings: news.iter().filter_map(|id| contents.findings.get(id)).cloned().collect(),
+            cases: *finished,
+            errors: *errors,
             blocks: coverage.map(|record| record.reached),
+            known_hit: (!contents.known.is_empty()).then_some(known_hit.len()),
+            fixed: contents.fixed().iter().map(|id| contents.known.name_of(id).to_owned()).collect(),
         })
     }
 
@@ -100,54 +147,52 @@ impl<'a> Hunt<'a> {
         self.interrupted.load(Ordering::Relaxed)
     }
 
-    /// Of earlier runs. Numbering goes on from there, so that the same seed brings new cases.
-    pub fn cases_before(&self) -> u64 {
-        self.state().store.cases_before
-    }
-
     /// Whether the steering lets a case through. `luck` is from 0 to 1.
     pub fn accepts(&self, drawn: &Drawn, luck: f64) -> bool {
         luck < self.state().steering.acceptance(&drawn.traits)
     }
 
-    /// Returns the blocks that it was the first to reach.
-    pub fn try_case(&self, job: &mut Job, number: u64, drawn: &Drawn) -> Result<Vec<usize>, Error> {
+    pub fn try_case(&self, job: &mut Job, position: u64, drawn: &Drawn) -> Result<Gain, Error> {
         // A case that trips a bug of ours must not end the night's hunt.
         let handled = panic::catch_unwind(AssertUnwindSafe(|| {
             let (verdict, blocks) = job.judge(&drawn.case)?;
             Ok((self.handle(&mut job.oracle, drawn, verdict)?, blocks))
         }));
-        let (verdict, blocks) = match handled.unwrap_or_else(|_| Err(internal("mlir-hunt panicked"))) {
+        let (outcome, blocks) = match handled.unwrap_or_else(|_| Err(internal("mlir-hunt panicked"))) {
+            // A scheduler's signal reaches the workers too. The case is left for a later run.
+            Err(Error::Oracle(_)) | Ok((Outcome { verdict: "limit" | CUT_SHORT, .. }, _))
+                if self.is_interrupted() =>
+            {
+                return Ok(Gain::default());
+            }
             // Some passes can be used only on some programs.
             Err(Error::Oracle(OracleError::Input(_))) if drawn.origin.is_mutant() => {
-                ("unsupported", Vec::new())
+                ("unsupported".into(), Vec::new())
             }
-            Err(Error::Oracle(OracleError::Drift(_))) => ("unsupported", Vec::new()),
+            Err(Error::Oracle(OracleError::Drift(why))) => {
+                (Outcome { reason: Some(why), .."unsupported".into() }, Vec::new())
+            }
             Err(Error::Oracle(error)) => {
                 let (mut state, message) = (self.state(), error.to_string());
+                let name = format!("{}-{}", self.settings.seed, self.settings.shard.number_of(position));
                 state.errors += 1;
-                (self.notify)(Event::Error(&message, state.store.keep_error(number, &drawn.case, &message)?));
-                ("error", Vec::new())
+                (self.notify)(Event::Error(&message, state.store.keep_error(&name, &drawn.case, &message)?));
+                ("error".into(), Vec::new())
             }
             handled => handled?,
         };
         let mut state = self.state();
-        state.finished += 1;
-        state.store.count_case(verdict)?;
-        (self.notify)(Event::Progress {
-            cases: state.finished,
-            findings: state.store.count_hit_in_this_run(),
-        });
-        Ok(blocks)
+        let has_new_finding = state.count(position, outcome, blocks.len())?;
+        (self.notify)(Event::Progress { cases: state.finished, findings: state.news.len() });
+        Ok(Gain { blocks, has_new_finding })
     }
 
-    /// Returns the name of the verdict.
     fn handle(
         &self,
         oracle: &mut Oracle,
         Drawn { case, traits, origin }: &Drawn,
         verdict: Verdict,
-    ) -> Result<&'static str, Error> {
+    ) -> Result<Outcome, Error> {
         let verdict = match (verdict, origin) {
             // No route has promised to take it.
             (Verdict::Finding(finding), Origin::Mutant(_)) if finding.kind == Kind::Rejected => {
@@ -158,42 +203,75 @@ impl<'a> Hunt<'a> {
             (verdict, _) => verdict,
         };
         let mut state = self.state();
-        verdict.reason().iter().for_each(|reason| state.store.count_reason(&reason.message));
+
         let finding = if let Verdict::Finding(finding) = &verdict { Some(finding) } else { None };
         let is_wasted =
             verdict.is_drift() || finding.is_some_and(|finding| state.triage.is_repeat_that_blocks(finding));
         state.steering.record(traits, is_wasted);
-        let Some(finding) = finding else { return Ok(verdict.name()) };
+        let Some(finding) = finding else {
+            return Ok(Outcome {
+                reason: verdict.reason().map(|it| it.message.clone()),
+                ..verdict.name().into()
+            });
+        };
         let case = finding.restated.as_deref().unwrap_or(case);
         let (cases, is_interrupted) = (state.finished, self.is_interrupted());
-        if let Some(known) = state.triage.settle_without_reducing(finding, case, cases, is_interrupted) {
-            known.iter().for_each(|id| state.store.count_hit(id));
-            return Ok(verdict.name());
+        if let Some(hit) = state.triage.settle_without_reducing(finding, case, cases, is_interrupted) {
+            return Ok(Outcome { hit, ..verdict.name().into() });
         }
         drop(state);
         (self.notify)(Event::Reducing(finding));
         self.investigate(oracle, case, finding)
     }
 
-    fn investigate(
-        &self,
-        oracle: &mut Oracle,
-        case: &Case,
-        first_sight: &Finding,
-    ) -> Result<&'static str, Error> {
+    fn investigate(&self, oracle: &mut Oracle, case: &Case, first_sight: &Finding) -> Result<Outcome, Error> {
         let confirmed =
             oracle.confirm(case)?.into_finding().filter(|confirmed| confirmed.kind == first_sight.kind);
         let Some(confirmed) = confirmed else {
             self.state().triage.note_unconfirmed(first_sight);
-            return Ok("unconfirmed");
+            return Ok(if self.is_interrupted() { CUT_SHORT } else { "unconfirmed" }.into());
         };
         let reduced = shrink::shrink(oracle, case, confirmed, &|| self.is_interrupted())?;
-        let (record, files) = report::describe(oracle, case, &reduced)?;
+        let Reduced { finding, case: smallest, tests, is_complete } = &reduced;
         let mut state = self.state();
-        state.triage.note_reduced(first_sight, &record, reduced.tests);
-        if let Some(folder) = state.store.add(&record, &files)? {
-            (self.notify)(Event::NewFinding(&record, folder));
+        let id = id_of(finding.kind, &finding.pass, &finding.signature(smallest));
+        let id = state.aliases.get(&id).cloned().unwrap_or(id);
+        // Half reduced, it would only be a known finding under a longer signature.
+        if !is_complete && self.is_interrupted() && state.triage.explains(finding, smallest) {
+            return Ok(CUT_SHORT.into());
         }
-        Ok("finding")
+        let is_known = state.store.contents.known.has(&id);
+        drop(state);
+        let described = (!is_known).then(|| describe::describe(oracle, case, &reduced)).transpose()?;
+        state = self.state();
+        state.triage.note_reduced(first_sight, &id, &finding.needs(smallest), *tests);
+        if let Some(described) = described
+            && let Some(folder) = state.store.add(&described, |it| it.record.rank())?
+        {
+            state.tally.note_found(&id);
+            (self.notify)(Event::NewFinding(&described.record, folder));
+        }
+        Ok(Outcome { hit: Some(id), .."finding".into() })
+    }
+}
+
+impl State {
+    /// Returns whether the case is this run's first to hit a finding that is not known.
+    fn count(&mut self, position: u64, mut outcome: Outcome, new_blocks: usize) -> Result<bool, Error> {
+        let mut is_news = false;
+        match outcome.hit.clone() {
+            Some(id) if self.store.contents.known.has(&id) => {
+                outcome.verdict = "known";
+                self.known_hit.insert(id);
+            }
+            Some(id) => is_news = self.news.insert(id),
+            None => {}
+        }
+        self.finished += 1;
+        self.tally.count(position, outcome, new_blocks);
+        if is_news || self.tally.is_due() {
+            self.tally.write(&mut self.store)?;
+        }
+        self.store.check_room().map(|()| is_news)
     }
 }

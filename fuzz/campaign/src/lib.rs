@@ -3,15 +3,19 @@
 //! Every decision depends on counts, never on the clock, so one job with one seed finds the same things each time.
 
 mod coverage;
+mod describe;
 mod draw;
 mod fit;
 mod guide;
 mod hunt;
+mod known;
+mod part;
 mod record;
 mod report;
 mod run_lines;
 mod schedule;
 mod seeds;
+mod shard;
 mod shrink;
 mod steering;
 mod store;
@@ -28,9 +32,12 @@ pub use mlir_hunt_reducer::{Progress, STACK_BYTES};
 
 pub use crate::draw::program_for_seed;
 pub use crate::fit::Fit;
+pub use crate::known::Known;
 pub use crate::record::{CampaignRecord, FindingRecord};
+pub use crate::report::{Reported, export_test, write_reports};
+pub use crate::shard::Shard;
 pub use crate::shrink::{Reduced, reduce_case};
-pub use crate::store::{REDUCED_FILE, finding_folders, read_finding};
+pub use crate::store::{Merged, REDUCED_FILE, finding_folders, merge, read_finding, seed_in};
 pub use crate::target::{Session, Target, symptom_of};
 
 /// What a campaign does with the coverage of MLIR's code.
@@ -61,12 +68,18 @@ pub struct Settings {
     /// `None` is CUDA where that is present, and otherwise the simulator.
     pub device: Option<Device>,
     pub seed: u64,
+    /// Of all shards together.
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub jobs: usize,
     pub coverage: CoverageUse,
     /// Files and folders with programs to mutate, in place of generated ones.
     pub seeds: Vec<PathBuf>,
+    pub shard: Shard,
+    /// Whether `cases` and `time` include what earlier runs with these settings have spent in the folder.
+    pub resumes: bool,
+    /// These are counted, and neither reduced nor written. The folder remembers them.
+    pub known: Known,
     uses_stock_runtime: bool,
 }
 
@@ -102,12 +115,16 @@ pub enum Event<'a> {
 pub struct Summary {
     /// The totals of all runs in the folder.
     pub campaign: CampaignRecord,
-    /// The findings that this run hit.
+    /// The findings that this run hit, or all in the folder if it resumed. None of them is known.
     pub findings: Vec<FindingRecord>,
     pub cases: u64,
     pub errors: u64,
     /// The blocks of MLIR that this run reached.
     pub blocks: Option<usize>,
+    /// How many known findings this run hit, if any are known.
+    pub known_hit: Option<usize>,
+    /// The signatures of the known findings that no longer show.
+    pub fixed: Vec<String>,
 }
 
 impl Settings {
@@ -126,6 +143,9 @@ impl Settings {
             coverage: CoverageUse::default(),
             seeds: Vec::new(),
             toolchain: None,
+            shard: Shard::default(),
+            resumes: false,
+            known: Known::default(),
             uses_stock_runtime: true,
         }
     }

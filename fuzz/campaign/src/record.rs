@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use mlir_hunt_oracle::{
     Case, Device, DeviceResult, Error, Evidence, ExecutionPlan, Kind, OptLevel, Oracle, Route, Source,
     StockResult,
 };
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::part::{Counts, Part};
 
 /// The version of everything in a campaign's folder.
 pub const FORMAT: u32 = 1;
@@ -23,6 +27,9 @@ pub struct CampaignRecord {
     pub verdicts: BTreeMap<String, u64>,
     /// Why cases got no judgement.
     pub reasons: BTreeMap<String, u64>,
+    /// What the totals are made of.
+    #[serde(default)]
+    pub(crate) parts: BTreeMap<String, Part>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,18 +69,62 @@ pub struct FindingRecord {
     pub is_fully_reduced: bool,
 }
 
+/// How to make a case of a reduced program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Recipe {
+    pub toolchain: String,
+    route: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    route_text: Option<String>,
+    evidence: Evidence,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    opt_level: Option<OptLevel>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    device: Option<Device>,
+}
+
+/// Readable, safe as a file name, and the same for one signature everywhere.
+pub fn id_of(kind: Kind, pass: &str, signature: &str) -> String {
+    let pass: String =
+        pass.chars().take(64).map(|next| if next.is_ascii_alphanumeric() { next } else { '-' }).collect();
+    format!("{kind}-{pass}-{}", digest(signature, 4))
+}
+
+/// The start of a hash, in hexadecimal.
+pub fn digest(data: impl AsRef<[u8]>, bytes: usize) -> String {
+    format!("{:02x}", Sha256::digest(data)[..bytes].iter().format(""))
+}
+
 impl CampaignRecord {
-    pub(crate) fn add_counts(&mut self, other: Self) {
-        const MAX_REASONS: usize = 100;
-        self.cases += other.cases;
-        other
-            .verdicts
-            .into_iter()
-            .for_each(|(verdict, count)| *self.verdicts.entry(verdict).or_default() += count);
-        for (reason, count) in other.reasons {
-            let has_room = self.reasons.len() < MAX_REASONS || self.reasons.contains_key(&reason);
-            *self.reasons.entry(if has_room { reason } else { "other".to_owned() }).or_default() += count;
-        }
+    pub(crate) fn counts(&self) -> Counts {
+        let mut total = Counts::default();
+        self.parts.values().for_each(|part| total.add(&part.counts));
+        total
+    }
+
+    pub(crate) fn renew_totals(&mut self) {
+        Counts { cases: self.cases, verdicts: self.verdicts, reasons: self.reasons, .. } = self.counts();
+    }
+
+    /// From the start of the first run to the end of the last, with shards side by side.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.parts.values().map(|part| part.start + part.counts.seconds).fold(0.0, f64::max)
+    }
+
+    /// Says which shards are absent, and which were cut short.
+    pub(crate) fn gaps(&self) -> Vec<String> {
+        const MOST_NAMED: usize = 10;
+        let shards = self.parts.values().filter(|part| part.shard.siblings().nth(1).is_some());
+        let families = shards.unique_by(|part| (part.seed, part.shard.siblings().next().map(String::from)));
+        let gaps = families.flat_map(|family| {
+            family.shard.siblings().filter_map(move |shard| {
+                let part = self.parts.values().find(|part| (part.seed, part.shard) == (family.seed, shard));
+                let gap =
+                    part.map_or(Some("is missing"), |part| (!part.has_ended).then_some("was cut short"))?;
+                Some(format!("shard {shard} of seed {} {gap}", family.seed))
+            })
+        });
+        gaps.take(MOST_NAMED).collect()
     }
 }
 
@@ -86,6 +137,11 @@ impl FindingRecord {
         (ends_in_a_check, self.ops)
     }
 
+    pub(crate) fn recipe(&self) -> Recipe {
+        let Self { toolchain, route, route_text, evidence, opt_level, device, .. } = self.clone();
+        Recipe { toolchain, route, route_text, evidence, opt_level, device }
+    }
+
     /// The case of its reduced program. `device` overrides the one that showed it.
     pub fn case(
         &self,
@@ -93,6 +149,20 @@ impl FindingRecord {
         reduced: &Source,
         device: Option<Option<Device>>,
     ) -> Result<Case, Error> {
+        let mut case = self.recipe().case(oracle, reduced, &self.pipeline)?;
+        case.execution.iter_mut().for_each(|plan| plan.device = device.unwrap_or(plan.device));
+        Ok(case)
+    }
+
+    /// How the reduced case has to be run to show the fault. One of CUDA's is tried on the simulator where it must be.
+    pub fn execution_plan(&self) -> Option<ExecutionPlan> {
+        self.recipe().execution_plan()
+    }
+}
+
+impl Recipe {
+    /// `pipeline` is for a program without a reproducer block.
+    pub fn case(&self, oracle: &mut Oracle, reduced: &Source, pipeline: &str) -> Result<Case, Error> {
         let route = match &self.route_text {
             Some(text) => Arc::new(text.parse()?),
             None => Route::named(&self.route)
@@ -101,20 +171,26 @@ impl FindingRecord {
         Ok(Case {
             program: oracle.read(reduced)?,
             route,
-            pipeline: reduced.embedded_pipeline()?.map_or_else(|| self.pipeline.parse(), Ok)?,
-            execution: self
-                .execution_plan()
-                .map(|plan| ExecutionPlan { device: device.unwrap_or(plan.device), ..plan }),
+            pipeline: reduced.embedded_pipeline()?.map_or_else(|| pipeline.parse(), Ok)?,
+            execution: self.execution_plan(),
         })
     }
 
-    /// How the reduced case has to be run to show the fault. One of CUDA's is tried on the simulator where it must be.
-    pub fn execution_plan(&self) -> Option<ExecutionPlan> {
-        let plan = ExecutionPlan::at(self.opt_level?);
+    fn execution_plan(&self) -> Option<ExecutionPlan> {
         Some(ExecutionPlan {
             on_stock_runtime: self.evidence == Evidence::StockRuntime,
             device: self.device.filter(|&device| device == Device::Sim),
-            ..plan
+            ..ExecutionPlan::at(self.opt_level?)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_stays_inside_its_folder() {
+        assert_eq!(id_of(Kind::InvalidIr, "../x", "abc"), "invalid-ir----x-ba7816bf");
     }
 }

@@ -1,14 +1,15 @@
 //! A campaign that draws its own cases: which comes next, on which thread, and until when.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{PoisonError, RwLock};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 
 use mlir_hunt_oracle::Oracle;
 
 use crate::draw::{self, Drawn, Origin};
 use crate::guide::Guide;
-use crate::hunt::{Hunt, Job};
+use crate::hunt::{Gain, Hunt, Job};
+use crate::part::Counts;
 use crate::seeds::Seeds;
 use crate::store::Access;
 use crate::{CoverageUse, Error, Event, Fit, STACK_BYTES, Settings, Summary};
@@ -23,9 +24,11 @@ struct Schedule<'a> {
     seeds: Option<Seeds>,
     guide: RwLock<Guide>,
     /// What earlier runs kept. These come first, so that coverage goes on from where it was.
-    stored: Vec<Vec<u8>>,
+    stored: Mutex<std::vec::IntoIter<Vec<u8>>>,
+    /// In the shard, of the cases that are yet to start.
+    positions: Mutex<Box<dyn Iterator<Item = u64> + Send>>,
     began: Instant,
-    started: AtomicU64,
+    time: Option<Duration>,
     has_failed: AtomicBool,
 }
 
@@ -37,17 +40,18 @@ pub fn run(
     let settings = &fitted(settings, notify)?;
     let seeds = prepare(settings, notify)?;
     let hunt = Hunt::open(settings, Access::Exclusive, interrupted, notify)?;
-    let is_guided = settings.coverage == CoverageUse::Guide && seeds.is_none();
-    let stored = if is_guided { hunt.state().store.inputs()? } else { Vec::new() };
-    let (guide, began, started, has_failed) =
-        (RwLock::default(), Instant::now(), AtomicU64::new(0), AtomicBool::new(false));
-    let schedule = Schedule { hunt, seeds, guide, stored, began, started, has_failed };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.jobs).stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|error| mlir_hunt_oracle::Error::Internal(error.to_string()))?;
+    if !hunt.state().store.contents.known.is_empty() {
+        notify(Event::Notice("running the reproducers of the known findings"));
+        hunt.state().tally.part.fixed.clear();
+        pool.broadcast(|job| hunt.recheck_known(job.index()));
+    }
+    let schedule = Schedule::new(hunt, seeds)?;
     let results = pool
         .broadcast(|_| schedule.work().inspect_err(|_| schedule.has_failed.store(true, Ordering::Relaxed)));
-    let summary = schedule.hunt.finish()?;
-    results.into_iter().collect::<Result<(), Error>>().map(|()| summary)
+    let summary = schedule.hunt.finish(!schedule.is_cut_short());
+    results.into_iter().collect::<Result<(), Error>>().and(summary)
 }
 
 /// Without what the toolchain lacks.
@@ -82,16 +86,53 @@ fn prepare(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Optio
     Ok(Some(seeds))
 }
 
-impl Schedule<'_> {
-    /// The position in this run of the next case, if there is one.
-    fn next_position(&self) -> Option<u64> {
-        let Settings { cases, time, .. } = self.hunt.settings;
-        let is_over = self.hunt.is_interrupted()
+impl<'a> Schedule<'a> {
+    fn new(hunt: Hunt<'a>, seeds: Option<Seeds>) -> Result<Self, Error> {
+        let (Settings { cases, time, shard, coverage, resumes, .. }, mut state) =
+            (hunt.settings, hunt.state());
+        let stored = if *coverage == CoverageUse::Guide && seeds.is_none() {
+            state.store.inputs()?
+        } else {
+            Vec::new()
+        };
+        let stored: Vec<_> = stored
+            .into_iter()
+            .enumerate()
+            .filter(|&(number, _)| shard.owns(number))
+            .map(|(_, input)| input)
+            .collect();
+        let spent = if *resumes { state.tally.part.counts.clone() } else { Counts::default() };
+        let cases = cases.map_or(u64::MAX, |cases| shard.share_of(cases).saturating_sub(spent.cases));
+        let positions = state.tally.part.cursor.clone().remaining().take(cases as usize);
+        state.tally.start_clock();
+        drop(state);
+        Ok(Self {
+            time: time.map(|time| {
+                time.saturating_sub(Duration::try_from_secs_f64(spent.seconds).unwrap_or_default())
+            }),
+            hunt,
+            seeds,
+            guide: RwLock::default(),
+            stored: Mutex::new(stored.into_iter()),
+            positions: Mutex::new(Box::new(positions)),
+            began: Instant::now(),
+            has_failed: AtomicBool::new(false),
+        })
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.hunt.is_interrupted()
             || self.has_failed.load(Ordering::Relaxed)
             || self.hunt.state().errors >= MAX_ERRORS
-            || time.is_some_and(|time| self.began.elapsed() >= time);
-        Some(self.started.fetch_add(1, Ordering::Relaxed))
-            .filter(|&position| !is_over && cases.is_none_or(|cases| position < cases))
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.time.is_some_and(|time| self.began.elapsed() >= time)
+    }
+
+    fn next_position(&self) -> Option<u64> {
+        let next = || self.positions.lock().unwrap_or_else(PoisonError::into_inner).next();
+        (!self.is_cut_short() && !self.is_out_of_time()).then(next).flatten()
     }
 
     fn work(&self) -> Result<(), Error> {
@@ -103,22 +144,27 @@ impl Schedule<'_> {
             if batch.is_empty() {
                 return Ok(());
             }
-            job.oracle.foresee(batch.iter().map(|(_, drawn)| &drawn.case))?;
-            for (position, drawn) in batch {
+            // Without foresight the cases are only slower, and each meets the error by itself.
+            let _ = job.oracle.foresee(batch.iter().map(|(_, drawn)| &drawn.case));
+            for (position, drawn) in
+                batch.into_iter().take_while(|_| !self.is_cut_short() && !self.is_out_of_time())
+            {
                 self.try_case(&mut job, position, drawn)?;
             }
         }
     }
 
     fn draw(&self, position: u64, oracle: &mut Oracle) -> Drawn {
-        match self.stored.get(position as usize) {
-            Some(input) => draw::generated(self.hunt.settings, input),
-            None => self.steered(self.hunt.cases_before() + position, oracle),
+        let stored = self.stored.lock().unwrap_or_else(PoisonError::into_inner).next();
+        match stored {
+            Some(input) => draw::generated(self.hunt.settings, &input),
+            None => self.steered(self.hunt.settings.shard.number_of(position), oracle),
         }
     }
 
     fn try_case(&self, job: &mut Job, position: u64, drawn: Drawn) -> Result<(), Error> {
-        let is_new = !self.hunt.try_case(job, self.hunt.cases_before() + position, &drawn)?.is_empty();
+        let Gain { blocks, has_new_finding } = self.hunt.try_case(job, position, &drawn)?;
+        let is_new = has_new_finding || !blocks.is_empty();
         match (drawn.origin, &self.seeds) {
             _ if !is_new || self.hunt.settings.coverage != CoverageUse::Guide => {}
             (Origin::Mutant(seed), seeds) => seeds.iter().for_each(|seeds| seeds.keep(seed.clone())),

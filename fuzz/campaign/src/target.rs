@@ -77,7 +77,8 @@ impl<'a> Session<'a> {
         if !self.hunt.accepts(&drawn, draw::seed_of(0, self.inputs, 0).1) {
             return Ok(Vec::new());
         }
-        self.hunt.try_case(&mut self.job, self.hunt.cases_before() + self.inputs, &drawn)
+        let position = self.hunt.state().tally.part.cursor.next;
+        self.hunt.try_case(&mut self.job, position, &drawn).map(|gain| gain.blocks)
     }
 
     /// Only the blocks: nothing is reduced or written.
@@ -87,7 +88,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish(&mut self) -> Result<(), Error> {
-        self.hunt.finish().map(drop)
+        self.hunt.finish(true).map(drop)
     }
 }
 

@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 use mlir_hunt_oracle::{Case, Finding, Kind};
 
 use crate::FindingRecord;
+use crate::known::Signature;
 
 /// For a symptom whose signature is no finer than itself, further reductions only bring further examples.
 const MAX_REDUCTIONS_FOR_EXAMPLES: u32 = 3;
@@ -43,6 +44,14 @@ impl Triage {
             symptom.last_reduced_at = symptom.hits;
         }
         triage
+    }
+
+    /// Nobody wants further examples of a known finding.
+    pub fn know(&mut self, id: &str, signature: &Signature) {
+        let (symptom, needs) = signature.symptom_and_needs();
+        let symptom = self.symptoms.entry(symptom.to_owned()).or_default();
+        symptom.findings.push((id.to_owned(), needs));
+        symptom.reductions = symptom.reductions.max(MAX_REDUCTIONS_FOR_EXAMPLES);
     }
 
     /// A leak stops nothing, so a case that has one is not wasted.
@@ -81,18 +90,25 @@ impl Triage {
         Some(explaining.or(symptom.findings.first()).map(|(id, _)| id.clone()))
     }
 
+    /// Whether the case has all that some finding of its symptom needs.
+    pub fn explains(&self, finding: &Finding, case: &Case) -> bool {
+        let present = finding.could_need(case);
+        let symptom = self.symptoms.get(&finding.symptom());
+        symptom.is_some_and(|symptom| symptom.findings.iter().any(|(_, needs)| needs.is_subset(&present)))
+    }
+
     /// The next hit gets the turn that this one did not use.
     pub fn note_unconfirmed(&mut self, first_sight: &Finding) {
         self.symptoms.entry(first_sight.symptom()).and_modify(|symptom| symptom.reductions -= 1);
     }
 
-    pub fn note_reduced(&mut self, first_sight: &Finding, record: &FindingRecord, tests: u64) {
+    pub fn note_reduced(&mut self, first_sight: &Finding, id: &str, needs: &BTreeSet<String>, tests: u64) {
         let symptom = self.symptoms.entry(first_sight.symptom()).or_default();
         self.repeat_tests += if symptom.findings.is_empty() { 0 } else { tests };
-        if symptom.findings.iter().all(|(id, _)| *id != record.id) {
+        if symptom.findings.iter().all(|(other, _)| other != id) {
             // Only reductions that bring nothing new count towards the cap.
             symptom.reductions -= u32::from(symptom.reductions > 1);
-            symptom.findings.push((record.id.clone(), record.needs.clone()));
+            symptom.findings.push((id.to_owned(), needs.clone()));
         }
     }
 }

@@ -1,0 +1,82 @@
+//! Makes all that is stored of a reduced finding.
+
+use mlir_hunt_oracle::{
+    Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Pass, StockResult, Syntax, with_reproducer,
+};
+
+use crate::record::{FORMAT, FindingRecord, id_of};
+use crate::report::{Reproduction, ticket};
+use crate::shrink::Reduced;
+use crate::store::StoredFinding;
+
+const FRAMES_IN_REPORT: usize = 12;
+
+pub fn describe(
+    oracle: &mut Oracle,
+    original: &Case,
+    Reduced { case, finding, is_complete, .. }: &Reduced,
+) -> Result<StoredFinding, Error> {
+    let runnable = runnable(oracle, case)?;
+    let runs = finding.expected.is_some();
+    let signature = finding.signature(case);
+    let record = FindingRecord {
+        format: FORMAT,
+        id: id_of(finding.kind, &finding.pass, &signature),
+        kind: finding.kind,
+        pass: finding.pass.clone(),
+        signature,
+        symptom: finding.symptom(),
+        needs: finding.needs(case),
+        message: finding.message.clone(),
+        evidence: finding.evidence,
+        elimination: finding.elimination.clone(),
+        frames: finding.frames.iter().take(FRAMES_IN_REPORT).cloned().collect(),
+        route: case.route.name().to_owned(),
+        route_text: case.route.custom_text().map(str::to_owned),
+        pipeline: case.pipeline.to_string(),
+        opt_level: case.execution.map(|plan| plan.level),
+        schedule: finding.schedule,
+        stock_runtime: if runs { oracle.try_on_stock(&runnable)? } else { StockResult::NotRun },
+        device: finding.device,
+        on_device: if runs { oracle.try_on_device(&runnable)? } else { None },
+        hits: 1,
+        toolchain: oracle.compiler_name(),
+        expected: finding.expected.clone(),
+        actual: finding.actual.clone(),
+        ops: case.program.ops().count(),
+        is_fully_reduced: *is_complete,
+    };
+
+    // What a round trip loses must not be lost already.
+    let mut show = |case: &Case| match case.pipeline.passes.iter().any(Pass::is_round_trip) {
+        true => oracle
+            .write(&case.program, Syntax::Generic)
+            .map(|text| String::from_utf8_lossy(&text).into_owned()),
+        false => oracle.show(&case.program, &[]),
+    };
+    let (program, original) = (show(case)?, with_reproducer(&show(original)?, &original.pipeline));
+    let is_decorated = case.pipeline.passes.iter().any(Pass::is_decoration);
+    let decorated =
+        is_decorated.then(|| oracle.show_located(&case.program, &case.pipeline.passes)).transpose()?;
+    let mut after = |passes| oracle.show(&case.program, &case.pipeline.passes[..passes]).ok();
+    let before = finding.step.and_then(|step| if step == 0 { Some(program.clone()) } else { after(step) });
+    let after = finding.step.filter(|_| runs).and_then(|step| after(step + 1));
+    let [decorated, before, after] = [decorated, before, after].map(Option::unwrap_or_default);
+    let reduced = with_reproducer(&program, &case.pipeline);
+    let mut stored =
+        StoredFinding { record, reduced, original, report: String::new(), decorated, before, after };
+    stored.report = ticket::markdown(&Reproduction::new(&stored, &runnable, oracle));
+    Ok(stored)
+}
+
+/// A finding that the interpreter made has the passes only up to the one at fault. This adds the rest.
+pub fn runnable(oracle: &mut Oracle, case: &Case) -> Result<Case, Error> {
+    let on_simulator = ExecutionPlan { device: Some(Device::Sim), ..ExecutionPlan::at(OptLevel::O0) };
+    let route = Some(case.route.clone()).filter(|route| route.executes());
+    oracle.complete(
+        case.program.clone(),
+        route,
+        case.pipeline.clone(),
+        case.execution.unwrap_or(on_simulator),
+    )
+}

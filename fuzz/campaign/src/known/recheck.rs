@@ -1,0 +1,65 @@
+//! Runs the reproducers of known findings, to see which are fixed and which go by another signature here.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use mlir_hunt_oracle::{Case, Oracle, Source, Verdict};
+
+use super::{Known, Signature};
+use crate::Shard;
+
+/// A fault of MLIR's own runtime depends on timing, so one good run says little.
+const TRIES_ON_STOCK_RUNTIME: usize = 8;
+
+#[derive(Default)]
+pub struct Rechecked {
+    pub fixed: BTreeSet<String>,
+    /// IDs, each with a further signature of its fault: a build with assertions crashes in other words.
+    pub aliases: Vec<(String, Signature)>,
+}
+
+/// `job` of `jobs` takes its share of the shard's reproducers. Those from another compiler are every shard's, because
+/// all need their aliases.
+pub fn recheck(
+    known: &Known,
+    oracle: &mut Oracle,
+    shard: Shard,
+    (job, jobs): (usize, usize),
+    is_interrupted: &dyn Fn() -> bool,
+) -> Rechecked {
+    let (here, mut rechecked) = (oracle.compiler_name(), Rechecked::default());
+    let reproducers = known.entries().enumerate().filter_map(|(number, (id, entry))| {
+        let (recipe, program) = entry.reproducer.as_ref()?;
+        (shard.owns(number) || recipe.toolchain != here).then_some((id, &entry.signature, recipe, program))
+    });
+    for batch in
+        &reproducers.skip(job).step_by(jobs).take_while(|_| !is_interrupted()).chunks(oracle.batch_size())
+    {
+        let cases = batch.filter_map(|(id, signature, recipe, program)| {
+            let case = recipe.case(oracle.quickest(), &Source::whole(program.as_bytes()), "").ok()?;
+            Some((id, signature.as_ref().filter(|_| recipe.toolchain != here), case))
+        });
+        let cases = cases.collect_vec();
+        // Without foresight, it is only slower.
+        let _ = oracle.foresee(cases.iter().map(|(_, _, case)| case));
+        for (id, foreign_signature, case) in cases {
+            match (oracle.judge(&case), foreign_signature) {
+                (Ok(Verdict::Ok), _) if stays_fixed(oracle, &case) => _ = rechecked.fixed.insert(id.clone()),
+                (Ok(Verdict::Finding(finding)), Some(old))
+                    if (finding.kind, &finding.pass) == (old.kind, &old.pass) =>
+                {
+                    let alias = Signature { text: finding.signature(&case), ..old.clone() };
+                    rechecked.aliases.extend((alias.text != old.text).then(|| (id.clone(), alias)));
+                }
+                _ => {}
+            }
+        }
+    }
+    rechecked
+}
+
+fn stays_fixed(oracle: &mut Oracle, case: &Case) -> bool {
+    let tries =
+        if case.execution.is_some_and(|plan| plan.on_stock_runtime) { TRIES_ON_STOCK_RUNTIME } else { 1 };
+    (0..tries).all(|_| matches!(oracle.confirm(case), Ok(Verdict::Ok)))
+}

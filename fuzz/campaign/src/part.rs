@@ -1,0 +1,131 @@
+//! What one seed, shard and choice of routes has contributed to a campaign.
+//!
+//! A campaign's totals are sums over its parts. A part only grows, and its name follows from what decides its cases. So
+//! folders merge by keeping the longer of two parts of one name, and nothing is counted twice.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Shard;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Part {
+    pub seed: u64,
+    pub shard: Shard,
+    #[serde(flatten)]
+    pub cursor: Cursor,
+    /// Whether its latest run used up its time or its cases.
+    pub has_ended: bool,
+    /// The seconds that the folder had seen before it began.
+    pub start: f64,
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// When each finding was written, in its own seconds.
+    pub found: BTreeMap<String, f64>,
+    /// Seconds, and the blocks reached by then.
+    pub coverage: Vec<(f64, usize)>,
+    /// Known findings whose reproducer did not show them.
+    pub fixed: BTreeSet<String>,
+}
+
+/// Which of a part's cases have been counted: all before `next` but the `unfinished`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cursor {
+    pub next: u64,
+    pub unfinished: BTreeSet<u64>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Counts {
+    pub seconds: f64,
+    pub cases: u64,
+    pub verdicts: BTreeMap<String, u64>,
+    pub reasons: BTreeMap<String, u64>,
+    /// By the finding's ID.
+    pub hits: BTreeMap<String, u64>,
+}
+
+/// What became of one case.
+#[derive(Default)]
+pub struct Outcome {
+    pub verdict: &'static str,
+    pub reason: Option<String>,
+    /// The ID of the finding that it hit.
+    pub hit: Option<String>,
+}
+
+impl From<&'static str> for Outcome {
+    fn from(verdict: &'static str) -> Self {
+        Self { verdict, ..Self::default() }
+    }
+}
+
+impl Cursor {
+    /// Positions may finish in any order.
+    pub fn finish(&mut self, position: u64) {
+        self.unfinished.extend(self.next..position);
+        self.unfinished.remove(&position);
+        self.next = self.next.max(position + 1);
+    }
+
+    /// The positions that have not been counted, in order.
+    pub fn remaining(self) -> impl Iterator<Item = u64> + Send {
+        self.unfinished.into_iter().chain(self.next..)
+    }
+}
+
+impl Counts {
+    pub fn count(&mut self, Outcome { verdict, reason, hit }: Outcome) {
+        let one = |key: Option<String>| key.into_iter().map(|key| (key, 1)).collect();
+        let (verdicts, reasons, hits) = (one(Some(verdict.to_owned())), one(reason), one(hit));
+        self.add(&Self { seconds: 0.0, cases: 1, verdicts, reasons, hits });
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        const MAX_REASONS: usize = 100;
+        self.seconds = to_tenths(self.seconds + other.seconds);
+        self.cases += other.cases;
+        for (own, others) in [(&mut self.verdicts, &other.verdicts), (&mut self.hits, &other.hits)] {
+            others.iter().for_each(|(key, count)| *own.entry(key.clone()).or_default() += count);
+        }
+        for (reason, count) in &other.reasons {
+            let has_room = self.reasons.len() < MAX_REASONS || self.reasons.contains_key(reason);
+            *self.reasons.entry(if has_room { reason } else { "other" }.to_owned()).or_default() += count;
+        }
+    }
+}
+
+impl Part {
+    /// Samples get rarer as time goes on, so that a week has few more than an hour.
+    pub fn sample_coverage(&mut self, seconds: f64, blocks: usize) {
+        let (last_time, last_blocks) = self.coverage.last().copied().unwrap_or((-1.0, 0));
+        if blocks > last_blocks && seconds >= 1.1 * last_time + 0.5 {
+            self.coverage.push((to_tenths(seconds), blocks));
+        }
+    }
+
+    /// Of two parts of one name, the greater holds what the other does.
+    pub fn progress(&self) -> impl PartialOrd {
+        (self.counts.cases, self.has_ended, self.counts.seconds)
+    }
+}
+
+pub fn to_tenths(seconds: f64) -> f64 {
+    (seconds * 10.0).round() / 10.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cursor_gives_exactly_the_positions_that_did_not_finish() {
+        let mut cursor = Cursor::default();
+        [0, 4, 2, 5].into_iter().for_each(|position| cursor.finish(position));
+        assert_eq!(cursor.remaining().take(4).collect::<Vec<_>>(), [1, 3, 6, 7]);
+    }
+}

@@ -1,0 +1,203 @@
+//! A finding as a test for lit and FileCheck, which fails until the fault is mended.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use mlir_hunt_oracle::{Device, Evidence, Kind, Oracle, Source, StockResult};
+
+use super::Reproduction;
+use super::reproduction::{PERTURB, RUNTIME_LIBRARIES, quoted};
+use crate::store::{StoredFinding, at, unusable};
+use crate::{Error, describe};
+
+const CONFIGURATION: &str = r#"# Run with `lit .`, or with `lit . -Dtoolchain=DIR` for tools that are not on PATH.
+import glob, os, shlex, shutil
+import lit.formats
+
+config.name = "mlir-hunt"
+config.suffixes = [".mlir"]
+config.test_format = lit.formats.ShTest()
+toolchain = lit_config.params.get("toolchain")
+first = [os.path.join(os.path.abspath(toolchain), "bin")] if toolchain else []
+config.environment["PATH"] = path = os.pathsep.join(first + [os.environ["PATH"]])
+opt = shutil.which("mlir-opt", path=path) or lit_config.fatal("there is no mlir-opt")
+prefix = os.path.dirname(os.path.dirname(os.path.realpath(opt)))
+for name in ["mlir_c_runner_utils", "mlir_runner_utils", "mlir_async_runtime"]:
+    for library in sorted(glob.glob(f"{glob.escape(prefix)}/lib/lib{name}.so*"))[:1]:
+        config.substitutions.append((f"%{name}", shlex.quote(library)))
+config.substitutions.append(("%mlir_hunt", f"mlir-hunt --toolchain {shlex.quote(prefix)}"))
+if shutil.which("mlir-hunt", path=path):
+    config.available_features.add("mlir-hunt")
+"#;
+/// Stands for the `%` of our own substitutions while those in the user's text are doubled. No command can hold it.
+const SUBSTITUTION: char = '\0';
+const TIMEOUT: &str = "timeout 20 ";
+
+#[derive(Default)]
+struct Test {
+    commands: Vec<String>,
+    /// Of the FileCheck that the last command is piped into.
+    options: String,
+    /// Each after the prefix.
+    checks: Vec<String>,
+    needs_mlir_hunt: bool,
+    is_of_lowered_program: bool,
+}
+
+/// Writes `ID.mlir`, and into an empty folder a `lit.cfg.py` too. No file with other contents is replaced.
+pub fn export_test(oracle: &mut Oracle, finding: &Path, out: &Path) -> Result<PathBuf, Error> {
+    let stored = StoredFinding::read(finding)?;
+    let case = stored.record.case(oracle.quickest(), &Source::whole(stored.reduced.as_bytes()), None)?;
+    let runnable = describe::runnable(oracle, &case)?;
+    let test = Test::of(&Reproduction::new(&stored, &runnable, oracle));
+    let mut entries =
+        fs::create_dir_all(out).and_then(|()| fs::read_dir(out)).or_else(|error| unusable(out, error))?;
+    if entries.next().is_none() {
+        create(&out.join("lit.cfg.py"), CONFIGURATION)?;
+    }
+    let path = out.join(&stored.record.id).with_extension("mlir");
+    if let Some(route) = stored.record.route_text.as_ref().filter(|_| test.needs_mlir_hunt) {
+        create(&path.with_extension("toml"), route)?;
+    }
+    create(&path, &test.text(&stored)).map(|()| path)
+}
+
+fn create(path: &Path, text: &str) -> Result<(), Error> {
+    match File::create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            match at(path, fs::read(path))? == text.as_bytes() {
+                true => Ok(()),
+                false => unusable(path, "this file has other contents, and is left as it is"),
+            }
+        }
+        file => at(path, file.and_then(|mut file| file.write_all(text.as_bytes()))),
+    }
+}
+
+/// For what `mlir-runner` prints, if that can be told.
+fn output_checks(expected: &str, result_type: &str) -> Option<Vec<String>> {
+    let check = |line: &str| {
+        Some(
+            match line
+                .strip_prefix("[returns 0x")
+                .and_then(|rest| u64::from_str_radix(rest.strip_suffix(']')?, 16).ok())
+            {
+                Some(bits) if result_type == "i32" => format!(": {}", bits as i32),
+                Some(bits) if result_type == "i64" => format!(": {}", bits as i64),
+                Some(_) => return None,
+                None if line.starts_with("[aborts: ") || line.contains('\r') => return None,
+                // An address and the sign of a NaN vary from run to run.
+                None if line.contains("base@") => ": {{.*base@.*}}".to_owned(),
+                None if line.contains("nan") => ": {{.*nan.*}}".to_owned(),
+                None => format!("{{LITERAL}}: {line}"),
+            },
+        )
+    };
+    expected.lines().filter(|line| !line.trim().is_empty()).map(check).collect()
+}
+
+impl Test {
+    fn of(reproduction: &Reproduction) -> Self {
+        let Reproduction { record, runnable, opt, .. } = reproduction;
+        let (file, is_decorated) = (format!("{SUBSTITUTION}s"), reproduction.is_decorated());
+        let timeout = if record.kind == Kind::Hang { TIMEOUT } else { "" };
+        let lower = match is_decorated {
+            true => format!("cat {file}"),
+            false => reproduction.run_passes(&file, &runnable.pipeline.to_string()),
+        };
+        let of_lowered = |command| Self {
+            commands: vec![command],
+            is_of_lowered_program: is_decorated,
+            ..Self::default()
+        };
+        let is_module = vec![": \"builtin.module\"".to_owned()];
+        let shows_on_stock = matches!(record.stock_runtime, StockResult::Yes(_) | StockResult::OnOneCore(_));
+        let expected = record.expected.as_ref().filter(|_| shows_on_stock && !reproduction.has_gpu());
+        if let Some((_, option)) = reproduction.round_trip() {
+            let generic = format!("{opt} --mlir-print-op-generic");
+            let commands = vec![
+                format!("{generic} {file} -o {SUBSTITUTION}t"),
+                format!("{opt} {file}{option} | {generic} | diff {SUBSTITUTION}t -"),
+                format!("cat {SUBSTITUTION}t"),
+            ];
+            Self { commands, checks: is_module, ..Self::default() }
+        } else if record.evidence == Evidence::Pass {
+            let perturb = if record.kind == Kind::Crash { format!("env {PERTURB}") } else { String::new() };
+            let run = reproduction.run_passes(&file, &record.pipeline);
+            let left =
+                record.message.strip_suffix("` is left unlowered").and_then(|rest| rest.strip_prefix('`'));
+            let options =
+                left.map(|name| format!(" --implicit-check-not={}", quoted(&format!("\"{name}\""))));
+            let commands = vec![format!("{perturb}{timeout}{run} --mlir-print-op-generic")];
+            Self { commands, options: options.unwrap_or_default(), checks: is_module, ..Self::default() }
+        } else if record.evidence == Evidence::Backend {
+            let stages =
+                reproduction.back_end().split(" | ").map(|stage| format!("{timeout}{stage}")).join(" | ");
+            Self { checks: vec![": main".to_owned()], ..of_lowered(format!("{lower} | {stages}")) }
+        } else if let Some(checks) = expected.and_then(|it| output_checks(it, &reproduction.result_type())) {
+            let libraries = RUNTIME_LIBRARIES.map(|name| format!("{SUBSTITUTION}{name}")).join(",");
+            let runner = reproduction.runner().replacen("stdbuf", &format!("{TIMEOUT}stdbuf"), 1);
+            let options =
+                " --allow-empty --match-full-lines --implicit-check-not='{{[^[:space:]]}}'".to_owned();
+            Self {
+                options,
+                checks,
+                ..of_lowered(format!("{lower} | env {runner} --shared-libs={libraries}"))
+            }
+        } else {
+            Self::through_mlir_hunt(reproduction)
+        }
+    }
+
+    /// For a fault that no stock tool sees. Another fault further down the route does not fail it.
+    fn through_mlir_hunt(Reproduction { record, .. }: &Reproduction) -> Self {
+        let route = match record.route_text {
+            Some(_) => format!("{SUBSTITUTION}S/{}.toml", record.id),
+            None => quoted(&record.route),
+        };
+        let (passes, level) = (quoted(&record.pipeline), record.opt_level.unwrap_or_default());
+        let mut check = format!("{SUBSTITUTION}mlir_hunt check - --route={route} --passes={passes} -{level}");
+        check.extend((record.device != Some(Device::Cuda)).then_some(" --device=sim"));
+        check.extend((record.evidence == Evidence::StockRuntime).then_some(" --stock-runtime"));
+        Self {
+            commands: vec![
+                format!("{check} < {SUBSTITUTION}s > {SUBSTITUTION}t || true"),
+                format!("cat {SUBSTITUTION}t"),
+            ],
+            options: format!(
+                " --implicit-check-not={}",
+                quoted(&format!("{} in {}", record.kind, record.pass))
+            ),
+            checks: vec![": -: {{ok|finding}}".to_owned()],
+            needs_mlir_hunt: true,
+            is_of_lowered_program: false,
+        }
+    }
+
+    fn text(mut self, stored: &StoredFinding) -> String {
+        let program = if self.is_of_lowered_program { stored.decorated.trim_end() } else { stored.program() };
+        let about =
+            format!("{} ({})", stored.record.signature, stored.record.toolchain).replace(['\r', '\n'], " ");
+        let is_unused = |prefix: &String| !program.contains(prefix) && !about.contains(prefix);
+        let prefix =
+            (0..).map(|more| "CHECK".to_owned() + &"ED".repeat(more)).find(is_unused).unwrap_or_default();
+        let choice = if prefix == "CHECK" { String::new() } else { format!(" --check-prefix={prefix}") };
+        if self.checks.is_empty() {
+            self.checks.push("-NOT: {{.}}".to_owned());
+        }
+        if let Some(last) = self.commands.last_mut() {
+            *last += &format!(" | FileCheck {SUBSTITUTION}s{choice}{}", self.options);
+        }
+        let for_lit = |command: &String| {
+            let command = command.replace(['\r', '\n'], " ").replace('%', "%%").replace(SUBSTITUTION, "%");
+            format!("// RUN: {command}\n")
+        };
+        let requirement = if self.needs_mlir_hunt { "// REQUIRES: mlir-hunt\n" } else { "" };
+        let commands: String = self.commands.iter().map(for_lit).collect();
+        let checks: String = self.checks.iter().map(|check| format!("// {prefix}{check}\n")).collect();
+        // lit reads no further than `END.`, so nothing in the program can pass for a command.
+        format!("{requirement}{commands}// END.\n\n// Found by mlir-hunt: {about}\n\n{checks}\n{program}\n")
+    }
+}

@@ -1,0 +1,62 @@
+//! `summary.md`, for a CI job's page.
+
+use std::fmt::Write;
+
+use super::Overview;
+use super::markdown::{block, code};
+
+/// GitHub refuses a summary of more than 1 MiB.
+const MOST_LISTED: usize = 200;
+const MOST_SHOWN: usize = 25;
+const LONGEST_SHOWN: usize = 8_000;
+const LONGEST_LINE: usize = 400;
+
+fn line(text: &str) -> String {
+    code(&text.chars().take(LONGEST_LINE).collect::<String>())
+}
+
+fn list(title: &str, items: Vec<String>) -> String {
+    let rest =
+        items.len().checked_sub(MOST_LISTED).filter(|&rest| rest > 0).map(|rest| format!("and {rest} more"));
+    let lines: String =
+        items.into_iter().take(MOST_LISTED).chain(rest).map(|item| format!("- {item}\n")).collect();
+    if lines.is_empty() { lines } else { format!("\n## {title}\n\n{lines}") }
+}
+
+pub fn markdown(overview: &Overview) -> String {
+    let Overview { campaign, findings, known, fixed, warnings, has_known_list } = overview;
+    let mut text = format!(
+        "# mlir-hunt: {}\n\n{} on {}.",
+        overview.headline(),
+        overview.effort(),
+        line(&campaign.toolchain)
+    );
+    if *has_known_list {
+        let _ = write!(
+            text,
+            " Of the known findings, {} showed again and {} no longer show.",
+            known.len(),
+            fixed.len()
+        );
+    }
+    text += "\n";
+    text += &list("Warnings", warnings.clone());
+    let items = findings.iter().map(|finding| {
+        let record = &finding.record;
+        format!(
+            "{}: {} ops, {} hits, in {}",
+            line(&record.signature),
+            record.ops,
+            record.hits,
+            code(&record.id)
+        )
+    });
+    text += &list("Findings", items.collect());
+    text += &list("Fixed", fixed.iter().map(|signature| line(signature)).collect());
+    for finding in findings.iter().filter(|finding| finding.reduced.len() <= LONGEST_SHOWN).take(MOST_SHOWN) {
+        // An ID has only letters, digits and hyphens.
+        let (id, program) = (&finding.record.id, block("mlir", &finding.reduced));
+        let _ = write!(text, "\n<details><summary>{id}</summary>\n\n{program}\n</details>\n");
+    }
+    text
+}

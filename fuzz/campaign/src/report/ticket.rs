@@ -1,0 +1,131 @@
+//! `report.md`: what a maintainer asks for in a bug report.
+
+use std::fmt::Write;
+
+use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
+use mlir_hunt_oracle::{Device, DeviceResult, Evidence, Kind, StockResult};
+
+use super::Reproduction;
+use super::markdown::{block, code};
+use crate::FindingRecord;
+use crate::store::DECORATED_FILE;
+
+pub fn markdown(reproduction: &Reproduction) -> String {
+    let Reproduction { stored, record, runnable, .. } = reproduction;
+    let pass = code(&record.pass);
+    let deed = match (record.kind, record.evidence) {
+        (Kind::Crash, _) => "crashes",
+        (Kind::InvalidIr, _) => "makes IR that does not verify",
+        (Kind::Rejected, _) => "fails on valid input",
+        (Kind::Hang, Evidence::Pass | Evidence::Backend) => "does not terminate",
+        (Kind::Hang, _) => "makes a program hang",
+        (Kind::RuntimeFault, _) => "makes a program fault at run time",
+        (Kind::Leak, _) => "makes a program leak",
+        _ => "changes the result of a program",
+    };
+    let title = reproduction.round_trip().map_or_else(
+        || format!("{pass} {deed}"),
+        |(form, _)| format!("A module does not survive a round trip through {form}"),
+    );
+    let mut text = format!("# [mlir] {title}\n\n{}\n", block("text", &record.message));
+    let mut section = |title: &str, body: &str| _ = write!(text, "## {title}\n\n{}\n\n", body.trim_end());
+    let memory = match runnable.route.memory_model() {
+        MemoryModel::Managed => " Its allocations are taken to be managed memory, which a GPU can reach.",
+        _ => "",
+    };
+    let is_defined =
+        interpret_with(&runnable.program, DEFAULT_FUEL, runnable.route.memory_model()).ending.is_ok();
+    let quality = if is_defined { "is free of undefined behaviour and races" } else { "verifies" };
+    section(
+        "Program",
+        &format!("Save as `reduced.mlir`. It {quality}.{memory}\n\n{}", block("mlir", stored.program())),
+    );
+    if !stored.decorated.is_empty() {
+        let how = "It is the program in the LLVM dialect, with attributes that are true of it.";
+        section(
+            "Lowered",
+            &format!("Save as `{DECORATED_FILE}`. {how}\n\n{}", block("mlir", &stored.decorated)),
+        );
+    }
+    section("Reproduce", &block("sh", &reproduction.script()));
+    if let (Some(expected), Some(actual)) = (&record.expected, &record.actual) {
+        let shown = |output: &str| {
+            if output.is_empty() {
+                "It prints nothing and returns.".to_owned()
+            } else {
+                block("text", output)
+            }
+        };
+        section("Expected", &shown(expected));
+        section(
+            "Actual",
+            &format!("{}\n\n{}\n\n{}", witness(record), shown(actual).trim_end(), on_stock(record)),
+        );
+    }
+    if let Some(how) = &record.elimination {
+        section("Blame", &format!("{pass} is named by elimination: {how}."));
+    }
+    if !record.frames.is_empty() {
+        section("Stack", &block("text", &record.frames.join("\n")));
+    }
+    for (when, ir) in [("Before", &stored.before), ("After", &stored.after)] {
+        // Further down, the IR is too long for a tracker.
+        if record.opt_level.is_none() && !["", stored.program()].contains(&ir.trim_end()) {
+            section(&format!("{when} {pass}"), &block("mlir", ir));
+        }
+    }
+    text + &format!(
+        "Found and reduced by a fuzzer, mlir-hunt {}, on {}.\n",
+        env!("CARGO_PKG_VERSION"),
+        code(&record.toolchain)
+    )
+}
+
+fn device_name(device: Device) -> &'static str {
+    if device == Device::Cuda { "a GPU, through CUDA" } else { "a PTX simulator" }
+}
+
+fn witness(record: &FindingRecord) -> String {
+    if let Some(device) = record.device {
+        return format!(
+            "From the compiled program, with its kernels on {}, and a runtime that checks its callers.",
+            device_name(device)
+        );
+    }
+    let witness = match record.evidence {
+        Evidence::Interpreter => {
+            "From a reference interpreter, on the pass's output. Its input gives the expected result."
+        }
+        Evidence::StockRuntime => "From the compiled program, on MLIR's async runtime held to one core.",
+        _ => "From the compiled program, on an async runtime that checks its callers.",
+    };
+    witness.to_owned()
+}
+
+fn on_stock(record: &FindingRecord) -> String {
+    match (&record.on_device, record.device) {
+        (_, Some(_)) => return String::new(),
+        (Some(DeviceResult { device, actual: Some(actual), .. }), _) => {
+            return format!(
+                "Compiled, with its kernels on {}:\n\n{}",
+                device_name(*device),
+                block("text", actual)
+            );
+        }
+        (Some(DeviceResult { device, .. }), _) => {
+            return format!(
+                "Compiled, with its kernels on {}, it gave the expected result in every run tried.",
+                device_name(*device)
+            );
+        }
+        (None, _) => {}
+    }
+    match &record.stock_runtime {
+        _ if record.evidence == Evidence::StockRuntime => "It depends on timing: under `mlir-runner` it may take several runs, or a task that does more work.".to_owned(),
+        StockResult::Yes(actual) | StockResult::OnOneCore(actual) if Some(actual) == record.actual.as_ref() => "The same happens on MLIR's own runtime.".to_owned(),
+        StockResult::Yes(actual) | StockResult::OnOneCore(actual) => format!("On MLIR's own runtime:\n\n{}", block("text", actual)),
+        StockResult::No if record.kind == Kind::Leak => "MLIR's own runtime looks for leaks only in a build with assertions.".to_owned(),
+        StockResult::No => "On MLIR's own runtime the program gave the expected result in every run tried: that runtime does not check for this.".to_owned(),
+        StockResult::NotRun => "The program could not be tried on MLIR's own runtime.".to_owned(),
+    }
+}

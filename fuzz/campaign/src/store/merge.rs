@@ -1,0 +1,86 @@
+//! Adds campaigns to a folder. Doing so again, or in another order, gives the same totals and the same leading cases.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::disk::{at, entries, read_json, unusable};
+use super::finding::{add_example, examples};
+use super::{Access, COVERAGE_FILES, Contents, ERRORS_FOLDER, INPUTS_FOLDER, Store, StoredFinding};
+use crate::{CampaignRecord, Error};
+
+#[non_exhaustive]
+pub struct Merged {
+    pub campaign: CampaignRecord,
+    pub findings: usize,
+    /// Shards that are absent, or were cut short.
+    pub gaps: Vec<String>,
+    /// Why sources were left out. One broken shard must not cost the night's others.
+    pub refusals: Vec<Error>,
+}
+
+pub fn merge(out: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
+    let (mut store, mut refusals) = (None, Vec::new());
+    for source in sources {
+        let read = Contents::read(source).and_then(|contents| Ok((contents.stored_findings()?, contents)));
+        let Ok((findings, contents)) = read.map_err(|error| refusals.push(error)) else { continue };
+        let theirs = &contents.campaign.toolchain;
+        let store = match &mut store {
+            Some(store) => store,
+            empty => empty.insert(Store::open(out, theirs, Access::Exclusive)?),
+        };
+        let ours = &store.contents.campaign.toolchain;
+        if ours == theirs {
+            store.absorb(&contents, &findings)?;
+        } else {
+            refusals.extend(
+                unusable::<()>(source, format!("it is a campaign on {theirs}, and the others are on {ours}"))
+                    .err(),
+            );
+        }
+    }
+    let Some(mut store) = store else {
+        return refusals.into_iter().next().map_or_else(|| unusable(out, "there is nothing to merge"), Err);
+    };
+    store.check_room()?;
+    let Contents { campaign, findings, .. } = store.contents;
+    Ok(Merged { gaps: campaign.gaps(), campaign, findings: findings.len(), refusals })
+}
+
+fn blocks_reached(folder: &Path) -> Option<usize> {
+    #[derive(serde::Deserialize)]
+    struct Coverage {
+        reached: usize,
+    }
+    read_json(&folder.join(COVERAGE_FILES[1])).ok().map(|coverage: Coverage| coverage.reached)
+}
+
+impl Store {
+    fn absorb(&mut self, source: &Contents, findings: &[StoredFinding]) -> Result<(), Error> {
+        self.remember(&source.known)?;
+        for finding in findings {
+            self.add(finding, |it| (it.record.ops, it.record.rank(), it.reduced.len(), it.reduced.clone()))?;
+            let folder = self.contents.folder_of(&finding.record.id);
+            for example in examples(&source.folder_of(&finding.record.id))? {
+                self.in_turn(|store| add_example(&folder, &example, &store.staging))?;
+            }
+        }
+        let mut files =
+            [entries(&source.folder.join(INPUTS_FOLDER))?, entries(&source.folder.join(ERRORS_FOLDER))?]
+                .concat();
+        if blocks_reached(&source.folder) > blocks_reached(&self.contents.folder) {
+            files.extend(COVERAGE_FILES.map(|name| source.folder.join(name)));
+        }
+        for file in files.iter().filter(|file| file.is_file()) {
+            self.write(file.strip_prefix(&source.folder).unwrap_or(file), at(file, fs::read(file))?)?;
+        }
+        self.change_campaign(|campaign| {
+            for (name, theirs) in &source.campaign.parts {
+                if campaign.parts.get(name).is_none_or(|ours| ours.progress() < theirs.progress()) {
+                    campaign.parts.insert(name.clone(), theirs.clone());
+                    campaign.seed = source.campaign.seed;
+                }
+            }
+        })?;
+        self.renew_hits()
+    }
+}
