@@ -100,7 +100,7 @@ impl Oracle {
     }
 
     pub(crate) fn has_other_version(&self) -> bool {
-        self.toolchain().is_some_and(|toolchain| !toolchain.has_linked_major_version())
+        self.toolchain().is_some_and(|toolchain| !toolchain.is_of_linked_release())
     }
 
     /// Whether a complaint about the input is only that this version lacks something that the linked one has.

@@ -34,8 +34,12 @@ impl Fit {
             return Ok(Self { routes: routes.iter().cloned().map(Some).collect(), ..Self::default() });
         }
         let lacking = oracle.lacking_passes(routes)?;
-        let is_absent = |pass: &Pass| lacking.contains(&Pass { options: Vec::new(), ..pass.clone() });
-        let passes = lacking.iter().filter(|pass| pass.options.is_empty() || !is_absent(pass));
+
+        // A pass may need an option to run at all.
+        let trials = routes.iter().flat_map(|route| route.trial_passes()).collect_vec();
+        let is_absent =
+            |pass: &Pass| trials.iter().all(|trial| trial.name != pass.name || lacking.contains(trial));
+        let passes = lacking.iter().filter(|pass| pass.options.is_empty() == is_absent(pass));
         let features = unread_features(oracle, routes)?;
         let mut fit = Self { passes: passes.cloned().collect(), features, ..Self::default() };
         for route in routes {

@@ -164,6 +164,10 @@ pub enum Feature {
     DeviceDiscards,
     DeviceZeros,
     DevicePrivateWrites,
+
+    /// A feature's place decides which part of a gene draws it, so new ones go here.
+    ArithExactDivision,
+    ScfUnsignedBounds,
 }
 
 impl Feature {
@@ -179,6 +183,8 @@ impl Feature {
     pub(crate) fn is_drawn(self, mut gene: Gene) -> bool {
         let eighths = match self {
             Self::ArithBasic
+            | Self::ArithExactDivision
+            | Self::ScfUnsignedBounds
             | Self::GpuKernels
             | Self::GpuLibdevice
             | Self::UnloweredTokens

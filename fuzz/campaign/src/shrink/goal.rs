@@ -9,6 +9,8 @@ use super::{FUEL, Milestone};
 
 /// What a test counts for if it ran until its time was up.
 const TESTS_PER_TIMEOUT: u64 = 15;
+/// A toolchain gets more time, and is tried in a batch and then alone.
+const TESTS_PER_TIMEOUT_OF_TOOLCHAIN: u64 = 100;
 /// Reducing a hang is mostly waiting, so that waits less. The result is confirmed with all the time.
 const PATIENCE_WITH_HANGS: f64 = 0.15;
 const PATIENCE_TO_CONFIRM: f64 = 4.0;
@@ -34,7 +36,11 @@ impl Goal {
         };
         // An invalid candidate is an error to the oracle, and here just not interesting.
         let found = verdict.ok().and_then(Verdict::into_finding);
-        let tests = if found.as_ref().is_some_and(has_timed_out) { TESTS_PER_TIMEOUT } else { 1 };
+        let tests = match found.as_ref().is_some_and(has_timed_out) {
+            true if oracle.toolchain().is_some() => TESTS_PER_TIMEOUT_OF_TOOLCHAIN,
+            true => TESTS_PER_TIMEOUT,
+            false => 1,
+        };
         let milestone = found.filter(|found| found.still_shows(wanted)).map(|found| {
             // A quick verdict on an execution names only a first suspect.
             let is_caught = matches!(found.evidence, Evidence::Pass | Evidence::Interpreter);

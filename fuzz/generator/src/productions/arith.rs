@@ -102,7 +102,7 @@ pub fn shift(g: &mut Generator) -> Option<()> {
 pub fn flagged(g: &mut Generator) -> Option<()> {
     let ty = g.type_where(|ty| !is_float(ty) && width_of(ty) >= 4)?;
     let ([a, b], width) = (g.pair(&ty), i64::from(width_of(&ty)));
-    let op = if g.one_in(4) {
+    let op = if g.tries(crate::Feature::ArithExactDivision, 4) {
         let (name, divisor) =
             g.pick(&[("arith.divsi", 4), ("arith.divui", 4), ("arith.shrsi", 2), ("arith.shrui", 2)]);
         let operands = [g.compute_with("arith.andi", a, -4), g.known(divisor, &ty)];

@@ -90,7 +90,8 @@ pub fn counter_type(g: &mut Generator) -> Type {
 pub fn for_loop(g: &mut Generator) -> Option<()> {
     g.may_nest()?;
     let (counter, types) = (counter_type(g), g.result_types());
-    let (initial, is_unsigned) = (g.values(&types), counter != Type::Index && g.one_in(4));
+    let (initial, is_unsigned) =
+        (g.values(&types), counter != Type::Index && g.tries(crate::Feature::ScfUnsignedBounds, 4));
     let op = g.in_context(|g| {
         let mut range = g.range(!is_unsigned);
         // Unsigned bounds are worth having where a signed comparison would differ.

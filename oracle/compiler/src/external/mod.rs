@@ -124,7 +124,7 @@ impl External {
         } else if self.step == 0 {
             return Ok(self.trace.native.is_some());
         }
-        Ok(self.reading(linked)?.is_some_and(|reading| !reading.has_new_properties))
+        Ok(self.reading(linked)?.is_some_and(|reading| !reading.is_doubtful))
     }
 
     /// Whether each plan can be carried out, without asking why not.
@@ -163,8 +163,9 @@ impl External {
         self.trace = self.foreseen(linked, plan)?;
         let Err(failure) = self.check_loaded(linked) else { return Ok(()) };
         self.trace.snapshots.clear();
-        let Some(native) = &self.trace.native else { return Err(failure) };
-        // The fault may be the printer's.
+        // The fault may be the printer's. But in generic form an enum is a number, which another release may misread.
+        let native = self.trace.native.as_ref().filter(|_| self.programs.toolchain.is_of_linked_release());
+        let Some(native) = native else { return Err(failure) };
         self.trace.handed = native.generic.clone().into_bytes();
         self.check_loaded(linked).map_err(|_| {
             self.trace.snapshots.clear();
@@ -207,7 +208,8 @@ impl External {
             return Ok(reading.clone());
         }
         let custom = || custom.or_else(|| Some(self.programs.opt(&[], generic.as_bytes()).ok()?.text()));
-        let reading = spelling::read(linked, &generic, custom)?;
+        let reading =
+            spelling::read(linked, &generic, custom, self.programs.toolchain.is_of_linked_release())?;
         Ok(self.last_read.insert((generic, reading)).1.clone())
     }
 

@@ -53,12 +53,15 @@ impl Programs {
     /// The generic form of what the passes make.
     pub fn run_passes(&self, passes: &[String], input: &[u8]) -> Result<String, Failure> {
         let option = pipeline_option(passes);
+        // IR that does not verify may crash the printer.
+        let passes_succeed = || {
+            matches!(
+                self.opt(&[&option, GENERIC, "--verify-each=false"], input),
+                Ok(_) | Err(Failure::Crash(_))
+            )
+        };
         match self.opt(&[&option, GENERIC], input) {
-            Err(Failure::Refused(diagnostic))
-                if self.opt(&[&option, GENERIC, "--verify-each=false"], input).is_ok() =>
-            {
-                Err(Failure::InvalidIr(diagnostic))
-            }
+            Err(Failure::Refused(diagnostic)) if passes_succeed() => Err(Failure::InvalidIr(diagnostic)),
             result => Ok(result?.text()),
         }
     }

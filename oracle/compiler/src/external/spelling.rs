@@ -1,7 +1,7 @@
 //! Carries a module from the linked MLIR to another version, and back.
 //!
-//! Neither form is enough alone. Generic form changes more often, and MLIR drops a property that it does not know
-//! without a word. Custom syntax changes less, but some printers lose things. So each crossing is checked.
+//! Neither form is enough alone. Generic form changes more often, and its enums are numbers that may shift, and MLIR drops a
+//! property that it does not know without a word. Custom syntax changes less, but some printers lose things. So each crossing is checked.
 
 use mlir_hunt_ir::{Module, Op};
 
@@ -21,8 +21,8 @@ pub struct Native {
 #[derive(Clone)]
 pub struct Reading {
     pub generic: String,
-    /// Whether some op has a property that the linked MLIR does not know, and so the interpreter would not heed.
-    pub has_new_properties: bool,
+    /// Whether something may have been lost on the way, such as a property that the interpreter would not heed.
+    pub is_doubtful: bool,
 }
 
 /// `None` if the linked MLIR cannot read it.
@@ -52,20 +52,35 @@ pub fn read(
     linked: &mut Linked,
     generic: &str,
     custom: impl FnOnce() -> Option<String>,
+    is_same_release: bool,
 ) -> Result<Option<Reading>, Failure> {
     let Ok(theirs) = generic.parse::<Module>() else { return Ok(None) };
-    if let Some((generic, ours)) = reprint(linked, generic.as_bytes())?
-        && theirs.first_difference(&ours).is_none()
-    {
-        return Ok(Some(Reading { generic, has_new_properties: false }));
+    let as_it_is =
+        reprint(linked, generic.as_bytes())?.filter(|(_, ours)| theirs.first_difference(ours).is_none());
+    let as_it_is = as_it_is.map(|(generic, _)| Reading { generic, is_doubtful: !is_same_release });
+    if as_it_is.is_some() && is_same_release {
+        return Ok(as_it_is);
     }
-    let Some(custom) = custom() else { return Ok(None) };
-    let Some((generic, ours)) = reprint(linked, custom.as_bytes())? else { return Ok(None) };
+    let Some((generic, ours)) = custom().map_or(Ok(None), |custom| reprint(linked, custom.as_bytes()))?
+    else {
+        return Ok(as_it_is);
+    };
     let outline =
         |module: &Module| module.ops().map(|op| (op.name.clone(), op.operands.len())).collect::<Vec<_>>();
-    let has_new_properties =
-        pairs(&theirs, &ours).any(|(theirs, ours)| demoted_property(theirs, ours).is_some());
-    Ok((outline(&theirs) == outline(&ours)).then_some(Reading { generic, has_new_properties }))
+    Ok(match as_it_is {
+        // Custom syntax is asked only what the numbers mean.
+        Some(reading) if !pairs(&theirs, &ours).any(|(theirs, ours)| renumbers(theirs, ours)) => {
+            Some(Reading { is_doubtful: false, ..reading })
+        }
+        as_it_is if outline(&theirs) != outline(&ours) => as_it_is,
+        as_it_is => {
+            let is_doubtful = pairs(&theirs, &ours).any(|(theirs, ours)| {
+                demoted_property(theirs, ours).is_some()
+                    || as_it_is.is_some() && loses_a_property(theirs, ours)
+            });
+            Some(Reading { generic, is_doubtful })
+        }
+    })
 }
 
 /// How the toolchain has misread a program that it accepted.
@@ -89,6 +104,13 @@ pub fn misreading(program: &Native, snapshot: &Snapshot, reading: Option<Reading
 
 fn pairs<'m>(first: &'m Module, second: &'m Module) -> impl Iterator<Item = (&'m Op, &'m Op)> {
     first.ops().zip(second.ops())
+}
+
+fn renumbers(old: &Op, new: &Op) -> bool {
+    let number = |op: &Op, name| op.attribute(name)?.as_integer();
+    old.properties
+        .iter()
+        .any(|(name, _)| number(old, name).zip(number(new, name)).is_some_and(|(a, b)| a != b))
 }
 
 fn loses_a_property(old: &Op, new: &Op) -> bool {

@@ -90,8 +90,11 @@ impl Toolchain {
     }
 
     /// Whether its ops and passes can be taken to promise what the linked ones do.
-    pub fn has_linked_major_version(&self) -> bool {
-        self.version.as_ref().is_some_and(|own| own.split('.').next() == crate::version().split('.').next())
+    /// Snapshots of the main branch have the minor version 0, and so do not pass for the release that follows.
+    pub fn is_of_linked_release(&self) -> bool {
+        self.version
+            .as_ref()
+            .is_some_and(|own| own.split('.').take(2).eq(crate::version().split('.').take(2)))
     }
 
     fn opt_tool_name(&self) -> String {
