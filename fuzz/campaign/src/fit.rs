@@ -1,6 +1,6 @@
 //! What a campaign leaves out so that a toolchain of another version can take its cases.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -10,8 +10,10 @@ use mlir_hunt_oracle::{Error, ExecutionPlan, OptLevel, Oracle, Pass, Pipeline, R
 use crate::draw::program_for_seed;
 
 /// Enough for each feature to be seen several times with and without each other.
-const PROGRAMS_PER_ROUTE: u64 = 48;
-const OPS_PER_PROGRAM: usize = 50;
+const PROGRAMS_PER_FEATURE: usize = 12;
+/// Making a program costs far less than trying it, so many are made to find those with rare features.
+const CANDIDATES_PER_ROUTE: u64 = 500;
+const OPS_PER_PROGRAM: usize = 30;
 
 /// What a toolchain lacks of some routes. The linked MLIR lacks nothing.
 #[derive(Clone, Debug, Default)]
@@ -77,9 +79,16 @@ fn has_async_runtime(oracle: &mut Oracle) -> Result<bool, Error> {
 }
 
 fn unread_features(oracle: &mut Oracle, routes: &[Arc<Route>]) -> Result<Vec<String>, Error> {
-    let seeds = routes.iter().cartesian_product(0..PROGRAMS_PER_ROUTE).zip(0..);
-    let programs: Vec<Program> =
-        seeds.map(|((route, _), seed)| program_for_seed(route, seed, OPS_PER_PROGRAM, false)).collect();
+    let seeds = (0..CANDIDATES_PER_ROUTE).cartesian_product(routes).zip(0..);
+    let candidates = seeds.map(|((_, route), seed)| program_for_seed(route, seed, OPS_PER_PROGRAM, false));
+    let mut seen = BTreeMap::<Feature, usize>::new();
+    let is_needed = |Program { features, .. }: &Program| {
+        let is_needed =
+            features.iter().any(|it| seen.get(it).is_none_or(|&count| count < PROGRAMS_PER_FEATURE));
+        features.iter().filter(|_| is_needed).for_each(|&feature| *seen.entry(feature).or_default() += 1);
+        is_needed
+    };
+    let programs: Vec<Program> = candidates.filter(is_needed).collect();
     let trials: Vec<_> = programs.iter().map(|program| (&program.module, &[][..])).collect();
     let answers = oracle.accepts(&trials)?;
     let samples = programs.iter().map(|program| &program.features).zip(answers).collect();
