@@ -4,20 +4,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::{PROGRAM, hunt, read, stock_tool};
-
-fn findings(campaign: &Path) -> Vec<PathBuf> {
-    mlir_hunt_campaign::finding_folders(campaign).unwrap()
-}
-
-fn json(path: PathBuf) -> Value {
-    serde_json::from_str(&read(path)).unwrap()
-}
+use crate::{PROGRAM, findings, hunt, json, read, stock_tool};
 
 #[test]
 fn a_campaign_is_repeatable_and_its_findings_stand_by_themselves() {

@@ -9,7 +9,10 @@ mod generated;
 mod gpu;
 mod guidance;
 mod inputs;
+mod nightly;
 mod reduce;
+mod reports;
+mod toolchains;
 mod workers;
 
 use std::collections::BTreeSet;
@@ -65,12 +68,33 @@ fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
+fn json(path: impl AsRef<Path>) -> Value {
+    serde_json::from_str(&read(path)).unwrap()
+}
+
+fn findings(campaign: &Path) -> Vec<PathBuf> {
+    mlir_hunt_campaign::finding_folders(campaign).unwrap()
+}
+
+/// A copy of a campaign in `tests/stored`.
+fn stored_campaign(name: &str, scratch: &Path) -> PathBuf {
+    let copied =
+        Command::new("cp").arg("-r").arg(in_project("tests/stored").join(name)).arg(scratch).status();
+    assert!(copied.unwrap().success());
+    scratch.join(name)
+}
+
+/// Where the linked MLIR is installed.
+fn stock_prefix() -> PathBuf {
+    mlir_hunt_compiler::stock_library().ancestors().nth(2).unwrap().to_owned()
+}
+
 fn worker() -> WorkerCommand {
     WorkerCommand::new(PROGRAM)
 }
 
 fn stock_tool(name: &str) -> Command {
-    Command::new(mlir_hunt_compiler::stock_library().parent().unwrap().with_file_name("bin").join(name))
+    Command::new(stock_prefix().join("bin").join(name))
 }
 
 /// A dialect's page must list the ops in MLIR's `header`, and say truly which are generated and interpreted.
@@ -84,7 +108,7 @@ fn assert_manual_lists_ops(dialect: &str, header: &str, generated: &BTreeSet<Str
             listed.insert(name);
         }
     }
-    let include = mlir_hunt_compiler::stock_library().parent().unwrap().with_file_name("include");
+    let include = stock_prefix().join("include");
     let header = read(include.join("mlir/Dialect").join(header));
     let known = header.split('"').filter(|word| word.starts_with(&format!("{dialect}."))).map(str::to_owned);
     assert_eq!(listed, known.collect());

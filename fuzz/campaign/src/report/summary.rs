@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::Overview;
 use super::markdown::{block, code};
+use super::{Overview, counted};
 
 /// GitHub refuses a summary of more than 1 MiB.
 const MOST_LISTED: usize = 200;
@@ -43,13 +43,8 @@ pub fn markdown(overview: &Overview) -> String {
     text += &list("Warnings", warnings.clone());
     let items = findings.iter().map(|finding| {
         let record = &finding.record;
-        format!(
-            "{}: {} ops, {} hits, in {}",
-            line(&record.signature),
-            record.ops,
-            record.hits,
-            code(&record.id)
-        )
+        let (ops, hits) = (counted(record.ops, "op"), counted(record.hits as usize, "hit"));
+        format!("{}: {ops}, {hits}, in {}", line(&record.signature), code(&record.id))
     });
     text += &list("Findings", items.collect());
     text += &list("Fixed", fixed.iter().map(|signature| line(signature)).collect());

@@ -1,0 +1,125 @@
+//! Other builds of MLIR, and passes of the user's own.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::{findings, hunt, in_project, json, stock_prefix, stored_campaign};
+
+/// `tests/plugin`, built.
+pub static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| {
+    let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join("libfaulty.so");
+    let mut command = Command::new("g++");
+    command.args(["-std=c++17", "-shared", "-fPIC", "-w", "-I"]).arg(stock_prefix().join("include"));
+    assert!(
+        command
+            .arg(in_project("tests/plugin/faulty.cpp"))
+            .arg("-o")
+            .arg(&library)
+            .status()
+            .unwrap()
+            .success()
+    );
+    library
+});
+
+/// What scripts/test.sh installs from conda-forge.
+fn mlir_21() -> PathBuf {
+    in_project("target/conda")
+}
+
+#[test]
+fn the_tools_of_the_linked_release_give_the_linked_verdicts() {
+    let scratch = tempfile::tempdir().unwrap();
+    let stored = stored_campaign("format-1", scratch.path());
+    let replayed = hunt!("replay", "--json", stored, "--toolchain", stock_prefix(), "--toolchain", "linked");
+    let lines = replayed.json_lines();
+    assert_eq!(lines.len(), 2 * findings(&stored).len());
+    for pair in lines.chunks(2) {
+        assert_eq!([&pair[0]["state"], &pair[1]["toolchain"]], ["reproduced", "linked"]);
+        assert!(["kind", "pass", "actual"].iter().all(|key| pair[0][key] == pair[1][key]), "{pair:?}");
+    }
+    for program in ["async-basic", "gpu-barrier-shuffle", "acc-tiled"] {
+        let checked = hunt!(
+            "check",
+            in_project(&format!("corpus/programs/{program}.mlir")),
+            "--toolchain",
+            stock_prefix()
+        );
+        assert_eq!(checked.status, 0, "{checked:?}");
+    }
+}
+
+#[test]
+fn a_bisection_skips_a_build_that_cannot_tell() {
+    let scratch = tempfile::tempdir().unwrap();
+    let finding = findings(&stored_campaign("format-1", scratch.path())).remove(0);
+    assert_eq!(hunt!("replay", "--bisect", finding).status, 1);
+    assert_eq!(hunt!("replay", "--bisect", finding, "--toolchain", scratch.path()).status, 125);
+    let broken = scratch.path().join("broken-opt");
+    fs::write(&broken, "#!/bin/sh\nkill -SEGV $$").unwrap();
+    fs::set_permissions(&broken, fs::Permissions::from_mode(0o755)).unwrap();
+    assert_eq!(hunt!("replay", "--bisect", finding, "--opt-tool", broken).status, 125);
+    fs::write(finding.join("reduced.mlir"), "func.func @main() { return }").unwrap();
+    assert_eq!(hunt!("replay", "--bisect", finding).status, 0);
+}
+
+#[test]
+fn a_plugins_miscompilation_is_found_blamed_and_reduced() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (route, out) = (scratch.path().join("mine.toml"), scratch.path().join("out"));
+    let stages = "[[stage]]\npasses = [\"drop-awaits\"]";
+    let features = r#"["core-prints", "memref-buffers", "async-execute", "async-awaits", "async-buffers"]"#;
+    fs::write(&route, format!("name = \"mine\"\nfeatures = {features}\nexecutes = false\n{stages}")).unwrap();
+    let hunted = hunt!(
+        "fuzz",
+        "-j1",
+        "--seed=1",
+        "--cases=6",
+        "--route",
+        route,
+        "--load-pass-plugin",
+        *PLUGIN,
+        "--out",
+        out
+    );
+    assert_eq!(hunted.status, 1, "{hunted:?}");
+    for record in findings(&out).iter().map(|folder| json(folder.join("finding.json"))) {
+        assert!(record["pass"] == "drop-awaits" && record["ops"].as_u64() < Some(15), "{record}");
+    }
+}
+
+#[test]
+#[ignore = "needs conda-forge"]
+fn with_conda_version_drift_is_no_finding() {
+    // The first has an enum that MLIR 21 numbers otherwise, and the second a flag that it lacks too.
+    let program = |flag| {
+        format!(
+            "func.func @main() {{ %m = memref.alloca() : memref<i32> %a = arith.constant 5 : i32 %b = arith.constant 2 : i32
+              memref.store %a, %m[] : memref<i32> %c = arith.divsi %b, %b {flag} : i32
+              %old = memref.atomic_rmw ori %b, %m[] : (i32, memref<i32>) -> i32
+              %new = memref.load %m[] : memref<i32> vector.print %new : i32 return }}"
+        )
+    };
+    for (text, status) in [(program(""), 0), (program("exact"), 3), (program("").replace("ori", "xori"), 3)] {
+        let checked = hunt!("check", "-", "--toolchain", mlir_21(); text);
+        assert_eq!(checked.status, status, "{checked:?}");
+    }
+    let doctor = hunt!("doctor", "--toolchain", mlir_21());
+    assert!(
+        doctor.status == 0
+            && ["acc-implicit-data", "arith-exact-division"].iter().all(|it| doctor.out.contains(it)),
+        "{doctor:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs conda-forge"]
+fn with_conda_a_replay_tells_versions_apart() {
+    let finding = in_project("tests/stored/only-in-mlir-21");
+    let replayed = hunt!("replay", "--json", finding, "--toolchain", mlir_21(), "--toolchain", "linked");
+    let states: Vec<_> = replayed.json_lines().iter().map(|line| line["state"].clone()).collect();
+    assert_eq!(states, ["reproduced", "fixed"]);
+}
