@@ -171,10 +171,9 @@ fn a_dump_has_the_ir_after_every_pass() {
         let (record, dump) = (json(folder.join("finding.json")), hunt!("dump", folder).out);
         let pipeline: mlir_hunt_oracle::Pipeline = record["pipeline"].as_str().unwrap().parse().unwrap();
         assert_eq!(dump.matches("\n// -----\n").count(), pipeline.passes.len());
-        assert!(
-            dump.contains(if record["evidence"] == "pass" { " fails: " } else { "which is blamed" }),
-            "{dump}"
-        );
+        let is_marked =
+            dump.contains(if record["evidence"] == "pass" { " fails: " } else { "which is blamed" });
+        assert_eq!(is_marked, pipeline.passes.iter().any(|pass| record["pass"] == pass.name), "{dump}");
         assert_eq!(finish(stock_tool("mlir-opt").arg("--split-input-file"), dump.as_bytes()).status, 0);
     }
 }

@@ -108,11 +108,8 @@ impl<'a> Hunt<'a> {
 
     /// Runs one job's share of the known findings' reproducers.
     pub fn recheck_known(&self, job: usize) {
-        let (known, Settings { shard, jobs, .. }) =
-            (self.state().store.contents.known.clone(), self.settings);
-        let rechecked = known::recheck(&known, &mut self.settings.oracle(), *shard, (job, *jobs), &|| {
-            self.is_interrupted()
-        });
+        let (known, share) = (self.state().store.contents.known.clone(), (job, self.settings.jobs));
+        let rechecked = known::recheck(&known, &mut self.settings.oracle(), share, &|| self.is_interrupted());
         let mut state = self.state();
         state.tally.part.fixed.extend(rechecked.fixed);
         for (id, signature) in rechecked.aliases {

@@ -72,7 +72,6 @@ pub struct FindingRecord {
 /// How to make a case of a reduced program.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Recipe {
-    pub toolchain: String,
     route: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     route_text: Option<String>,
@@ -138,8 +137,8 @@ impl FindingRecord {
     }
 
     pub(crate) fn recipe(&self) -> Recipe {
-        let Self { toolchain, route, route_text, evidence, opt_level, device, .. } = self.clone();
-        Recipe { toolchain, route, route_text, evidence, opt_level, device }
+        let Self { route, route_text, evidence, opt_level, device, .. } = self.clone();
+        Recipe { route, route_text, evidence, opt_level, device }
     }
 
     /// The case of its reduced program. `device` overrides the one that showed it.

@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn a_list_as_an_editor_saves_it_reads_back_the_same() {
-        let text = "# mine\r\nwrong-result: cse [scf.for x]  \r\n\t@ {\"toolchain\":\"T\",\"route\":\"cpu\",\"evidence\":\"pass\"}\r\n\
+        let text = "# mine\r\nwrong-result: cse [scf.for x]  \r\n\t@ {\"route\":\"cpu\",\"evidence\":\"pass\"}\r\n\
             | module {\r\n|   // # | @\r\n| }\r\n\r\ncrash-cse-0123abcd\r\n";
         let known: Known = text.parse().unwrap();
         let (id, entry) = known.entries().nth(1).unwrap();

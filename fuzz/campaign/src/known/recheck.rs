@@ -6,7 +6,6 @@ use itertools::Itertools;
 use mlir_hunt_oracle::{Case, Oracle, Source, Verdict};
 
 use super::{Known, Signature};
-use crate::Shard;
 
 /// A fault of MLIR's own runtime depends on timing, so one good run says little.
 const TRIES_ON_STOCK_RUNTIME: usize = 8;
@@ -14,36 +13,33 @@ const TRIES_ON_STOCK_RUNTIME: usize = 8;
 #[derive(Default)]
 pub struct Rechecked {
     pub fixed: BTreeSet<String>,
-    /// IDs, each with a further signature of its fault: a build with assertions crashes in other words.
+    /// IDs, each with a further signature of its fault: a build with assertions crashes in other words, and a later
+    /// mlir-hunt may word a signature otherwise.
     pub aliases: Vec<(String, Signature)>,
 }
 
-/// `job` of `jobs` takes its share of the shard's reproducers. Those from another compiler are every shard's, because
-/// all need their aliases.
+/// `job` of `jobs` takes its share. Shards do not share the work, because each needs all aliases.
 pub fn recheck(
     known: &Known,
     oracle: &mut Oracle,
-    shard: Shard,
     (job, jobs): (usize, usize),
     is_interrupted: &dyn Fn() -> bool,
 ) -> Rechecked {
-    let (here, mut rechecked) = (oracle.compiler_name(), Rechecked::default());
-    let reproducers = known.entries().enumerate().filter_map(|(number, (id, entry))| {
-        let (recipe, program) = entry.reproducer.as_ref()?;
-        (shard.owns(number) || recipe.toolchain != here).then_some((id, &entry.signature, recipe, program))
-    });
+    let mut rechecked = Rechecked::default();
+    let reproducers =
+        known.entries().filter_map(|(id, entry)| Some((id, &entry.signature, entry.reproducer.as_ref()?)));
     for batch in
         &reproducers.skip(job).step_by(jobs).take_while(|_| !is_interrupted()).chunks(oracle.batch_size())
     {
-        let cases = batch.filter_map(|(id, signature, recipe, program)| {
+        let cases = batch.filter_map(|(id, signature, (recipe, program))| {
             let case = recipe.case(oracle.quickest(), &Source::whole(program.as_bytes()), "").ok()?;
-            Some((id, signature.as_ref().filter(|_| recipe.toolchain != here), case))
+            Some((id, signature, case))
         });
         let cases = cases.collect_vec();
         // Without foresight, it is only slower.
         let _ = oracle.foresee(cases.iter().map(|(_, _, case)| case));
-        for (id, foreign_signature, case) in cases {
-            match (oracle.judge(&case), foreign_signature) {
+        for (id, signature, case) in cases {
+            match (oracle.judge(&case), signature) {
                 (Ok(Verdict::Ok), _) if stays_fixed(oracle, &case) => _ = rechecked.fixed.insert(id.clone()),
                 (Ok(Verdict::Finding(finding)), Some(old))
                     if (finding.kind, &finding.pass) == (old.kind, &old.pass) =>

@@ -33,6 +33,9 @@ if shutil.which("mlir-hunt", path=path):
 "#;
 /// Stands for the `%` of our own substitutions while those in the user's text are doubled. No command can hold it.
 const SUBSTITUTION: char = '\0';
+/// Quoted, because lit does not do that for a folder with a space in its name.
+const SOURCE: &str = "\"\0s\"";
+const TEMPORARY: &str = "\"\0t\"";
 const TIMEOUT: &str = "timeout 20 ";
 
 #[derive(Default)]
@@ -101,11 +104,11 @@ fn output_checks(expected: &str, result_type: &str) -> Option<Vec<String>> {
 impl Test {
     fn of(reproduction: &Reproduction) -> Self {
         let Reproduction { record, runnable, opt, .. } = reproduction;
-        let (file, is_decorated) = (format!("{SUBSTITUTION}s"), reproduction.is_decorated());
+        let (file, is_decorated) = (SOURCE, reproduction.is_decorated());
         let timeout = if record.kind == Kind::Hang { TIMEOUT } else { "" };
         let lower = match is_decorated {
             true => format!("cat {file}"),
-            false => reproduction.run_passes(&file, &runnable.pipeline.to_string()),
+            false => reproduction.run_passes(file, &runnable.pipeline.to_string()),
         };
         let of_lowered = |command| Self {
             commands: vec![command],
@@ -118,14 +121,14 @@ impl Test {
         if let Some((_, option)) = reproduction.round_trip() {
             let generic = format!("{opt} --mlir-print-op-generic");
             let commands = vec![
-                format!("{generic} {file} -o {SUBSTITUTION}t"),
-                format!("{opt} {file}{option} | {generic} | diff {SUBSTITUTION}t -"),
-                format!("cat {SUBSTITUTION}t"),
+                format!("{generic} {file} -o {TEMPORARY}"),
+                format!("{opt} {file}{option} | {generic} | diff {TEMPORARY} -"),
+                format!("cat {TEMPORARY}"),
             ];
             Self { commands, checks: is_module, ..Self::default() }
         } else if record.evidence == Evidence::Pass {
             let perturb = if record.kind == Kind::Crash { format!("env {PERTURB}") } else { String::new() };
-            let run = reproduction.run_passes(&file, &record.pipeline);
+            let run = reproduction.run_passes(file, &record.pipeline);
             let left =
                 record.message.strip_suffix("` is left unlowered").and_then(|rest| rest.strip_prefix('`'));
             let options =
@@ -154,7 +157,7 @@ impl Test {
     /// For a fault that no stock tool sees. Another fault further down the route does not fail it.
     fn through_mlir_hunt(Reproduction { record, .. }: &Reproduction) -> Self {
         let route = match record.route_text {
-            Some(_) => format!("{SUBSTITUTION}S/{}.toml", record.id),
+            Some(_) => format!("\"{SUBSTITUTION}S/{}.toml\"", record.id),
             None => quoted(&record.route),
         };
         let (passes, level) = (quoted(&record.pipeline), record.opt_level.unwrap_or_default());
@@ -162,10 +165,7 @@ impl Test {
         check.extend((record.device != Some(Device::Cuda)).then_some(" --device=sim"));
         check.extend((record.evidence == Evidence::StockRuntime).then_some(" --stock-runtime"));
         Self {
-            commands: vec![
-                format!("{check} < {SUBSTITUTION}s > {SUBSTITUTION}t || true"),
-                format!("cat {SUBSTITUTION}t"),
-            ],
+            commands: vec![format!("{check} < {SOURCE} > {TEMPORARY} || true"), format!("cat {TEMPORARY}")],
             options: format!(
                 " --implicit-check-not={}",
                 quoted(&format!("{} in {}", record.kind, record.pass))
@@ -188,7 +188,7 @@ impl Test {
             self.checks.push("-NOT: {{.}}".to_owned());
         }
         if let Some(last) = self.commands.last_mut() {
-            *last += &format!(" | FileCheck {SUBSTITUTION}s{choice}{}", self.options);
+            *last += &format!(" | FileCheck {SOURCE}{choice}{}", self.options);
         }
         let for_lit = |command: &String| {
             let command = command.replace(['\r', '\n'], " ").replace('%', "%%").replace(SUBSTITUTION, "%");

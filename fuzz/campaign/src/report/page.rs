@@ -43,7 +43,9 @@ fn finding(stored: &StoredFinding) -> Value {
         pair if !before.is_empty() && !after.is_empty() => Vec::from(Listing::compare(pair)),
         [before, _] => Vec::from_iter(has_passes_before.then_some(before)),
     };
+    let heading = format!("{}: {}", record.kind, record.pass);
     context! {
+        detail => record.signature.trim_start_matches(&heading).trim_start_matches([':', ' ']),
         record, report,
         program => (around.is_empty() || has_passes_before).then(|| Listing::of_ir(stored.program())),
         around,

@@ -93,9 +93,14 @@ impl Gate {
             goal,
             model,
             fuel,
-            needs_good_form: is_open && oracle.quickest().is_well_formed(program),
+            needs_good_form: goal != Goal::Failure && oracle.quickest().is_well_formed(program),
             allows_loose_ops: has_loose_ops(program),
         }
+    }
+
+    /// Verifiers let through much that no parser would make, and a maintainer would not take.
+    pub fn keeps_form(self, oracle: &mut Oracle, program: &Module) -> bool {
+        !self.needs_good_form || oracle.quickest().is_well_formed(program)
     }
 
     /// The interpreter relies on the verifier.
@@ -105,10 +110,7 @@ impl Gate {
         } else if !self.allows_loose_ops && has_loose_ops(program) {
             return false;
         }
-        let oracle = oracle.quickest();
-        let is_valid =
-            if self.needs_good_form { oracle.is_well_formed(program) } else { oracle.verifies(program) };
-        let run = is_valid.then(|| interpret_with(program, self.fuel, self.model));
+        let run = oracle.quickest().verifies(program).then(|| interpret_with(program, self.fuel, self.model));
         run.is_some_and(|run| {
             if self.goal == Goal::Report { run.ending.is_ok() } else { run.fuel_used < self.fuel }
         })

@@ -233,11 +233,17 @@ impl Predicate for Shrinker<'_> {
         };
         let results = if self.is_batched() {
             let oracle = &mut self.oracles[0];
-            let cases = candidates.iter().map(|program| admitted(oracle, program)).collect();
+            let cases = candidates
+                .iter()
+                .map(|it| admitted(oracle, it).filter(|_| gate.keeps_form(oracle, it)))
+                .collect();
             goal.test_until_found(oracle, cases, finding)
         } else {
             in_parallel(self.oracles, candidates, |oracle, program| {
-                admitted(oracle, program).map_or((None, 0), |case| goal.test(oracle, case, finding))
+                let (milestone, tests) =
+                    admitted(oracle, program).map_or((None, 0), |case| goal.test(oracle, case, finding));
+                // Few candidates get this far, so it is cheaper last.
+                (milestone.filter(|_| gate.keeps_form(oracle, program)), tests)
             })
         };
         self.tests += results.iter().map(|(_, tests)| tests).sum::<u64>();
