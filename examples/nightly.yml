@@ -58,6 +58,7 @@ jobs:
       - name: Hunt
         env:
           SHARD: ${{ matrix.shard }}
+        # Guidance keeps the inputs of findings in corpus/, and mutates them.
         # Status 1 is a new finding, which is for the last job to report.
         run: |
           tar --extract --file=kit.tar
@@ -84,7 +85,7 @@ jobs:
       - name: Merge
         run: |
           tar --extract --file=hunter.tar
-          hunter/bin/mlir-hunt merge --out night shards/* || echo "::warning::a shard is left out"
+          hunter/bin/mlir-hunt merge --out night shards/* || touch shard-left-out
           hunter/bin/mlir-hunt report night
           cat night/summary.md >>"$GITHUB_STEP_SUMMARY"
           mkdir -p memory night/corpus && cp -r night/corpus memory/
@@ -96,5 +97,5 @@ jobs:
         with:
           path: memory
           key: mlir-hunt-${{ github.run_id }}-${{ github.run_attempt }}
-      - name: Fail on a new finding
-        run: hunter/bin/mlir-hunt report --fail-on-new night
+      - name: Fail on a new finding, or a shard that cannot be read
+        run: hunter/bin/mlir-hunt report --fail-on-new night && [ ! -e shard-left-out ]

@@ -196,7 +196,7 @@ pub struct Fuzz {
     #[arg(long, value_name = "FILE|CAMPAIGN")]
     pub known: Vec<PathBuf>,
     /// Run the Ith of N shares of the campaign, counted from 0 or from 1. Each needs the same --seed and a folder of its own
-    #[arg(long, value_name = "I/N", requires = "seed")]
+    #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
     /// Go on with the campaign in the folder, if there is one, for what is left of --time and --cases. Its seed is the default
     #[arg(long)]

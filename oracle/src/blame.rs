@@ -13,6 +13,9 @@ use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict
 const NVPTX: &str = "llvm-nvptx";
 const DRIVER: &str = "cuda-driver";
 const SCHEDULES_OF_A_CURE: u64 = 128;
+const RIGHT_ON_SIMULATOR: &str = "the same PTX runs correctly on the simulator: the driver is at fault, or the PTX relies on \
+    something that the simulator lets pass";
+const NOT_SIMULATED: &str = "the simulator cannot run it, so the fault is here, below, or the driver's";
 
 impl Finding {
     fn blaming(self, case: &Case, step: usize, how: String) -> Self {
@@ -103,13 +106,14 @@ fn narrow_on_simulator(
     let simulated =
         Case { execution: Some(ExecutionPlan { device: Some(Device::Sim), ..plan }), ..case.clone() };
     let (pass, step, how) = match oracle.judge(&simulated)? {
-Verdict::Finding(again) if again.kind != Kind::Leak || finding.kind == Kind::Leak => {
-let Finding { pass, step, elimination, .. } = narrow(oracle, &simulated, *again)?;
-(pass, step, format!("the simulator shows a fault too, and there {}", elimination.unwrap_or_default()))
-}
-Verdict::Ok | Verdict::Finding(_) => (DRIVER.to_owned(), None, "the same PTX runs correctly on the simulator: the driver is at fault, or the PTX relies on something that the simulator lets pass".to_owned()),
-_ => (finding.pass.clone(), finding.step, "the simulator cannot run it, so the fault is here, below, or the driver's".to_owned()),
-};
+        Verdict::Finding(again) if again.kind != Kind::Leak || finding.kind == Kind::Leak => {
+            let Finding { pass, step, elimination, .. } = narrow(oracle, &simulated, *again)?;
+            let there = elimination.unwrap_or_default();
+            (pass, step, format!("the simulator shows a fault too, and there {there}"))
+        }
+        Verdict::Ok | Verdict::Finding(_) => (DRIVER.to_owned(), None, RIGHT_ON_SIMULATOR.to_owned()),
+        _ => (finding.pass.clone(), finding.step, NOT_SIMULATED.to_owned()),
+    };
     Ok(Finding { pass, step, elimination: Some(how), ..finding })
 }
 
@@ -147,6 +151,21 @@ fn caught_without(
     Ok(caught.and_then(|caught| caught.step).filter(|&step| step >= opaque).map(|step| step + 1))
 }
 
+/// Later passes can often do a lowering's work. If the program then goes wrong in just the same way, that is cleared.
+fn shown_without_suspect(
+    oracle: &mut Oracle,
+    case: &Case,
+    suspect: usize,
+    finding: &Finding,
+) -> Result<Option<Finding>, Error> {
+    let mut shorter = case.clone();
+    shorter.pipeline.passes.remove(suspect);
+    let is_same = |again: &Finding| again.evidence == Evidence::Execution && again.actual == finding.actual;
+    let again =
+        if finding.evidence == Evidence::Execution { oracle.judge(&shorter)?.into_finding() } else { None };
+    again.filter(is_same).map(|again| narrow(oracle, &shorter, again)).transpose()
+}
+
 /// Tries the case without the suspect, without each optional pass from there on, and without LLVM's optimisations.
 pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
     let (Evidence::Execution | Evidence::Backend, Some(suspect), Some(plan)) =
@@ -173,6 +192,12 @@ pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Find
             case.pipeline.passes[suspect].name
         );
         return Ok(finding.blaming(case, step, how));
+    }
+    if let Some(again) = shown_without_suspect(oracle, case, suspect, &finding)? {
+        let (cleared, rest) = (&case.pipeline.passes[suspect].name, again.elimination.unwrap_or_default());
+        let how = format!("the fault stays without `{cleared}`, and then {rest}");
+        let step = again.step.map(|step| step + usize::from(step >= suspect));
+        return Ok(Finding { pass: again.pass, step, elimination: Some(how), ..finding });
     }
     // Any change to racing code may cure it under a few schedules, by luck.
     let plan = ExecutionPlan { schedules: plan.schedules.max(SCHEDULES_OF_A_CURE), ..plan };

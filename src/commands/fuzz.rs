@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use mlir_hunt_campaign::{Event, Settings, Summary};
 
 use crate::arguments::{Dialect, Fuzz};
-use crate::outcome::{Outcome, Status};
+use crate::outcome::{Outcome, Problem, Status};
 use crate::progress::ProgressLine;
 use crate::terminal::{self, counted};
 use crate::{compilers, interruption};
@@ -17,6 +17,9 @@ pub fn run(arguments: Fuzz) -> Outcome {
     // A scheduler may signal at any moment.
     let interrupted = interruption::watch()?;
     let seed = if resume && seed.is_none() { mlir_hunt_campaign::seed_in(&out)? } else { seed };
+    if shard.is_some() && seed.is_none() {
+        return Err(Problem::bad_input("--shard needs --seed, the same for all shards"));
+    }
     let dialects = if dialect.is_empty() { Dialect::value_variants() } else { &dialect };
     let mut routes: Vec<_> = dialects.iter().flat_map(|dialect| dialect.routes()).collect();
     if let Some(route) = lowering.route()? {
@@ -80,9 +83,10 @@ fn summarise(
     let mut text = String::new();
     if !findings.is_empty() {
         text += &format!("{:>6} {:>4}  finding\n", "hits", "ops");
-        text.extend(
-            findings.iter().map(|record| format!("{:>6} {:>4}  {}\n", record.hits, record.ops, record.id)),
-        );
+        text.extend(findings.iter().map(|record| {
+            let remark = if record.is_fully_reduced { "" } else { " (not fully reduced)" };
+            format!("{:>6} {:>4}  {}{remark}\n", record.hits, record.ops, record.id)
+        }));
     }
     text.extend(fixed.iter().map(|signature| format!("fixed: {signature}\n")));
     let verdicts: Vec<String> =

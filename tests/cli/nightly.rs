@@ -106,6 +106,9 @@ fn shards_merge_in_any_order_and_any_number_of_times() {
         assert_eq!(of_each(&forth, "ops")[&id].as_u64(), in_shards("ops", &id).min());
         assert_eq!(of_each(&forth, "hits")[&id], in_shards("hits", &id).sum::<u64>());
     }
+    fs::remove_dir_all(&findings(&back)[0]).unwrap();
+    hunt!("report", back);
+    assert!(read(back.join("summary.md")).contains("are gone: 1 in all"));
     let originals =
         shards.iter().flat_map(|it| findings(it)).map(|folder| read(folder.join("original.mlir")));
     assert_eq!(originals.clone().collect::<BTreeSet<_>>().len(), originals.count());

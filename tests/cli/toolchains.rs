@@ -67,6 +67,18 @@ fn a_bisection_skips_a_build_that_cannot_tell() {
 }
 
 #[test]
+fn a_tool_or_a_plugin_that_is_none_is_refused() {
+    let scratch = tempfile::tempdir().unwrap();
+    let wrong_tool = hunt!("fuzz", "--opt-tool", stock_prefix().join("bin/opt"), "--out", scratch.path());
+    assert!(
+        wrong_tool.status == 2 && wrong_tool.err.contains("cannot read an empty module"),
+        "{wrong_tool:?}"
+    );
+    let wrong_plugin = hunt!("doctor", "--load-pass-plugin", in_project("README.md"));
+    assert!(wrong_plugin.status == 2 && wrong_plugin.err.contains("cannot load"), "{wrong_plugin:?}");
+}
+
+#[test]
 fn a_plugins_miscompilation_is_found_blamed_and_reduced() {
     let scratch = tempfile::tempdir().unwrap();
     let (route, out) = (scratch.path().join("mine.toml"), scratch.path().join("out"));

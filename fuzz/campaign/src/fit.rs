@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use mlir_hunt_generator::{Feature, Program};
-use mlir_hunt_oracle::{Error, ExecutionPlan, OptLevel, Oracle, Pass, Pipeline, Route, StockResult};
+use mlir_hunt_oracle::{Error, ExecutionPlan, OptLevel, Oracle, Pass, Pipeline, Route, Source, StockResult};
 
 use crate::draw::program_for_seed;
 
@@ -35,6 +35,10 @@ impl Fit {
         if oracle.toolchain().is_none() {
             return Ok(Self { routes: routes.iter().cloned().map(Some).collect(), ..Self::default() });
         }
+        // Or every trial would fail, each in a process of its own.
+        oracle.read(&Source::whole(b"module {}")).map_err(|error| {
+            Error::Input(format!("{} cannot read an empty module: {error}", oracle.compiler_name()).into())
+        })?;
         let lacking = oracle.lacking_passes(routes)?;
 
         // A pass may need an option to run at all.
@@ -73,7 +77,7 @@ impl Fit {
 fn has_async_runtime(oracle: &mut Oracle) -> Result<bool, Error> {
     const PROGRAM: &[u8] =
         b"func.func @main() { %t = async.execute { async.yield } async.await %t : !async.token return }";
-    let program = oracle.read(&mlir_hunt_oracle::Source::whole(PROGRAM))?;
+    let program = oracle.read(&Source::whole(PROGRAM))?;
     let case = oracle.complete(program, None, Pipeline::default(), ExecutionPlan::at(OptLevel::O0))?;
     Ok(oracle.try_on_stock(&case)? == StockResult::No)
 }

@@ -230,11 +230,12 @@ impl<'a> Hunt<'a> {
         };
         let reduced = shrink::shrink(oracle, case, confirmed, &|| self.is_interrupted())?;
         let Reduced { finding, case: smallest, tests, is_complete } = &reduced;
+        let is_cut_short = !is_complete && self.is_interrupted();
         let mut state = self.state();
         let id = id_of(finding.kind, &finding.pass, &finding.signature(smallest));
         let id = state.aliases.get(&id).cloned().unwrap_or(id);
         // Half reduced, it would only be a known finding under a longer signature.
-        if !is_complete && self.is_interrupted() && state.triage.explains(finding, smallest) {
+        if is_cut_short && state.triage.explains(finding, smallest) {
             return Ok(CUT_SHORT.into());
         }
         let is_known = state.store.contents.known.has(&id);
@@ -247,6 +248,11 @@ impl<'a> Hunt<'a> {
         {
             state.tally.note_found(&id);
             (self.notify)(Event::NewFinding(&described.record, folder));
+        }
+        if is_cut_short && !is_known {
+            // It is kept, and a run that resumes reduces it to the end.
+            state.news.insert(id);
+            return Ok(CUT_SHORT.into());
         }
         Ok(Outcome { hit: Some(id), .."finding".into() })
     }

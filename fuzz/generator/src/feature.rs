@@ -168,6 +168,7 @@ pub enum Feature {
     /// A feature's place decides which part of a gene draws it, so new ones go here.
     ArithExactDivision,
     ScfUnsignedBounds,
+    AsyncRelays,
 }
 
 impl Feature {

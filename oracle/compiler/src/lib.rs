@@ -34,7 +34,7 @@ pub use crate::libdevice::Libdevice;
 use crate::linked::Linked;
 use crate::protocol::{Action, Reply};
 pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, StockRun};
-pub use crate::worker::{serve, stock_library};
+pub use crate::worker::{PlantedFault, serve, serve_with_fault, stock_library};
 
 /// The version of the linked MLIR.
 pub fn version() -> String {

@@ -83,8 +83,9 @@ impl Known {
             let StoredFinding { record, reduced, .. } = StoredFinding::read(&folder)?;
             let reproducer = Some((record.recipe(), reduced));
             // A signature that a line cannot hold is known by its ID.
-            let signature = Signature::parse(record.signature.trim_end())
-                .filter(|it| it.id() == record.id && !it.text.contains(['\n', '\r']));
+            let signature = Signature::parse(record.signature.trim_end()).filter(|it| {
+                it.id() == record.id && !it.text.contains(['\n', '\r']) && !it.text.contains(list::REMARK)
+            });
             known.insert(record.id, Entry { signature, reproducer });
         }
         Ok(known)

@@ -22,7 +22,7 @@ config.test_format = lit.formats.ShTest()
 toolchain = lit_config.params.get("toolchain")
 first = [os.path.join(os.path.abspath(toolchain), "bin")] if toolchain else []
 config.environment["PATH"] = path = os.pathsep.join(first + [os.environ["PATH"]])
-opt = shutil.which("mlir-opt", path=path) or lit_config.fatal("there is no mlir-opt")
+opt = shutil.which("mlir-opt", path=first[0] if first else path) or lit_config.fatal("there is no mlir-opt")
 prefix = os.path.dirname(os.path.dirname(os.path.realpath(opt)))
 for name in ["mlir_c_runner_utils", "mlir_runner_utils", "mlir_async_runtime"]:
     for library in sorted(glob.glob(f"{glob.escape(prefix)}/lib/lib{name}.so*"))[:1]:
@@ -144,11 +144,15 @@ impl Test {
             let runner = reproduction.runner().replacen("stdbuf", &format!("{TIMEOUT}stdbuf"), 1);
             let options =
                 " --allow-empty --match-full-lines --implicit-check-not='{{[^[:space:]]}}'".to_owned();
-            Self {
-                options,
-                checks,
-                ..of_lowered(format!("{lower} | env {runner} --shared-libs={libraries}"))
+            let run = format!("env {runner} --shared-libs={libraries}");
+            let mut test = Self { options, checks, ..of_lowered(format!("{lower} | {run}")) };
+            if record.kind == Kind::RuntimeFault {
+                // Whether it shows may depend on addresses and on timing.
+                let again =
+                    [format!("{lower} > {TEMPORARY}"), format!("seq 30 | xargs -I '<n>' {run} {TEMPORARY}")];
+                test.commands.splice(..0, again);
             }
+            test
         } else {
             Self::through_mlir_hunt(reproduction)
         }

@@ -84,7 +84,7 @@ impl<'c> Overview<'c> {
             findings,
             known: known.entries().filter_map(|(id, _)| Some((known.name_of(id), *hits.get(id)?))).collect(),
             fixed: contents.fixed().iter().map(|id| known.name_of(id).to_owned()).collect(),
-            warnings: campaign.gaps().into_iter().chain(errors).collect(),
+            warnings: contents.gaps().into_iter().chain(errors).collect(),
             has_known_list: !known.is_empty(),
         })
     }

@@ -40,7 +40,7 @@ pub fn markdown(overview: &Overview) -> String {
         );
     }
     text += "\n";
-    text += &list("Warnings", warnings.clone());
+    text += &list("Warnings", warnings.iter().map(|warning| line(warning)).collect());
     let items = findings.iter().map(|finding| {
         let record = &finding.record;
         let (ops, hits) = (counted(record.ops, "op"), counted(record.hits as usize, "hit"));

@@ -71,6 +71,16 @@ impl Contents {
         self.findings.keys().map(|id| StoredFinding::read(&self.folder_of(id))).collect()
     }
 
+    /// Says what it lacks: shards, and findings that were written and are gone.
+    pub fn gaps(&self) -> Vec<String> {
+        let written = self.campaign.parts.values().flat_map(|part| part.found.keys());
+        let gone: BTreeSet<_> = written.filter(|&id| !self.findings.contains_key(id)).collect();
+        let note = gone
+            .first()
+            .map(|id| format!("findings were written and are gone: {} in all, such as {id}", gone.len()));
+        self.campaign.gaps().into_iter().chain(note).collect()
+    }
+
     /// The IDs of the known findings whose reproducer passed, and which no case has hit.
     pub fn fixed(&self) -> BTreeSet<String> {
         let hits = self.campaign.counts().hits;

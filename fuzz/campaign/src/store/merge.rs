@@ -12,7 +12,7 @@ use crate::{CampaignRecord, Error};
 pub struct Merged {
     pub campaign: CampaignRecord,
     pub findings: usize,
-    /// Shards that are absent, or were cut short.
+    /// Shards that are absent or were cut short, and findings that are gone.
     pub gaps: Vec<String>,
     /// Why sources were left out. One broken shard must not cost the night's others.
     pub refusals: Vec<Error>,
@@ -42,8 +42,8 @@ pub fn merge(out: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
         return refusals.into_iter().next().map_or_else(|| unusable(out, "there is nothing to merge"), Err);
     };
     store.check_room()?;
-    let Contents { campaign, findings, .. } = store.contents;
-    Ok(Merged { gaps: campaign.gaps(), campaign, findings: findings.len(), refusals })
+    let (gaps, Contents { campaign, findings, .. }) = (store.contents.gaps(), store.contents);
+    Ok(Merged { gaps, campaign, findings: findings.len(), refusals })
 }
 
 fn blocks_reached(folder: &Path) -> Option<usize> {

@@ -73,6 +73,7 @@ const PRODUCTIONS: &[Production] = &[
     (AsyncGroups, 6, asynchronous::groups::gather),
     (AsyncFanOut, 4, asynchronous::groups::fan_out),
     (AsyncPromises, 3, asynchronous::tasks::promise),
+    (AsyncRelays, 10, asynchronous::relay::relay),
 ];
 
 /// Those that only the host can have.

@@ -91,7 +91,7 @@ pub fn for_loop(g: &mut Generator) -> Option<()> {
     g.may_nest()?;
     let (counter, types) = (counter_type(g), g.result_types());
     let (initial, is_unsigned) =
-        (g.values(&types), counter != Type::Index && g.tries(crate::Feature::ScfUnsignedBounds, 4));
+        (g.values(&types), counter != Type::Index && g.tries(crate::Feature::ScfUnsignedBounds, 2));
     let op = g.in_context(|g| {
         let mut range = g.range(!is_unsigned);
         // Unsigned bounds are worth having where a signed comparison would differ.

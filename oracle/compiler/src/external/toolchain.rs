@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use super::invoke::Scratch;
+use super::invoke::{Finished, Scratch};
 use super::pattern;
 use crate::protocol::Failure;
 
@@ -45,12 +45,13 @@ impl Toolchain {
             let [translate, opt, llc] = BACK_END.map(|name| in_bin(bin, name));
             Ok::<_, String>([translate?, opt?, llc?])
         });
+        let plugins = plugins.iter().map(|plugin| loadable(&opt_tool, plugin)).collect::<Result<_, _>>()?;
         Ok(Self {
             back_end: back_end.transpose()?,
             version: version_of(&opt_tool)?,
             opt_tool,
             has_own_opt_tool,
-            plugins: plugins.iter().map(|plugin| existing(plugin)).collect::<Result<_, _>>()?,
+            plugins,
             async_runtime: bin.map_or(Some(stock), |bin| async_runtime_in(&bin.join("../lib"))),
         })
     }
@@ -112,6 +113,24 @@ fn existing(path: &Path) -> Result<PathBuf, String> {
     absolute.ok_or_else(|| format!("there is no {}", path.display()))
 }
 
+/// `mlir-opt` goes on without a plugin that it cannot load.
+fn loadable(opt_tool: &Path, plugin: &Path) -> Result<PathBuf, String> {
+    let (plugin, mut command) = (existing(plugin)?, Command::new(opt_tool));
+    command.arg(format!("--load-pass-plugin={}", plugin.display()));
+    match run_briefly(command) {
+        Ok(finished) if finished.log.contains("Failed to load") => Err(format!(
+            "{} cannot load {}. Is it a pass plugin, and built for this MLIR?",
+            opt_tool.display(),
+            plugin.display()
+        )),
+        _ => Ok(plugin),
+    }
+}
+
+fn run_briefly(command: Command) -> Result<Finished, Failure> {
+    Scratch::new()?.run(command, b"", Duration::from_secs(30), &|| false)
+}
+
 /// Some packages have it only under its versioned name.
 fn async_runtime_in(folder: &Path) -> Option<PathBuf> {
     let paths = fs::read_dir(folder).ok()?.filter_map(|entry| Some(entry.ok()?.path()));
@@ -122,9 +141,7 @@ fn version_of(opt_tool: &Path) -> Result<Option<String>, String> {
     static VERSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"LLVM version (\d[\w.]*)"));
     let mut command = Command::new(opt_tool);
     command.arg("--version");
-    let finished =
-        Scratch::new().and_then(|scratch| scratch.run(command, b"", Duration::from_secs(30), &|| false));
-    match finished {
+    match run_briefly(command) {
         Err(Failure::BadPipeline(why) | Failure::Broken(why)) => Err(why),
         // As a shell and the dynamic linker say that a program cannot start.
         Ok(finished) if finished.status.code() == Some(127) => {

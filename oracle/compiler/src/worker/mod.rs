@@ -5,6 +5,7 @@ mod codegen;
 mod guard;
 mod jit;
 mod mlir;
+mod planted;
 mod stock;
 
 use std::fs::File;
@@ -17,6 +18,7 @@ use mlir_hunt_runtime::{Execution, GpuSettings, Schedule};
 use self::codegen::Machines;
 use self::jit::Jit;
 use self::mlir::Mlir;
+pub use self::planted::PlantedFault;
 pub use self::stock::stock_library;
 use crate::code::Code;
 use crate::protocol::{self, Action, Failure, Reply, Request, Response};
@@ -27,6 +29,7 @@ struct Worker {
     machines: Machines,
     checking: Option<Jit>,
     stock: Option<stock::Runtime>,
+    fault: Option<PlantedFault>,
 }
 
 /// How far the present case has come.
@@ -40,12 +43,19 @@ struct Case<'c> {
 
 /// Serves a [`Compiler`](crate::Compiler). This takes over the process's signals and limits.
 pub fn serve() -> io::Result<()> {
+    serve_with_fault(None)
+}
+
+/// For measuring what the oracle catches.
+#[doc(hidden)]
+pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
     guard::install()?;
     // What the program printed as it started, as libFuzzer does, would pass for the last words of a crash.
     let mut log = File::from(io::stderr().as_fd().try_clone_to_owned()?);
     let _ = log.set_len(0).and_then(|()| log.rewind());
     let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let mut worker = Worker { mlir: Mlir::new(), machines: Machines::default(), checking: None, stock: None };
+    let mut worker =
+        Worker { mlir: Mlir::new(), machines: Machines::default(), checking: None, stock: None, fault };
     let mut request: Request = protocol::receive(&mut socket)?;
     loop {
         // A context that is used again grows without end.
@@ -91,8 +101,10 @@ impl Worker {
                 return Ok(Reply::Text(mlir::print(prepared(case.module.as_ref())?, *form)));
             }
             Action::RunPass(pipeline) => {
-                return mlir::run_pass(case.context, prepared(case.module.as_mut())?, pipeline)
-                    .map(Reply::OpNames);
+                let module = prepared(case.module.as_mut())?;
+                let names = mlir::run_pass(case.context, module, pipeline)?;
+                let spoilt = self.fault.and_then(|fault| fault.spoil(case.context, module, pipeline));
+                return Ok(Reply::OpNames(spoilt.unwrap_or(names)));
             }
             Action::Expand(pipeline) => return mlir::expand(case.context, pipeline).map(Reply::Text),
             Action::Translate => {

@@ -5,6 +5,7 @@
 //! have no effects.
 
 pub mod groups;
+pub mod relay;
 pub mod tasks;
 
 use mlir_hunt_ir::{Op, Type, Value};

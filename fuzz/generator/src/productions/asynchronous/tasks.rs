@@ -97,10 +97,21 @@ pub fn spawn(
         g.used.extend((!handles.is_empty()).then_some(feature));
         handles
     };
-    let (dependencies, operands) = (
+    let inputs = [
         inputs(Feature::AsyncDependencies, Handle::is_token),
         inputs(Feature::AsyncValueOperands, Handle::has_payload),
-    );
+    ];
+    spawn_after(g, inputs, is_fallible, may_yield, prologue)
+}
+
+/// The same, with these dependencies and these operands.
+pub fn spawn_after(
+    g: &mut Generator,
+    [dependencies, operands]: [Vec<Handle>; 2],
+    is_fallible: bool,
+    may_yield: bool,
+    prologue: impl FnOnce(&mut Generator),
+) -> Vec<Handle> {
     let arguments = g.fresh(&operands.iter().filter_map(|handle| g.payload_type(handle)).collect::<Vec<_>>());
     let mut products = Products::default();
     let body = g.region(&arguments, false, |g| {
