@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Cases per CPU second of `check -O0` and of `mlir-opt | mlir-runner -O0`, on the same 100-op programs and passes.
+# Cases per CPU second of `check`, compiled and only interpreted, and of `mlir-opt | mlir-runner -O0`, on the same 100-op programs and passes.
 # Usage: bench-check.sh [PROGRAMS]
 set -euo pipefail
 # shellcheck source=scripts/common.sh
@@ -21,11 +21,22 @@ all_on_stock() {
   for program in "${programs[@]}"; do run_stock "$program" "${pipelines[$program]}" || true; done
 }
 
-ours=$(cpu_seconds "$hunt" check -O0 -j1 "${programs[@]}")
+wall_seconds() {
+  local TIMEFORMAT=%3R
+  { time "$@" >/dev/null 2>&1; } 2>&1
+}
+
+# The same passes, down to the LLVM dialect.
+printf '%s\n' 'name = "interpreted"' 'then = "async"' 'executes = false' >"$scratch/interpreted.toml"
+compiled=$(cpu_seconds "$hunt" check -O0 -j1 "${programs[@]}")
+interpreted=$(cpu_seconds "$hunt" check --route "$scratch/interpreted.toml" -j1 "${programs[@]}")
 stock=$(cpu_seconds all_on_stock)
-awk -v count="${#programs[@]}" -v ours="$ours" -v stock="$stock" 'BEGIN {
+one=$(wall_seconds "$hunt" check -O0 -j1 "${programs[@]}")
+two=$(wall_seconds "$hunt" check -O0 -j2 "${programs[@]}")
+awk -v count="${#programs[@]}" -v compiled="$compiled" -v interpreted="$interpreted" -v stock="$stock" -v one="$one" -v two="$two" 'BEGIN {
   printf "%d programs\n", count
-  printf "check -O0                    %6.1f cases per CPU second\n", count / ours
   printf "mlir-opt | mlir-runner -O0   %6.1f cases per CPU second\n", count / stock
-  printf "ratio                        %6.1f\n", stock / ours
+  printf "check -O0                    %6.1f, %.1f times that\n", count / compiled, stock / compiled
+  printf "check without compiling      %6.1f, %.1f times that\n", count / interpreted, stock / interpreted
+  printf "two workers against one      %6.2f\n", one / two
 }'

@@ -147,7 +147,7 @@ impl<'a> Shrinker<'a> {
             self.advance_input();
         }
         if self.goal == Goal::Report {
-            self.blame_folding();
+            self.blame_shared_code();
             self.use_plainer_ops();
         }
         if has_left_cuda {

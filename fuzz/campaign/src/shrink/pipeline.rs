@@ -8,9 +8,16 @@ use super::{Goal, Shrinker};
 const FEW_OPS: usize = 20;
 /// Many passes fold and canonicalise as they go, and so have every fault of this one.
 const FOLDING_PASS: &str = "canonicalize";
+/// Passes that are built on another's analysis or patterns, each with that other.
+const BORROWERS: [(&str, &str); 3] = [
+    ("arith-int-range-narrowing", "int-range-optimizations"),
+    ("arith-unsigned-when-equivalent", "int-range-optimizations"),
+    ("acc-if-clause-lowering", HOST_FALLBACK),
+];
+const HOST_FALLBACK: &str = "func.func(acc-specialize-for-host{enable-host-fallback=true})";
 /// Each turns ops that begin so into plainer ones. If the fault stays, it is not about those ops.
 const PLAINER: [(&str, &str); 4] = [
-    ("acc.", "func.func(acc-specialize-for-host{enable-host-fallback=true})"),
+    ("acc.", HOST_FALLBACK),
     ("affine.", "lower-affine"),
     ("scf.forall", "scf-forall-to-parallel"),
     ("scf.parallel", "scf-parallel-for-to-nested-fors"),
@@ -111,17 +118,33 @@ impl Shrinker<'_> {
         }
     }
 
-    pub(super) fn blame_folding(&mut self) {
+    /// So that a fault in shared code is one finding, and not one for each pass that uses it.
+    pub(super) fn blame_shared_code(&mut self) {
+        let lender = BORROWERS
+            .iter()
+            .find(|(borrower, _)| *borrower == self.best.finding.pass)
+            .map(|(_, lender)| *lender);
+        for lender in lender.into_iter().chain([FOLDING_PASS]) {
+            lender
+                .parse::<Pipeline>()
+                .unwrap_or_default()
+                .passes
+                .into_iter()
+                .for_each(|pass| self.blame_instead(pass));
+        }
+    }
+
+    fn blame_instead(&mut self, other: Pass) {
         let Case { route, pipeline, .. } = self.case();
         let is_blamed = |step: &usize| {
             pipeline.passes[*step].name == self.best.finding.pass && route.is_optional(pipeline, *step)
         };
         let step = self.passes_before_the_fault().or_else(|| (0..pipeline.passes.len()).find(is_blamed));
-        let Some(step) = step.filter(|_| self.best.finding.pass != FOLDING_PASS) else {
+        let Some(step) = step.filter(|_| self.best.finding.pass != other.name) else {
             return;
         };
-        let wanted = self.best.finding.in_pass(FOLDING_PASS);
-        if self.attempt_showing(wanted, |case| case.pipeline.passes[step] = Pass::named(FOLDING_PASS)) {
+        let wanted = self.best.finding.in_pass(&other.name);
+        if self.attempt_showing(wanted, |case| case.pipeline.passes[step] = other) {
             self.shrink_in_turn();
             self.advance_input();
         }

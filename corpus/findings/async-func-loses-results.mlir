@@ -1,0 +1,19 @@
+// check: --route=async --device=sim
+module {
+  async.func private @coroutine1() -> !async.token {
+    return
+  }
+  func.func @main() {
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(remove-dead-values)",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}

@@ -1,0 +1,20 @@
+// check: --route=async --device=sim
+module {
+  func.func private @function1() -> index {
+    %c0 = arith.constant 0 : index
+    return %c0 : index
+  }
+  func.func @main() {
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(convert-to-llvm,remove-dead-values)",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}

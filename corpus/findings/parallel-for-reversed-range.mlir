@@ -1,0 +1,23 @@
+// check: --route=async --device=sim
+module {
+  func.func @main() {
+    %c0_i32 = arith.constant 0 : i32
+    %c1 = arith.constant 1 : index
+    %c0 = arith.constant 0 : index
+    scf.parallel (%arg0) = (%c1) to (%c0) step (%c1) {
+      vector.print %c0_i32 : i32
+      scf.reduce 
+    }
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(async-parallel-for)",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}

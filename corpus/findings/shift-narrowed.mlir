@@ -1,0 +1,21 @@
+// check: --route=gpu --device=sim
+module {
+  func.func @main() {
+    %c0 = arith.constant 0 : index
+    %0 = index.xor %c0, %c0
+    %c32 = arith.constant 32 : index
+    %1 = arith.shrui %0, %c32 : index
+    vector.print %1 : index
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(arith-int-range-narrowing{int-bitwidths-supported=32})",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}
