@@ -31,8 +31,20 @@ fn is_sound_on(oracle: &mut Oracle, case: &Case) -> bool {
     matches!(oracle.judge(case), Ok(Verdict::Ok))
 }
 
+/// Some real faults depend on addresses, and so show in one worker and not in another.
+fn is_due_to(pass: &str, case: &Case, sound: &mut Oracle, faulty: &mut Oracle) -> bool {
+    let passes = &case.pipeline.passes;
+    let is_spoilt = |step: usize| {
+        let outputs = [&mut *sound, &mut *faulty].map(|it| it.apply(&case.program, &passes[..=step]).ok());
+        matches!(outputs, [Some(right), Some(wrong)] if right.first_difference(&wrong).is_some())
+    };
+    (0..passes.len()).filter(|&step| passes[step].name == pass).any(is_spoilt)
+        && matches!(sound.confirm(case), Ok(Verdict::Ok))
+        && matches!(faulty.confirm(case), Ok(Verdict::Finding(_)))
+}
+
 /// Draws the cases that a campaign on the dialect draws, without steering.
-fn hunt(number: usize, (_, target, ..): &Fault, seed: u64) -> Option<Caught> {
+fn hunt(number: usize, (_, target, pass, _): &Fault, seed: u64) -> Option<Caught> {
     let worker = WorkerCommand::of_this_program();
     let faulty = WorkerCommand {
         arguments: vec![WorkerCommand::ARGUMENT.into(), number.to_string().into()],
@@ -43,6 +55,7 @@ fn hunt(number: usize, (_, target, ..): &Fault, seed: u64) -> Option<Caught> {
     (1..=MOST_CASES).find_map(|cases| {
         let case = target.case(&settings, &bytes_for_seed(seed << 32 | cases, INPUT_OPS), &mut sound);
         faulty[0].judge(&case).ok()?.into_finding().filter(|_| is_sound_on(&mut sound, &case))?;
+        is_due_to(pass, &case, &mut sound, &mut faulty[0]).then_some(())?;
         let (tests, passes) = (std::cell::Cell::new(0), case.pipeline.clone());
         let reduced = reduce_case(&mut faulty, case, &passes, &|| tests.get() >= MOST_TESTS, &|now| {
             tests.set(now.tests)

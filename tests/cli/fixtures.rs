@@ -101,12 +101,8 @@ fn each_root_cause_shows_as_the_manual_says() {
     for row in rows {
         let text = read(in_project(row[0].split_once("(../").unwrap().1.trim_end_matches(')')));
         let flags = marked(&text, "// check: ").unwrap().1.split(' ');
-        let check = |_| {
-            finish(Command::new(PROGRAM).args(["check", "-", "--json"]).args(flags.clone()), text.as_bytes())
-        };
-        // MLIR's own runtime has real threads.
-        let tries = if text.contains("--stock-runtime") { 200 } else { 1 };
-        let checked = (0..tries).map(check).find(|it| it.status == 1).unwrap_or_else(|| panic!("{}", row[0]));
+        let checked =
+            finish(Command::new(PROGRAM).args(["check", "-", "--json"]).args(flags), text.as_bytes());
         let json = &checked.json_lines()[0];
         assert_eq!([&json["pass"], &json["kind"]], [row[1].trim_matches('`'), row[2]], "{}: {json}", row[0]);
     }
