@@ -36,7 +36,7 @@ fn is_due_to(pass: &str, case: &Case, sound: &mut Oracle, faulty: &mut Oracle) -
     let passes = &case.pipeline.passes;
     let is_spoilt = |step: usize| {
         let outputs = [&mut *sound, &mut *faulty].map(|it| it.apply(&case.program, &passes[..=step]).ok());
-        matches!(outputs, [Some(right), Some(wrong)] if right.first_difference(&wrong).is_some())
+        matches!(outputs, [Some(right), Some(wrong)] if right.to_string() != wrong.to_string())
     };
     (0..passes.len()).filter(|&step| passes[step].name == pass).any(is_spoilt)
         && matches!(sound.confirm(case), Ok(Verdict::Ok))

@@ -16,7 +16,7 @@ const TOKENS: [(&str, &str); 6] = [
     ("c", r"//.*"),
     ("o", r#""?\b[a-z_]+\.[a-z_.0-9]+\b"?|\b(?:module|return)\b"#),
     ("s", r#""(?:[^"\\]|\\.)*"|@[\w$.]+"#),
-    ("v", r"[%^][\w$.#]+"),
+    ("v", r"[%^][\w$.#-]+"),
     ("t", r"[!#][\w.]+|\b(?:[su]?i\d+|b?f\d+|index|memref|vector|tensor)\b"),
     ("n", r"-?\b\d[\w.+]*|\b(?:true|false)\b"),
 ];

@@ -28,7 +28,8 @@ use crate::record::{CampaignRecord, FORMAT, digest};
 use crate::{Error, Known};
 
 const CAMPAIGN_FILE: &str = "campaign.json";
-const KNOWN_FILE: &str = "known.txt";
+/// Not `known.txt`, which is what users call a list of their own.
+const KNOWN_FILE: &str = "campaign-known.txt";
 const COVERAGE_FILES: [&str; 2] = ["coverage.md", "coverage.json"];
 const FINDINGS_FOLDER: &str = "findings";
 const INPUTS_FOLDER: &str = "corpus";
