@@ -78,12 +78,8 @@ fn first_gang_count(op: &Op) -> Option<usize> {
 }
 
 fn resume_at_once(module: &mut Module) {
-    drop_first_operand(module, "async.runtime.await_and_resume");
+    each(module, "async.runtime.await_and_resume", |op| op.remove_operand(0));
     rename(module, "async.runtime.await_and_resume", "async.runtime.resume");
-}
-
-fn drop_first_operand(module: &mut Module, name: &str) {
-    each(module, name, |op| op.remove_operand(0));
 }
 
 fn zero_extend(op: &mut Op) {

@@ -39,44 +39,40 @@ fn for_each_program(
 ) -> Outcome {
     let input = Input::read(file)?;
     let sources: Vec<Source> = Source::split(&input.bytes).collect();
-    super::for_each_in_order(
-        &sources,
-        1,
-        |oracles, source| execute(&mut oracles[0], source),
-        |source, executed| {
-            let (program, output, ending) = match executed {
-                Ok(executed) => executed,
-                Err(error) => return Ok(input.blame(error).report()),
-            };
-            terminal::print(&output)?;
-            let verdict = match ending {
-                Ok(ending) => return terminal::print(&last_line(&program, &ending)).map(|()| Status::Fine),
-                Err(verdict) => verdict,
-            };
-            terminal::note(&match &verdict {
-                Verdict::Finding(finding) if finding.evidence == Evidence::Execution => {
-                    format!(
-                        "{}: {}: {}\n`mlir-hunt check` tells whether the program or a pass is at fault",
-                        finding.kind,
-                        input.name_of(source),
-                        finding.message
-                    )
-                }
-                Verdict::Finding(finding) => format!(
-                    "{} in {}: {}\n{}",
+    let execute = |oracles: &mut [Oracle], source: &Source| execute(&mut oracles[0], source);
+    super::for_each_in_order(&sources, 1, execute, |source, executed| {
+        let (program, output, ending) = match executed {
+            Ok(executed) => executed,
+            Err(error) => return Ok(input.blame(error).report()),
+        };
+        terminal::print(&output)?;
+        let verdict = match ending {
+            Ok(ending) => return terminal::print(&last_line(&program, &ending)).map(|()| Status::Fine),
+            Err(verdict) => verdict,
+        };
+        terminal::note(&match &verdict {
+            Verdict::Finding(finding) if finding.evidence == Evidence::Execution => {
+                format!(
+                    "{}: {}: {}\n`mlir-hunt check` tells whether the program or a pass is at fault",
                     finding.kind,
-                    finding.pass,
                     input.name_of(source),
-                    terminal::details(finding).trim_end()
-                ),
-                _ => verdict
-                    .reason()
-                    .map(|reason| terminal::diagnostic(verdict.name(), reason, Some(&input)))
-                    .unwrap_or_default(),
-            });
-            Ok(Status::from(&verdict))
-        },
-    )
+                    finding.message
+                )
+            }
+            Verdict::Finding(finding) => format!(
+                "{} in {}: {}\n{}",
+                finding.kind,
+                finding.pass,
+                input.name_of(source),
+                terminal::details(finding).trim_end()
+            ),
+            _ => verdict
+                .reason()
+                .map(|reason| terminal::diagnostic(verdict.name(), reason, Some(&input)))
+                .unwrap_or_default(),
+        });
+        Ok(Status::from(&verdict))
+    })
 }
 
 fn last_line(program: &Module, ending: &Ending) -> String {

@@ -90,7 +90,7 @@ impl<'a> Hunt<'a> {
         let mut triage = Triage::knowing(findings.clone());
         known.entries().for_each(|(id, entry)| entry.signature.iter().for_each(|it| triage.know(id, it)));
         let news =
-            findings.filter(|it| settings.resumes && !known.contains(it)).map(|it| it.id.clone()).collect();
+            findings.filter(|it| settings.resumes && !known.has(&it.id)).map(|it| it.id.clone()).collect();
         let coverage = (settings.coverage != CoverageUse::Off && settings.toolchain.is_none())
             .then(|| watch_coverage(settings));
         let coverage = coverage

@@ -9,9 +9,9 @@ use std::path::Path;
 use mlir_hunt_oracle::Kind;
 
 pub use self::recheck::recheck;
+use crate::Error;
 use crate::record::{Recipe, id_of};
 use crate::store::{Contents, StoredFinding, finding_folders, read_text, unusable};
-use crate::{Error, FindingRecord};
 
 const SHIPPED: [(&str, &str); 1] =
     [("mlir-22.1.8", include_str!("../../../../corpus/known/mlir-22.1.8.txt"))];
@@ -107,10 +107,6 @@ impl Known {
 
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
-    }
-
-    pub fn contains(&self, finding: &FindingRecord) -> bool {
-        self.has(&finding.id)
     }
 
     pub(crate) fn has(&self, id: &str) -> bool {

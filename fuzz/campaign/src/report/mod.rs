@@ -71,7 +71,7 @@ impl<'c> Overview<'c> {
     fn of(contents: &'c Contents) -> Result<Self, Error> {
         let (Contents { campaign, known, .. }, hits) = (contents, contents.campaign.counts().hits);
         let mut findings = contents.stored_findings()?;
-        findings.retain(|finding| !known.contains(&finding.record));
+        findings.retain(|finding| !known.has(&finding.record.id));
         findings.sort_by_cached_key(|StoredFinding { record, .. }| {
             (record.kind, record.pass.clone(), record.ops)
         });

@@ -39,7 +39,7 @@ fn name_of(settings: &Settings) -> String {
 
 impl Tally {
     pub fn open(store: &mut Store, settings: &Settings, access: Access) -> Result<Self, Error> {
-        let (campaign, Settings { seed, shard, .. }) = (&store.contents.campaign, settings.clone());
+        let (campaign, &Settings { seed, shard, .. }) = (&store.contents.campaign, settings);
         let named = |prefix| campaign.parts.iter().find(|(name, _)| name.starts_with(prefix));
         let name = match access {
             Access::Exclusive => name_of(settings),
