@@ -268,6 +268,9 @@ pub struct Check {
     /// Run it on MLIR's own async runtime too
     #[arg(long)]
     pub stock_runtime: bool,
+    /// Compile nothing, and stop the route where the interpreter can no longer follow it
+    #[arg(long, conflicts_with = "stock_runtime")]
+    pub interpret_only: bool,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,

@@ -176,34 +176,58 @@ pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Find
     if finding.device == Some(Device::Cuda) {
         return narrow_on_simulator(oracle, case, plan, finding);
     }
+    match narrow_by_what_stays(oracle, case, suspect, &finding)? {
+        Some(narrowed) => Ok(narrowed),
+        None => narrow_by_cure(oracle, case, suspect, plan, finding),
+    }
+}
+
+/// Takes away kernels or the suspect. If the fault stays, they are cleared.
+fn narrow_by_what_stays(
+    oracle: &mut Oracle,
+    case: &Case,
+    suspect: usize,
+    finding: &Finding,
+) -> Result<Option<Finding>, Error> {
+    let suspect_name = &case.pipeline.passes[suspect].name;
+    let stays_without = |what: &str, again: Finding, step| {
+        let how =
+            format!("the fault stays without {what}, and then {}", again.elimination.unwrap_or_default());
+        Finding { pass: again.pass, step, elimination: Some(how), ..finding.clone() }
+    };
     if finding.subject.is_none()
         && has_launch(&case.program)
         && let Some(again) = shown_without_kernels(oracle, case, finding.kind)?
     {
-        let how =
-            format!("the fault stays without any kernel, and then {}", again.elimination.unwrap_or_default());
-        return Ok(Finding { pass: again.pass, step: again.step, elimination: Some(how), ..finding });
+        let step = again.step;
+        return Ok(Some(stays_without("any kernel", again, step)));
     }
     if finding.evidence == Evidence::Execution
         && let Some(step) = caught_without(oracle, case, suspect, finding.kind)?
     {
         let how = format!(
-            "the interpreter catches this pass when `{}`, which it cannot see past, is left out",
-            case.pipeline.passes[suspect].name
+            "the interpreter catches this pass when `{suspect_name}`, which it cannot see past, is left out"
         );
-        return Ok(finding.blaming(case, step, how));
+        return Ok(Some(finding.clone().blaming(case, step, how)));
     }
-    if let Some(again) = shown_without_suspect(oracle, case, suspect, &finding)? {
-        let (cleared, rest) = (&case.pipeline.passes[suspect].name, again.elimination.unwrap_or_default());
-        let how = format!("the fault stays without `{cleared}`, and then {rest}");
+    Ok(shown_without_suspect(oracle, case, suspect, finding)?.map(|again| {
         let step = again.step.map(|step| step + usize::from(step >= suspect));
-        return Ok(Finding { pass: again.pass, step, elimination: Some(how), ..finding });
-    }
+        stays_without(&format!("`{suspect_name}`"), again, step)
+    }))
+}
+
+/// Changes one thing at a time. The first change with which the program runs correctly says what is at fault.
+fn narrow_by_cure(
+    oracle: &mut Oracle,
+    case: &Case,
+    suspect: usize,
+    plan: ExecutionPlan,
+    finding: Finding,
+) -> Result<Finding, Error> {
     // Any change to racing code may cure it under a few schedules, by luck.
     let plan = ExecutionPlan { schedules: plan.schedules.max(SCHEDULES_OF_A_CURE), ..plan };
     let mut is_cured_by = |change: &dyn Fn(&mut Case)| {
         let mut changed = Case { execution: Some(plan), ..case.clone() };
-
         change(&mut changed);
         Ok::<_, Error>(match oracle.judge(&changed)? {
             Verdict::Finding(other) => other.kind == Kind::Leak && finding.kind != Kind::Leak,
@@ -229,31 +253,20 @@ pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Find
         && let Some(step) = host_lowering(case)
         && is_cured_by(&|case| case.execution = Some(ExecutionPlan { are_streams_eager: true, ..plan }))?
     {
-        return Ok(finding.blaming(
-            case,
-            step,
-            "the program runs correctly if streams do their work at once, so a wait is missing".to_owned(),
-        ));
+        let how = "the program runs correctly if streams do their work at once, so a wait is missing";
+        return Ok(finding.blaming(case, step, how.to_owned()));
     }
-    if finding.device.is_some() && is_cured_by(&leave_kernels_unoptimised)? {
-        let how = "the program runs correctly with its kernels at O=0: LLVM is at fault, or the lowering made undefined code";
-        return Ok(Finding {
-            pass: NVPTX.to_owned(),
-            step: None,
-            elimination: Some(how.to_owned()),
-            ..finding
-        });
-    }
-    if plan.level != OptLevel::O0
-        && is_cured_by(&|case| case.execution = Some(ExecutionPlan { level: OptLevel::O0, ..plan }))?
-    {
-        let how = format!(
-            "the program runs correctly at -O0 and not at -{}: LLVM is at fault, or the lowering made undefined code",
-            plan.level
-        );
-        return Ok(Finding { pass: LLVM.to_owned(), step: None, elimination: Some(how), ..finding });
-    }
-    Ok(finding)
+    let unoptimised = ExecutionPlan { level: OptLevel::O0, ..plan };
+    let (stage, cure) = if finding.device.is_some() && is_cured_by(&leave_kernels_unoptimised)? {
+        (NVPTX, "with its kernels at O=0".to_owned())
+    } else if plan != unoptimised && is_cured_by(&|case| case.execution = Some(unoptimised))? {
+        (LLVM, format!("at -O0 and not at -{}", plan.level))
+    } else {
+        return Ok(finding);
+    };
+    let how =
+        format!("the program runs correctly {cure}: LLVM is at fault, or the lowering made undefined code");
+    Ok(Finding { pass: stage.to_owned(), step: None, elimination: Some(how), ..finding })
 }
 
 fn leave_kernels_unoptimised(case: &mut Case) {

@@ -50,6 +50,12 @@ impl Case {
         !self.pipeline.passes.is_empty() && self.pipeline.passes.iter().all(Pass::is_round_trip)
     }
 
+    /// Leaves out the run, and the passes whose output only a run could judge, but none of the first `kept`.
+    pub fn stop_within_reach(&mut self, kept: usize) {
+        self.pipeline.passes.truncate(self.route.steps_within_reach(&self.pipeline).max(kept));
+        self.execution = None;
+    }
+
     /// A user's program: `passes` run first, then what is left of the route. Without `@main`, only `passes` run.
     pub fn complete(
         program: Module,

@@ -6,11 +6,10 @@ use mlir_hunt_interpreter::supports;
 use mlir_hunt_ir::{Module, Op};
 
 use crate::expected::name_clash;
-use crate::lowering::parse_output;
+use crate::lowering::{first_failure, parse_output};
 use crate::own_steps::run_pass;
 use crate::pipeline::SERIALISATION;
-use crate::route::Condition;
-use crate::toolchain::load_for;
+use crate::route::has_foreign_target;
 use crate::{Case, Error, Evidence, Finding, Kind, Pass, Verdict};
 
 /// Serialisation needs a module with a target to show whether it finds NVIDIA's tools.
@@ -67,15 +66,13 @@ pub fn weigh(
         return Ok(finding.into());
     }
     // The pass has changed its input, so that is made again.
-    load_for(compiler, &case.program, &case.pipeline.passes[..step])?;
-    for (earlier, pass) in case.pipeline.passes[..step].iter().enumerate() {
-        // A pass that reads freed or uninitialised memory may fail only this time, and is then the first at fault.
-        if let Err(failure) = run_pass(compiler, pass) {
-            return Finding::from_failure(failure, Evidence::Pass, &pass.name, Some(earlier));
-        }
+    // One before it that reads freed or uninitialised memory may fail only this time, and is then the first at fault.
+    let earlier = first_failure(compiler, &case.program, &case.pipeline.passes[..step])?;
+    if !matches!(earlier, Verdict::Ok) {
+        return Ok(earlier);
     }
     let input = parse_output(&compiler.print(Form::Generic)?)?;
-    if pass.name == SERIALISATION && !Condition::GpuForeignTarget.holds(&input) {
+    if pass.name == SERIALISATION && !has_foreign_target(&input) {
         check_targets(compiler, pass, &input)?;
     }
     let route_limit = || case.route.limit_hit(&case.program).or_else(|| case.route.limit_hit(&input));

@@ -112,6 +112,19 @@ impl Oracle {
         result
     }
 
+    /// Does `work` without a fresh context for each module, which is quicker. A fault that needs a dialect to be absent
+    /// then shows only in the first case of each context. [`Self::confirm`] never shares one.
+    pub fn with_shared_contexts<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.with_sharing(true, work)
+    }
+
+    fn with_sharing<T>(&mut self, may_share: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.compiler.share_contexts(may_share);
+        let result = work(self);
+        self.compiler.share_contexts(before);
+        result
+    }
+
     /// Ends the worker, so that nothing of earlier cases can affect the next.
     pub fn restart(&mut self) {
         self.compiler.restart();
@@ -125,8 +138,12 @@ impl Oracle {
 
     /// The verdict of a fresh worker with more time, and with the blame narrowed down.
     pub fn confirm(&mut self, case: &Case) -> Result<Verdict, Error> {
-        const PATIENCE: f64 = 4.0;
         self.compiler.restart();
+        self.with_sharing(false, |oracle| oracle.judge_and_narrow(case))
+    }
+
+    fn judge_and_narrow(&mut self, case: &Case) -> Result<Verdict, Error> {
+        const PATIENCE: f64 = 4.0;
         match self.judge_with_patience(case, PATIENCE)? {
             Verdict::Finding(finding) => {
                 let restated = finding.restated.clone();
@@ -152,7 +169,9 @@ impl Oracle {
 
     /// The first pass of the case that crashes, hangs, fails or makes invalid IR, whether or not it has a right to.
     pub fn first_failure(&mut self, case: &Case, patience: f64) -> Result<Verdict, Error> {
-        self.with_patience(patience, |oracle| lowering::first_failure(&mut oracle.compiler, case))
+        self.with_patience(patience, |oracle| {
+            lowering::first_failure(&mut oracle.compiler, &case.program, &case.pipeline.passes)
+        })
     }
 
     /// Whether the pass at `step` finds nothing to lower, or leaves the last pass the same kinds of op.

@@ -32,9 +32,17 @@ impl Finding {
         self.detail_from(&self.frames)
     }
 
+    /// That happens at whichever op uses what the pass has freed.
+    fn has_crashed_verifier(&self) -> bool {
+        self.step.is_some()
+            && !self.message.contains(": ")
+            && self.frames.iter().any(|frame| frame.starts_with("OperationVerifier::"))
+    }
+
     fn detail_from(&self, frames: &[String]) -> String {
         match self.kind {
             Kind::WrongResult => String::new(),
+            Kind::Crash if self.has_crashed_verifier() => "its output crashes the verifier".to_owned(),
             Kind::Crash => {
                 let is_telling = |frame: &&String| {
                     !PLUMBING.iter().any(|prefix| frame.starts_with(prefix))
@@ -116,7 +124,11 @@ impl Finding {
                 case.route.without_option(&case.pipeline, step, position).is_some()
             })
         });
-        options.map(|(_, option)| option.split('=').next().unwrap_or_default().to_owned())
+        // A size, a threshold or the order of a walk seldom leads to other code.
+        let switches = options.filter(|(_, option)| {
+            !option.ends_with(|last: char| last.is_ascii_digit()) && !option.starts_with("top-down")
+        });
+        switches.map(|(_, option)| option.split('=').next().unwrap_or_default().to_owned())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use itertools::Itertools;
 use mlir_hunt_acc::{Clauses, Group, is_compute, is_entry, is_exit};
 use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
 
@@ -23,31 +24,63 @@ const SCAFFOLDING: [&str; 13] = [
     "async.await",
     "scf.forall.in_parallel",
 ];
-/// Ops without regions or successors that still shape a program.
-const STRUCTURAL: [&str; 7] = [
+/// What a reduced program may be about, the most telling first: forms that are lowered apart from the others, ops
+/// through which threads communicate, constructs, and last the control flow that may only hide a constant.
+const TELLING: [&str; 52] = [
+    "acc.compute:branching",
+    "acc.compute:around-construct",
+    "acc.loop:descending",
+    "acc.loop:branching",
+    "acc.loop:device-type",
+    "acc.loop:nest",
+    "memref.global:declared",
+    "gpu.launch:clusters",
+    "gpu.launch:vector-argument",
+    "gpu.dynamic_shared_memory",
+    "acc.atomic.read",
+    "acc.kernel_environment",
+    "acc.host_data",
+    "gpu.shuffle:up",
+    "gpu.shuffle:down",
+    "gpu.shuffle:idx",
+    "gpu.shuffle:xor",
+    "gpu.rotate",
+    "gpu.all_reduce",
+    "gpu.subgroup_reduce",
+    "gpu.subgroup_broadcast",
+    "acc.atomic.update",
+    "acc.atomic.write",
+    "acc.declare",
     "acc.enter_data",
     "acc.exit_data",
-    "gpu.barrier",
+    "acc.data",
+    "acc.loop",
+    "acc.compute",
+    "cf.assert",
+    "async.create_group",
+    "scf.reduce",
+    "scf.for:unsigned",
+    "scf.index_switch",
+    "scf.forall",
+    "scf.parallel:nest",
+    "scf.parallel",
+    "affine.parallel",
+    "memref.generic_atomic_rmw",
+    "memref.alloca_scope",
     "func.call",
     "async.call",
-    "async.create_group",
-    "cf.assert",
+    "async.execute",
+    "scf.while",
+    "affine.for",
+    "affine.if",
+    "scf.for",
+    "gpu.barrier",
+    "scf.execute_region",
+    "scf.if",
+    "cf.switch",
+    "cf.cond_br",
 ];
-
-/// Ops through which threads communicate, and rare constructs, the most telling first. A program that still needs one is
-/// about that.
-const SPECIAL: [&[&str]; 2] = [
-    &["gpu.dynamic_shared_memory", "acc.atomic.read", "acc.kernel_environment", "acc.host_data"],
-    &[
-        "gpu.shuffle",
-        "gpu.rotate",
-        "gpu.all_reduce",
-        "gpu.subgroup_reduce",
-        "gpu.subgroup_broadcast",
-        "acc.atomic.update",
-        "acc.atomic.write",
-    ],
-];
+const CASTS: [&str; 4] = ["arith.extui", "arith.extsi", "arith.trunci", "arith.bitcast"];
 /// Ops that any kernel needs to show its result. They count only if nothing else does.
 const PLUMBING: [&str; 10] = [
     "acc.update",
@@ -61,6 +94,19 @@ const PLUMBING: [&str; 10] = [
     "gpu.host_register",
     "gpu.thread_id",
 ];
+
+/// The first tells the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Structure,
+    Work,
+    IndexCast,
+    /// It often only makes a value fit to be printed.
+    Cast,
+    /// It often only keeps a later op from being folded, and any other would do.
+    OnConstants,
+    Plumbing,
+}
 
 pub struct Labeller<'m> {
     program: &'m Module,
@@ -77,45 +123,39 @@ impl<'m> Labeller<'m> {
         }
     }
 
-    /// The structural ops or, in a program with none, the rest. An op on constants alone often only keeps a later one
-    /// from being folded, and any other would do, so it counts only if nothing else does.
+    /// The most telling label or, in a program with none, the ops that matter most.
     pub fn telling_ops(&self) -> BTreeSet<String> {
+        let present: BTreeSet<String> = self.program.ops().flat_map(|op| self.possible_labels(op)).collect();
+        if let Some(&label) = TELLING.iter().find(|&&label| present.contains(label)) {
+            return [label.to_owned()].into();
+        }
         let has_device = self.program.ops().any(|op| matches!(op.dialect(), "gpu" | "acc"));
-        let ranked = || self.program.ops().filter_map(|op| Some((self.rank(op, has_device)?, op)));
-        let best = ranked().map(|(rank, _)| rank).min();
-        ranked()
-            .filter(|&(rank, _)| Some(rank) == best)
-            .map(|(_, op)| label(op, self.varieties(op).first().copied()))
-            .collect()
+        let ranked = self.program.ops().filter_map(|op| Some((self.rank(op, has_device)?, op)));
+        ranked.min_set_by_key(|&(rank, _)| rank).into_iter().map(|(_, op)| label(op, None)).collect()
     }
 
-    /// Lower tells more.
-    fn rank(&self, op: &Op, has_device: bool) -> Option<usize> {
+    fn rank(&self, op: &Op, has_device: bool) -> Option<Rank> {
         let is_terminator =
-            ["yield", "return", "condition", "terminator"].iter().any(|end| op.name.ends_with(end));
-        match &*op.name {
-            name if !self.varieties(op).is_empty() && name != "gpu.shuffle" => Some(0),
-            name if SCAFFOLDING.contains(&name)
-                || name == "scf.reduce" && op.regions.is_empty()
-                || is_terminator =>
-            {
-                None
-            }
-            "memref.alloc" | "memref.alloca" | "memref.cast" if has_device => None,
-            name if name.ends_with(".recipe") || name == "acc.bounds" => None,
-            name if let Some(rank) = SPECIAL.iter().position(|names| names.contains(&name)) => Some(rank),
-            name if PLUMBING.contains(&name) || is_entry(op) || is_exit(op) => Some(5),
-            name if !op.regions.is_empty() || op.successors.len() > 1 || STRUCTURAL.contains(&name) => {
-                Some(2)
-            }
-            _ => {
-                Some(3 + usize::from(op.operands.iter().all(|operand| self.constants.contains_key(operand))))
-            }
-        }
+            ["yield", "return", "condition", "terminator", ".br"].iter().any(|end| op.name.ends_with(end));
+        let chosen_from = &op.operands[usize::from(op.is("arith.select"))..];
+        Some(match &*op.name {
+            name if SCAFFOLDING.contains(&name) || is_terminator => return None,
+            "memref.alloc" | "memref.alloca" | "memref.cast" if has_device => return None,
+            name if name.ends_with(".recipe") || name == "acc.bounds" => return None,
+            name if PLUMBING.contains(&name) || is_entry(op) || is_exit(op) => Rank::Plumbing,
+            _ if !op.regions.is_empty() => Rank::Structure,
+            _ if chosen_from.iter().all(|operand| self.constants.contains_key(operand)) => Rank::OnConstants,
+            name if name.starts_with("arith.index_cast") => Rank::IndexCast,
+            name if CASTS.contains(&name) => Rank::Cast,
+            _ => Rank::Work,
+        })
     }
 
     /// Every label that the op could have in a reduced program.
     pub fn possible_labels(&self, op: &Op) -> Vec<String> {
+        if op.is("scf.reduce") && op.regions.is_empty() {
+            return Vec::new();
+        }
         self.varieties(op).into_iter().map(Some).chain([None]).map(|variety| label(op, variety)).collect()
     }
 
@@ -132,6 +172,8 @@ impl<'m> Labeller<'m> {
                 those_that_hold(&[("clusters", has_clusters(op)), ("vector-argument", has_vector)])
             }
             "memref.global" => those_that_hold(&[("declared", op.flag("acc.declare"))]),
+            "scf.for" => those_that_hold(&[("unsigned", op.flag("unsignedCmp"))]),
+            "scf.parallel" => those_that_hold(&[("nest", op.blocks().any(|body| body.arguments.len() > 1))]),
             "acc.loop" => {
                 let may_descend = |step| self.constants.get(step).is_none_or(|step| *step < Some(0));
                 let items = op.properties.iter().filter_map(|(_, value)| value.as_array()).flatten();
@@ -159,6 +201,10 @@ impl<'m> Labeller<'m> {
 }
 
 fn label(op: &Op, variety: Option<&str>) -> String {
-    let name = if is_compute(op) { "acc.compute" } else { &op.name };
+    let name = match &*op.name {
+        _ if is_compute(op) => "acc.compute",
+        "arith.index_castui" => "arith.index_cast",
+        name => name,
+    };
     variety.map_or(name.to_owned(), |variety| format!("{}:{variety}", name.trim_end_matches("_func")))
 }

@@ -46,6 +46,11 @@ impl<'p, P: Predicate> Driver<'p, P> {
         self.best
     }
 
+    pub fn run_without_guessing(mut self) -> Module {
+        while self.helps(passes::MAIN) {}
+        self.best
+    }
+
     fn is_large(&self) -> bool {
         self.best.ops().nth(MANY_OPS).is_some()
     }

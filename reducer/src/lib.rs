@@ -55,6 +55,11 @@ pub fn reduce(module: Module, predicate: &mut impl Predicate) -> Module {
     driver::Driver::new(module, predicate).run_to_fixed_point()
 }
 
+/// The same, but it only takes away and simplifies. It makes no guess that may bring a fault of its own.
+pub fn reduce_without_guessing(module: Module, predicate: &mut impl Predicate) -> Module {
+    driver::Driver::new(module, predicate).run_without_guessing()
+}
+
 /// For a predicate's use: judges each candidate with a job of its own, all at once.
 pub fn in_parallel<J: Send, C: Sync, R: Send>(
     jobs: &mut [J],

@@ -5,7 +5,7 @@ use mlir_hunt_ir::{Attribute, Dim, Module, Op, Type, Value};
 use rustc_hash::FxHashSet;
 
 use crate::passes::constants::type_of_data;
-use crate::passes::launches::ID_COUNTS;
+use crate::passes::launches::{ID_COUNTS, is_special_shuffle};
 use crate::passes::types::{ordinary_element, types_in};
 use crate::spelling::is_constant;
 use crate::survey::referenced_symbols;
@@ -56,7 +56,7 @@ impl Size {
                     size.ops += ARGUMENT_WEIGHT * arguments.saturating_sub(fixed);
                 }
                 size.parts += op.all_attributes().count();
-                size.parts += usize::from(is_compute(op) && !op.is("acc.serial"));
+                size.parts += usize::from(is_compute(op) && !op.is("acc.serial") || is_special_shuffle(op));
                 if op.name.starts_with("gpu.launch") {
                     size.parts += op.captures().len()
                         + op.operands.iter().filter(|operand| !ones.contains(operand)).count();

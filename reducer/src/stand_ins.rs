@@ -15,6 +15,8 @@ pub enum StandIns {
     Constants,
     /// The same, but loaded from globals, where folding cannot see them.
     HiddenConstants,
+    /// The same, but an integer is one of two neighbours, so that an analysis of ranges still knows it well.
+    BoundedConstants,
     /// A value whose type has no constants becomes an argument of its function, or else comes from a cast of nothing.
     ConstantsOrArguments,
     /// Every value does.
@@ -76,7 +78,8 @@ impl Supplier<'_> {
     ) {
         let entry = &mut region.blocks[0];
         let leading = entry.ops.iter().take_while(|op| {
-            !matches!(self.kind, StandIns::HiddenConstants | StandIns::Arguments) && is_constant(op)
+            !matches!(self.kind, StandIns::HiddenConstants | StandIns::BoundedConstants | StandIns::Arguments)
+                && is_constant(op)
         });
         // Values share a stand-in if they have one constant or, without any, one type.
         let mut known: FxHashMap<(Option<Attribute>, Type), Value> = leading
@@ -115,16 +118,33 @@ impl Supplier<'_> {
     }
 
     fn constant(&mut self, dialect: &str, value: Option<Attribute>, result: Value) -> Vec<Op> {
-        let bits = match value {
-            Some(Attribute::Integer(value, _)) => Some(value as u64),
-            Some(Attribute::Float(bits, _)) => Some(bits),
+        let hidden = match (self.kind, &value) {
+            (StandIns::BoundedConstants, Some(Attribute::Integer(value, _))) => {
+                self.bounded(*value as u64, result)
+            }
+            (StandIns::HiddenConstants, Some(Attribute::Integer(value, _))) => {
+                self.load(*value as u64, result)
+            }
+            (StandIns::HiddenConstants, Some(Attribute::Float(bits, _))) => self.load(*bits, result),
             _ => None,
         };
+        hidden.unwrap_or_else(|| vec![constant(dialect, value).with_results(&[result])])
+    }
+
+    fn bounded(&mut self, bits: u64, result: Value) -> Option<Vec<Op>> {
+        let ty = self.module.type_of(result).clone();
+        let operands = [Type::I1, ty.clone(), ty.clone()].map(|ty| self.module.new_value(ty));
+        let mut ops = self.load(1, operands[0])?;
+        for (bits, value) in [(bits, operands[1]), (bits ^ 1, operands[2])] {
+            ops.push(constant("arith", Some(Attribute::from_bits(bits, &ty)?)).with_results(&[value]));
+        }
+        ops.push(Op::new("arith.select").with_operands(&operands).with_results(&[result]));
+        Some(ops)
+    }
+
+    fn load(&mut self, bits: u64, result: Value) -> Option<Vec<Op>> {
         let shaped = Shaped::new([], self.module.type_of(result).clone());
-        let initial = bits.and_then(|bits| Attribute::from_bits(bits, &Type::Tensor(shaped.clone().into())));
-        let Some(initial) = initial.filter(|_| self.kind == StandIns::HiddenConstants) else {
-            return vec![constant(dialect, value).with_results(&[result])];
-        };
+        let initial = Attribute::from_bits(bits, &Type::Tensor(shaped.clone().into()))?;
         let (name, ty) = (format!("opaque{}", result.index()), Type::MemRef(shaped.into()));
         self.globals.push(
             Op::new("memref.global")
@@ -134,9 +154,9 @@ impl Supplier<'_> {
         );
         let memref = self.module.new_value(ty);
         let get = Op::new("memref.get_global").with_property("name", Attribute::symbol(&name));
-        vec![
+        Some(vec![
             get.with_results(&[memref]),
             Op::new("memref.load").with_operands(&[memref]).with_results(&[result]),
-        ]
+        ])
     }
 }

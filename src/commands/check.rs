@@ -15,7 +15,9 @@ pub struct Judged {
     pub json: Value,
 }
 
-pub fn run(Check { files, lowering, schedules, stock_runtime, json, jobs }: Check) -> Outcome {
+pub fn run(
+    Check { files, lowering, schedules, stock_runtime, interpret_only, json, jobs }: Check,
+) -> Outcome {
     let (route, plan) =
         (lowering.route()?, ExecutionPlan { schedules, on_stock_runtime: stock_runtime, ..lowering.plan()? });
     let check_file = |oracles: &mut [Oracle], path: &std::path::PathBuf| {
@@ -25,7 +27,10 @@ pub fn run(Check { files, lowering, schedules, stock_runtime, json, jobs }: Chec
             Err(problem) => return vec![Err(problem)],
         };
         let mut check = |source: &Source| {
-            let case = lowering.case(oracle, source, route.clone(), plan)?;
+            let mut case = lowering.case(oracle, source, route.clone(), plan)?;
+            if interpret_only {
+                case.stop_within_reach(oracle.expand(&lowering.passes(source)?)?.passes.len());
+            }
             Ok(Judged::new(&input, source, &case, &oracle.check(&case)?))
         };
         Source::split(&input.bytes).map(|source| check(&source).map_err(|error| input.blame(error))).collect()

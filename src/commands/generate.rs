@@ -1,6 +1,7 @@
 //! `generate`.
 
-use mlir_hunt_campaign::{Fit, program_for_seed};
+use clap::ValueEnum;
+use mlir_hunt_campaign::{Fit, check_features, program_for_seed};
 
 use crate::arguments::Generate;
 use crate::compilers;
@@ -9,10 +10,14 @@ use crate::terminal;
 
 pub fn run(Generate { dialect, route, seed, ops }: Generate) -> Outcome {
     let (seed, mut oracle) = (seed.unwrap_or_else(super::seed_from_clock), compilers::oracle());
-    let (flag, route) = match crate::files::route(route.as_deref())? {
-        Some(route) => ("route", route),
-        None => ("dialect", dialect.routes().swap_remove(0).0),
+    let (flag, name, route) = match route.as_ref().zip(crate::files::route(route.as_deref())?) {
+        Some((path, route)) => ("route", path.display().to_string(), route),
+        None => {
+            let name = dialect.to_possible_value().map(|it| it.get_name().to_owned());
+            ("dialect", name.unwrap_or_default(), dialect.routes().swap_remove(0).0)
+        }
     };
+    check_features(&route)?;
     let route = Fit::probe(&mut oracle, std::slice::from_ref(&route))?.routes.swap_remove(0).unwrap_or(route);
     let has_libdevice = compilers::worker().libdevice.is_some() && oracle.toolchain().is_none();
     let program = program_for_seed(&route, seed, ops as usize, has_libdevice);
@@ -22,7 +27,7 @@ pub fn run(Generate { dialect, route, seed, ops }: Generate) -> Outcome {
     })?;
     terminal::print(&format!(
         "// mlir-hunt generate --{flag} {} --seed {seed} --ops {ops}\n{text}",
-        route.name().escape_debug()
+        name.escape_debug()
     ))
     .map(|()| Status::Fine)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arbitrary::Unstructured;
 use itertools::Itertools;
 use mlir_hunt_generator::{Feature, Gene, Program, bytes_for_seed, generate};
-use mlir_hunt_oracle::{Case, ExecutionPlan, OptLevel, Oracle, Pipeline, Route};
+use mlir_hunt_oracle::{Case, Error, ExecutionPlan, OptLevel, Oracle, Pipeline, Route};
 use sha2::{Digest, Sha256};
 
 use crate::Settings;
@@ -52,6 +52,20 @@ impl Origin {
     }
 }
 
+/// Fails if all that the generator could make for the route is an empty program.
+pub fn check_features(route: &Route) -> Result<(), Error> {
+    if Feature::all().any(|feature| route.lowers_feature(feature.name())) {
+        return Ok(());
+    }
+    let prefixes = Feature::all().filter_map(|feature| feature.name().split_inclusive('-').next()).unique();
+    let message = format!(
+        "the `features` of the route `{}` allow the generator nothing. They may begin with {}",
+        route.name(),
+        prefixes.format(", ")
+    );
+    Err(Error::Input(message.into()))
+}
+
 /// The program that `generate --seed` prints.
 pub fn program_for_seed(route: &Route, seed: u64, ops: usize, has_libdevice: bool) -> Program {
     program_for(route, &mut Unstructured::new(&bytes_for_seed(seed, ops)), ops, has_libdevice)
@@ -95,9 +109,9 @@ pub fn round_trip(settings: &Settings, bytes: &[u8], oracle: &mut Oracle) -> Dra
 fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8]) -> (Drawn, Gene<'a>) {
     let mut input = Unstructured::new(bytes);
     let (mut gene, passes) = (Gene::take(&mut input), Gene::take(&mut input).unfold(PIPELINE_BYTES));
-    let tickets: Vec<_> =
-        settings.routes.iter().flat_map(|(route, weight)| std::iter::repeat_n(route, *weight)).collect();
-    let (route, ops) = (tickets[gene.below(tickets.len())].clone(), SIZES[gene.below(SIZES.len())]);
+    let route =
+        gene.weighted(&settings.routes, |(_, weight)| *weight).unwrap_or(&settings.routes[0]).0.clone();
+    let ops = SIZES[gene.below(SIZES.len())];
     let Program { module, features, .. } = program_for(&route, &mut input, ops, settings.has_libdevice());
     let pipeline = route.draw(&settings.passes, &module, &mut Unstructured::new(&passes));
     let drawn = Drawn {
@@ -117,9 +131,9 @@ pub fn plan_execution(settings: &Settings, case: &mut Case, gene: &mut Gene) {
         (_, Some(_)) => &GPU_LEVELS,
         _ => &LEVELS,
     };
-    let level = levels[gene.below(levels.len())]
-        .filter(|_| route.executes() && route.is_complete(pipeline))
-        .map(|level| settings.level.unwrap_or(level));
+    let can_run = route.executes() && route.is_complete(pipeline);
+    let level =
+        levels[gene.below(levels.len())].filter(|_| can_run).map(|level| settings.level.unwrap_or(level));
     case.execution = level.map(ExecutionPlan::at).map(|plan| match kernel_lowering {
         Some(_) => ExecutionPlan { device: settings.device, schedules: GPU_SCHEDULES, ..plan },
         None => ExecutionPlan {
@@ -129,6 +143,8 @@ pub fn plan_execution(settings: &Settings, case: &mut Case, gene: &mut Gene) {
         },
     });
     match level {
+        // The cases that are compiled test the rest.
+        None if can_run => case.stop_within_reach(settings.passes.passes.len()),
         None => leave_out_what_needs_a_run(case),
         Some(OptLevel::O0 | OptLevel::O1) => {
             case.pipeline.passes.retain(|pass| !pass.is_decoration() || settings.passes.passes.contains(pass))

@@ -14,7 +14,7 @@ use crate::record::id_of;
 use crate::shrink::Reduced;
 use crate::steering::Steering;
 use crate::store::{Access, Store, Tally};
-use crate::triage::Triage;
+use crate::triage::{Decision, Triage};
 use crate::{CoverageUse, Error, Event, Settings, Summary, describe, known, shrink};
 
 /// In place of the verdict of a case that an interruption spoilt.
@@ -46,6 +46,8 @@ pub struct State {
 pub struct Job {
     pub oracle: Oracle,
     probe: Option<Probe>,
+    /// Users' seeds may name types and resources, which would meet in one context.
+    shares_contexts: bool,
 }
 
 /// What a case was the first to reach.
@@ -63,7 +65,10 @@ impl Job {
     /// With the blocks that were reached for the first time. A reduction starts a fresh worker, and so counts for none.
     pub fn judge(&mut self, case: &Case) -> Result<(Verdict, Vec<usize>), Error> {
         self.probe.iter().try_for_each(|probe| self.oracle.cover(probe))?;
-        let verdict = self.oracle.judge(case)?;
+        let verdict = match self.shares_contexts {
+            true => self.oracle.with_shared_contexts(|oracle| oracle.judge(case))?,
+            false => self.oracle.judge(case)?,
+        };
         let blocks = self.probe.as_mut().map(Probe::take_new).transpose().map_err(internal)?;
         Ok((verdict, blocks.unwrap_or_default()))
     }
@@ -103,7 +108,7 @@ impl<'a> Hunt<'a> {
 
     pub fn new_job(&self) -> Result<Job, Error> {
         let probe = self.coverage.as_ref().map(Coverage::probe).transpose().map_err(internal)?;
-        Ok(Job { oracle: self.settings.oracle(), probe })
+        Ok(Job { oracle: self.settings.oracle(), probe, shares_contexts: self.settings.seeds.is_empty() })
     }
 
     /// Runs one job's share of the known findings' reproducers.
@@ -213,7 +218,7 @@ impl<'a> Hunt<'a> {
         };
         let case = finding.restated.as_deref().unwrap_or(case);
         let (cases, is_interrupted) = (state.finished, self.is_interrupted());
-        if let Some(hit) = state.triage.settle_without_reducing(finding, case, cases, is_interrupted) {
+        if let Decision::Count(hit) = state.triage.decide_on_hit(finding, case, cases, is_interrupted) {
             return Ok(Outcome { hit, ..verdict.name().into() });
         }
         drop(state);
@@ -238,9 +243,14 @@ impl<'a> Hunt<'a> {
         if is_cut_short && state.triage.explains(finding, smallest) {
             return Ok(CUT_SHORT.into());
         }
+        let is_written =
+            state.store.contents.known.has(&id) || state.store.contents.findings.contains_key(&id);
+        let twin = state.triage.twin_of(finding, smallest, &id).filter(|_| !is_written);
+        let id = twin.clone().unwrap_or(id);
         let is_known = state.store.contents.known.has(&id);
         drop(state);
-        let described = (!is_known).then(|| describe::describe(oracle, case, &reduced)).transpose()?;
+        let described =
+            (!is_known && twin.is_none()).then(|| describe::describe(oracle, case, &reduced)).transpose()?;
         state = self.state();
         state.triage.note_reduced(first_sight, &id, &finding.needs(smallest), *tests);
         if let Some(described) = described

@@ -30,7 +30,7 @@ use std::time::Duration;
 use mlir_hunt_oracle::{Device, Finding, OptLevel, Oracle, Pipeline, Route, Toolchain, WorkerCommand};
 pub use mlir_hunt_reducer::{Progress, STACK_BYTES};
 
-pub use crate::draw::program_for_seed;
+pub use crate::draw::{check_features, program_for_seed};
 pub use crate::fit::Fit;
 pub use crate::known::Known;
 pub use crate::record::{CampaignRecord, FindingRecord};

@@ -74,6 +74,7 @@ fn fitted(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Settin
 fn prepare(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Option<Seeds>, Error> {
     const MOST_NAMED: usize = 5;
     if settings.seeds.is_empty() {
+        settings.routes.iter().try_for_each(|(route, _)| draw::check_features(route))?;
         return Ok(None);
     }
     let seeds = Seeds::read(&settings.seeds, settings.oracle().quickest())?;

@@ -26,10 +26,18 @@ struct Symptom {
     findings: Vec<(String, BTreeSet<String>)>,
 }
 
+pub enum Decision {
+    Reduce,
+    /// With the ID of the finding that explains it best.
+    Count(Option<String>),
+}
+
 #[derive(Default)]
 pub struct Triage {
     symptoms: HashMap<String, Symptom>,
     repeat_tests: u64,
+    /// The IDs of this run's crashes, by their pass and the kinds of op that they need.
+    crashes: HashMap<(String, BTreeSet<String>), String>,
 }
 
 impl Triage {
@@ -59,14 +67,13 @@ impl Triage {
         finding.kind != Kind::Leak && self.symptoms.contains_key(&finding.symptom())
     }
 
-    /// Counts a hit. `None` if it is to be reduced, and otherwise the ID of the finding that explains it best.
-    pub fn settle_without_reducing(
+    pub fn decide_on_hit(
         &mut self,
         finding: &Finding,
         case: &Case,
         cases: u64,
         is_interrupted: bool,
-    ) -> Option<Option<String>> {
+    ) -> Decision {
         let symptom = self.symptoms.entry(finding.symptom()).or_default();
         symptom.hits += 1;
         let present = finding.could_need(case);
@@ -85,9 +92,9 @@ impl Triage {
         let is_affordable = self.repeat_tests <= cases * REPEAT_TESTS_PER_CASE && !is_interrupted;
         if symptom.reductions == 0 || is_due && is_affordable && symptom.reductions < cap {
             (symptom.reductions, symptom.last_reduced_at) = (symptom.reductions + 1, symptom.hits);
-            return None;
+            return Decision::Reduce;
         }
-        Some(explaining.or(symptom.findings.first()).map(|(id, _)| id.clone()))
+        Decision::Count(explaining.or(symptom.findings.first()).map(|(id, _)| id.clone()))
     }
 
     /// Whether the case has all that some finding of its symptom needs.
@@ -95,6 +102,16 @@ impl Triage {
         let present = finding.could_need(case);
         let symptom = self.symptoms.get(&finding.symptom());
         symptom.is_some_and(|symptom| symptom.findings.iter().any(|(_, needs)| needs.is_subset(&present)))
+    }
+
+    /// An earlier finding that is this one but for its frames, which after damage to memory vary from run to run.
+    pub fn twin_of(&mut self, finding: &Finding, reduced: &Case, id: &str) -> Option<String> {
+        if finding.kind != Kind::Crash {
+            return None;
+        }
+        let ops = reduced.program.ops().map(|op| op.name.to_string()).collect();
+        let first = self.crashes.entry((finding.pass.clone(), ops)).or_insert_with(|| id.to_owned());
+        (first != id).then(|| first.clone())
     }
 
     /// The next hit gets the turn that this one did not use.

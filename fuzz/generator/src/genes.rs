@@ -39,6 +39,16 @@ impl<'a> Gene<'a> {
         self.random.next_u64()
     }
 
+    /// `None` if no choice has any weight.
+    pub fn weighted<'c, T>(&mut self, choices: &'c [T], weight: impl Fn(&T) -> usize) -> Option<&'c T> {
+        let ticket = self.below(choices.iter().map(&weight).sum());
+        let mut passed = 0;
+        choices.iter().find(|choice| {
+            passed += weight(choice);
+            ticket < passed
+        })
+    }
+
     /// By scaling, so that a slightly different bound gives nearly the same answer.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.bits()) * bound as u128) >> u64::BITS) as usize

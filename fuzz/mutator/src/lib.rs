@@ -40,8 +40,7 @@ pub struct Material<'a> {
 
 /// `None` if the mutation that `gene` picks does not fit the op that it picks.
 pub fn mutate(module: &Module, material: &Material, gene: &mut Gene) -> Option<Module> {
-    let tickets: Vec<Mutation> =
-        MUTATIONS.iter().flat_map(|&(weight, it)| std::iter::repeat_n(it, weight)).collect();
-    let (mutation, site) = (tickets[gene.below(tickets.len())], gene.below(module.ops().count()));
+    let &(_, mutation) = gene.weighted(MUTATIONS, |&(weight, _)| weight)?;
+    let site = gene.below(module.ops().count());
     place::change_at(module, site, material, gene, mutation)
 }

@@ -32,7 +32,7 @@ use crate::external::External;
 pub use crate::external::{Plan, Toolchain};
 pub use crate::libdevice::Libdevice;
 use crate::linked::Linked;
-use crate::protocol::{Action, Reply};
+use crate::protocol::{Action, Loading, Reply};
 pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, StockRun};
 pub use crate::worker::{PlantedFault, serve, serve_with_fault, stock_library};
 
@@ -118,7 +118,7 @@ pub struct Compiler {
     external: Option<External>,
     source_bytes: usize,
     patience: f64,
-    allows_unknown_dialects: bool,
+    loading: Loading,
     /// Whether there is a GPU, once that has been asked.
     has_cuda: Option<bool>,
 }
@@ -158,7 +158,7 @@ impl Compiler {
             external: None,
             source_bytes: 0,
             patience: 1.0,
-            allows_unknown_dialects: false,
+            loading: Loading::default(),
             has_cuda: None,
         }
     }
@@ -210,11 +210,17 @@ impl Compiler {
 
     /// From now on, generic form may have ops, types and attributes of any dialect.
     pub fn allow_unknown_dialects(&mut self) {
-        self.allows_unknown_dialects = true;
+        self.loading.allows_unknown_dialects = true;
     }
 
     pub fn allows_unknown_dialects(&self) -> bool {
-        self.allows_unknown_dialects
+        self.loading.allows_unknown_dialects
+    }
+
+    /// Says whether the next modules may be loaded into a context that has seen others, and returns what held before.
+    /// That saves loading dialects, and so hides a pass that forgets to load one.
+    pub fn share_contexts(&mut self, may_share: bool) -> bool {
+        std::mem::replace(&mut self.loading.may_share_context, may_share)
     }
 
     /// Says what is about to be asked, in any order, so that one process of a toolchain can do it all.
@@ -244,10 +250,10 @@ impl Compiler {
             .map_or(Ok(true), |(external, linked)| external.is_understood(linked))
     }
 
-    /// Parses and verifies text or bytecode, in a fresh context.
+    /// Parses and verifies text or bytecode.
     pub fn load(&mut self, source: &[u8]) -> Result<(), Failure> {
         self.source_bytes = source.len();
-        ask!(self, Action::Load(source.to_vec(), self.allows_unknown_dialects), self.pass_seconds(), Reply::Done => ())
+        ask!(self, Action::Load(source.to_vec(), self.loading), self.pass_seconds(), Reply::Done => ())
     }
 
     pub fn print(&mut self, form: Form) -> Result<String, Failure> {
@@ -337,7 +343,7 @@ impl Compiler {
         let Some(toolchain) = self.toolchain.clone() else { return Ok(None) };
         let external = self.external.take().map_or_else(|| External::new(toolchain), Ok)?;
         let external = self.external.insert(external);
-        external.set_limits(self.linked.cpu_time, self.allows_unknown_dialects);
+        external.set_limits(self.linked.cpu_time, self.loading.allows_unknown_dialects);
         Ok(Some((external, &mut self.linked)))
     }
 

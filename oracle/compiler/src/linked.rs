@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::process::Process;
-use crate::protocol::{Action, Failure, Form, Reply, Request, Response};
+use crate::protocol::{Action, Failure, Form, Loading, Reply, Request, Response};
 use crate::{WorkerCommand, out_of_turn};
 
 pub struct Linked {
@@ -22,7 +22,7 @@ impl Linked {
     }
 
     pub fn load(&mut self, source: &[u8]) -> Result<(), Failure> {
-        self.ask(Action::Load(source.to_vec(), false)).map(drop)
+        self.ask(Action::Load(source.to_vec(), Loading::default())).map(drop)
     }
 
     pub fn print(&mut self, form: Form) -> Result<String, Failure> {

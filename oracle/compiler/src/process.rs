@@ -1,7 +1,7 @@
 //! A worker process, seen from its supervisor.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek};
+use std::io::{self, BufReader, ErrorKind, Read, Seek};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -16,7 +16,7 @@ pub struct Process {
     child: Child,
     program: PathBuf,
     /// The worker's standard input, in both directions.
-    socket: UnixStream,
+    socket: BufReader<UnixStream>,
     /// Its standard output and error, for the present case.
     log: File,
     pub is_covered: bool,
@@ -47,7 +47,7 @@ impl Process {
         command.env("CUDA_CACHE_DISABLE", "1");
         child::fix_addresses(&mut command);
         let child = command.spawn()?;
-        Ok(Self { child, program: program.clone(), socket, log, is_covered: false })
+        Ok(Self { child, program: program.clone(), socket: BufReader::new(socket), log, is_covered: false })
     }
 
     /// The outer error means that the worker is gone.
@@ -76,10 +76,11 @@ impl Process {
         }
         // The worker limits its own CPU time. This is for one that sleeps, and allows for a very busy machine.
         let patience = Some(request.cpu_time * 8 + Duration::from_secs(10));
-        self.socket.set_read_timeout(patience)?;
-        self.socket.set_write_timeout(patience)?;
-        protocol::send(&mut self.socket, request)?;
-        protocol::receive(&mut self.socket)
+        let socket = self.socket.get_mut();
+        socket.set_read_timeout(patience)?;
+        socket.set_write_timeout(patience)?;
+        protocol::send(socket, request)?;
+        protocol::await_message(&mut self.socket, patience)
     }
 
     fn post_mortem(&mut self) -> io::Result<Failure> {

@@ -1,13 +1,15 @@
 //! What a supervisor and its worker say to each other.
 
 use std::fmt;
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use itertools::Itertools;
 use mlir_hunt_ir::{Module, Op};
 use mlir_hunt_runtime::{Execution, GpuSettings, Schedule};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -22,8 +24,7 @@ pub struct Request {
 
 #[derive(Serialize, Deserialize)]
 pub enum Action {
-    /// With whether it may have ops of dialects that MLIR does not know.
-    Load(Vec<u8>, bool),
+    Load(Vec<u8>, Loading),
     Print(Form),
     WriteBytecode,
     RunPass(String),
@@ -37,6 +38,13 @@ pub enum Action {
     /// With the library of the runtime.
     ExecuteOnStock(StockRun, PathBuf),
     Cover(Invitation),
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Loading {
+    pub allows_unknown_dialects: bool,
+    /// Whether a context that has seen other modules will do.
+    pub may_share_context: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -163,6 +171,20 @@ pub fn send(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()>
     let length = u32::try_from(frame.len() - size_of::<u32>()).map_err(io::Error::other)?;
     frame[..size_of::<u32>()].copy_from_slice(&length.to_le_bytes());
     stream.write_all(&frame)
+}
+
+/// Fails with [`io::ErrorKind::WouldBlock`] if nothing comes within `patience`.
+pub fn await_message<T: DeserializeOwned>(
+    stream: &mut BufReader<UnixStream>,
+    patience: Option<Duration>,
+) -> io::Result<T> {
+    // Asleep in `read`, this side would also be woken, for nothing, when the other takes its last message.
+    let patience = patience.map(Timespec::try_from).transpose().map_err(io::Error::other)?;
+    let wait = || poll(&mut [PollFd::new(stream.get_ref(), PollFlags::IN)], patience.as_ref());
+    if rustix::io::retry_on_intr(wait)? == 0 {
+        return Err(io::ErrorKind::WouldBlock.into());
+    }
+    receive(stream)
 }
 
 pub fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {

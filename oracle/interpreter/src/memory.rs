@@ -179,6 +179,10 @@ impl<'m> Memory<'m> {
         self.allocations.len()
     }
 
+    pub fn is_managed(&self, allocation: usize) -> bool {
+        self.model == MemoryModel::Managed && self.allocations[allocation].storage == Storage::Heap
+    }
+
     pub fn is_constant(&self, allocation: usize) -> bool {
         self.allocations[allocation].storage == Storage::Constant
     }

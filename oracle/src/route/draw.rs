@@ -88,9 +88,10 @@ impl Route {
                     .filter(|(template, _)| self.unmet_requirement(template, program).is_none())
             };
             for _ in 0..if is_taken { 1 + below(stage.repeat as usize) } else { 0 } {
-                let mut ticket = below(legal().map(|&(_, weight)| weight as usize).sum());
+                let (ticket, mut passed) = (below(legal().map(|&(_, weight)| weight as usize).sum()), 0);
                 let wins = |(_, weight): &&(Pass, u32)| {
-                    ticket.checked_sub(*weight as usize).map(|rest| ticket = rest).is_none()
+                    passed += *weight as usize;
+                    ticket < passed
                 };
                 let Some((template, _)) = legal().find(wins) else { continue };
                 // What a pass requires may depend on its options.

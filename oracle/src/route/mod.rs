@@ -1,6 +1,7 @@
 //! A route is a way down to executable code, kept as plain data. `docs/routes.md` describes the format.
 
 mod acc_conditions;
+mod async_conditions;
 mod condition;
 mod draw;
 mod file;
@@ -16,8 +17,8 @@ use mlir_hunt_interpreter::MemoryModel;
 use mlir_hunt_ir::Module;
 
 pub(crate) use self::acc_conditions::{captures_views, idle_clause};
-pub(crate) use self::condition::Condition;
-pub(crate) use self::gpu_conditions::{has_clusters, has_launch};
+use self::condition::Condition;
+pub(crate) use self::gpu_conditions::{has_clusters, has_foreign_target, has_launch};
 use crate::{Pass, Pipeline};
 
 const BUILT_IN: [&str; 8] = [
@@ -195,6 +196,15 @@ impl Route {
     /// The position of the pass that takes kernels out of the interpreter's reach.
     pub fn kernel_lowering(&self, pipeline: &Pipeline) -> Option<usize> {
         self.step_that_lowers(pipeline, "gpu.func")
+    }
+
+    /// How many of the passes run before one leaves the interpreter's reach for good.
+    pub(crate) fn steps_within_reach(&self, pipeline: &Pipeline) -> usize {
+        let to_llvm = (0..pipeline.passes.len()).find(|&step| {
+            pipeline.passes[step].name.ends_with("-to-llvm") && !self.is_optional(pipeline, step)
+        });
+        let ends = [to_llvm, self.kernel_lowering(pipeline), pipeline.own_step()];
+        ends.into_iter().flatten().min().unwrap_or(pipeline.passes.len())
     }
 
     /// The position of the pass that must lower the op of this name.

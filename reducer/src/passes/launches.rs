@@ -100,6 +100,17 @@ pub fn simplify_sizes(survey: &Survey) -> Vec<Edit> {
     edits
 }
 
+/// A fault that any shuffle shows is then one finding, and not one for each mode.
+pub fn simplify_shuffles(survey: &Survey) -> Vec<Edit> {
+    let plain = || Attribute::opaque("#gpu<shuffle_mode xor>");
+    let shuffles = survey.ops().filter(|op| is_special_shuffle(op));
+    shuffles.map(|op| vec![Change::SetAttribute(survey.site(op), "mode".to_owned(), plain())]).collect()
+}
+
+pub fn is_special_shuffle(op: &Op) -> bool {
+    op.is("gpu.shuffle") && op.attribute("mode").is_some_and(|mode| mode.keywords().last() != Some("xor"))
+}
+
 /// Makes one op, or all of them, synchronous, or drops one dependency.
 pub fn drop_tokens(survey: &Survey) -> Vec<Edit> {
     let is_token = |value: Value| survey.module.type_of(value).is_of_dialect("gpu");

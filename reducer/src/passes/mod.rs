@@ -5,6 +5,7 @@ mod branches;
 pub mod constants;
 mod details;
 mod erase;
+mod excerpt;
 mod forward;
 mod groups;
 mod hide;
@@ -71,6 +72,7 @@ pub const MAIN: &[Pass] = &[
 
 /// Most of their edits do not verify or remove little, so they wait until the others are done.
 pub const POLISH: &[Pass] = &[
+    excerpt::excerpt_arithmetic,
     erase::ops_for_unknown_values,
     erase::users_of_odd_constants,
     branches::skip_ahead,
@@ -81,6 +83,7 @@ pub const POLISH: &[Pass] = &[
     hoist::unwrap_symbols,
     details::drop_locations,
     details::drop_attributes,
+    launches::simplify_shuffles,
     types::shrink_shapes,
     types::simplify_elements,
 ];

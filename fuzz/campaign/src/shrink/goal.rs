@@ -26,10 +26,40 @@ pub enum Goal {
     Failure,
 }
 
+#[derive(Clone, Copy)]
+pub enum Likeness {
+    SameSymptom,
+    /// Any failure of the same pass, or of the back end, but a hang.
+    SamePass,
+    /// The same pass makes IR that does not verify.
+    InvalidOutput,
+}
+
+/// The finding that a candidate's must be like.
+#[derive(Clone, Copy)]
+pub struct Wanted<'f>(pub &'f Finding, pub Likeness);
+
+impl Wanted<'_> {
+    /// The finding to go on with, if `found` is like enough.
+    fn successor(self, found: Finding) -> Option<Finding> {
+        let Self(wanted, likeness) = self;
+        // A quick verdict on a compiled case names only a first suspect.
+        let is_caught = matches!(found.evidence, Evidence::Pass | Evidence::Interpreter);
+        let is_same_pass = found.evidence == wanted.evidence && (!is_caught || found.pass == wanted.pass);
+        let is_like = match likeness {
+            Likeness::InvalidOutput => is_same_pass && found.kind == Kind::InvalidIr,
+            _ if found.still_shows(wanted) => return Some(if is_caught { found } else { wanted.clone() }),
+            Likeness::SameSymptom => false,
+            Likeness::SamePass => is_same_pass && found.kind != Kind::Hang,
+        };
+        is_like.then_some(found)
+    }
+}
+
 impl Goal {
     /// What is next best if `candidate` shows the fault, and how many tests it counts for.
-    pub fn test(self, oracle: &mut Oracle, candidate: Case, wanted: &Finding) -> (Option<Milestone>, u64) {
-        let patience = if has_timed_out(wanted) { PATIENCE_WITH_HANGS } else { 1.0 };
+    pub fn test(self, oracle: &mut Oracle, candidate: Case, wanted: Wanted) -> (Option<Milestone>, u64) {
+        let patience = if has_timed_out(wanted.0) { PATIENCE_WITH_HANGS } else { 1.0 };
         let verdict = match self {
             Self::Failure => oracle.first_failure(&candidate, patience),
             _ => oracle.judge_with_patience(&candidate, patience),
@@ -41,11 +71,8 @@ impl Goal {
             true => TESTS_PER_TIMEOUT,
             false => 1,
         };
-        let milestone = found.filter(|found| found.still_shows(wanted)).map(|found| {
-            // A quick verdict on an execution names only a first suspect.
-            let is_caught = matches!(found.evidence, Evidence::Pass | Evidence::Interpreter);
-            Milestone::new(candidate, if is_caught { found } else { wanted.clone() })
-        });
+        let milestone =
+            found.and_then(|found| wanted.successor(found)).map(|it| Milestone::new(candidate, it));
         (milestone, tests)
     }
 
@@ -54,7 +81,7 @@ impl Goal {
         self,
         oracle: &mut Oracle,
         candidates: Vec<Option<Case>>,
-        wanted: &Finding,
+        wanted: Wanted,
     ) -> Vec<(Option<Milestone>, u64)> {
         // Without foresight, the tests are only slower.
         let _ = oracle.foresee(candidates.iter().flatten());
@@ -86,9 +113,11 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(goal: Goal, Case { program, route, .. }: &Case, oracle: &mut Oracle) -> Self {
-        let (model, is_open) = (route.memory_model(), goal == Goal::Finding);
-        let needed = is_open.then(|| interpret_with(program, DEFAULT_FUEL, model).fuel_used);
-        let fuel = needed.map_or(FUEL, |needed| (4 * needed).max(FUEL / 10));
+        let model = route.memory_model();
+        let needed = (goal != Goal::Failure).then(|| interpret_with(program, DEFAULT_FUEL, model).fuel_used);
+        // A user's program may be about to do more work, once what ends it early is gone.
+        let least = if goal == Goal::Report { FUEL / 100 } else { FUEL / 10 };
+        let fuel = needed.map_or(FUEL, |needed| (4 * needed).max(least));
         Self {
             goal,
             model,

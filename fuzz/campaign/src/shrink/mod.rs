@@ -3,6 +3,7 @@
 mod goal;
 mod pipeline;
 mod request;
+mod root;
 
 use mlir_hunt_interpreter::{interpret_with, observe};
 use mlir_hunt_ir::{Module, Value};
@@ -10,7 +11,7 @@ use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Oracle, Verdict};
 use mlir_hunt_reducer::{Predicate, in_parallel, reduce};
 use rustc_hash::FxHashMap;
 
-use self::goal::{Gate, Goal};
+use self::goal::{Gate, Goal, Likeness, Wanted};
 pub use self::request::reduce_case;
 
 /// In a campaign.
@@ -47,6 +48,9 @@ struct Shrinker<'a> {
     latest: Option<Milestone>,
     tests: u64,
     most_tests: u64,
+    /// Whether it may end at another symptom of the same cause.
+    seeks_root: bool,
+    likeness: Likeness,
     is_interrupted: &'a dyn Fn() -> bool,
     /// Hears of the number of tests, and of each new best.
     notify: &'a dyn Fn(u64, Option<&Case>),
@@ -78,7 +82,9 @@ fn shrink_on_linked(
         return Ok(None);
     };
     let reduced = shrink_here(linked, case, there, is_interrupted)?;
-    let is_same = |here: &Finding| here.still_shows(&finding.in_pass(&reduced.finding.pass));
+    let is_same = |here: &Finding| {
+        here.still_shows(&finding.in_pass(&reduced.finding.pass)) || here.still_shows(&reduced.finding)
+    };
     let here = oracle.confirm(&reduced.case).ok().and_then(Verdict::into_finding).filter(is_same);
     Ok(here.map(|finding| Reduced { finding, ..reduced }))
 }
@@ -94,8 +100,13 @@ fn shrink_here(
         start.finding.step.is_some_and(|step| case.route.is_optional(&case.pipeline, step));
     let is_defined = interpret_with(&case.program, FUEL, case.route.memory_model()).ending.is_ok();
     let goal = if is_defined && !case.is_round_trip() { Goal::Report } else { Goal::Finding };
-    let shrinker = Shrinker::new(std::slice::from_mut(oracle), goal, start, is_interrupted, &|_, _| {});
-    Shrinker { most_tests: MAX_TESTS, ..shrinker }.run(is_pass_optional || goal == Goal::Finding)
+    let run = |oracle: &mut Oracle| {
+        let shrinker = Shrinker::new(std::slice::from_mut(oracle), goal, start, is_interrupted, &|_, _| {});
+        let shrinker = Shrinker { most_tests: MAX_TESTS, seeks_root: true, ..shrinker };
+        shrinker.run(is_pass_optional || goal == Goal::Finding)
+    };
+    // A context renames a resource that it has seen before.
+    if case.program.resources.is_empty() { oracle.with_shared_contexts(run) } else { run(oracle) }
 }
 
 impl Milestone {
@@ -128,6 +139,8 @@ impl<'a> Shrinker<'a> {
             latest: None,
             tests: 0,
             most_tests: u64::MAX,
+            seeks_root: false,
+            likeness: Likeness::SameSymptom,
             is_interrupted,
             notify,
         }
@@ -149,6 +162,9 @@ impl<'a> Shrinker<'a> {
         if self.goal == Goal::Report {
             self.blame_shared_code();
             self.use_plainer_ops();
+        }
+        if self.seeks_root {
+            self.follow_crash_to_its_root();
         }
         if has_left_cuda {
             self.attempt_on(Device::Cuda);
@@ -174,6 +190,13 @@ impl<'a> Shrinker<'a> {
         matches!(&*self.oracles, [only] if only.batch_size() > 1)
     }
 
+    fn accepting<T>(&mut self, likeness: Likeness, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.likeness, likeness);
+        let result = work(self);
+        self.likeness = before;
+        result
+    }
+
     fn attempt_on(&mut self, device: Device) -> bool {
         self.attempt(|case| case.execution.iter_mut().for_each(|plan| plan.device = Some(device)))
     }
@@ -188,7 +211,8 @@ impl<'a> Shrinker<'a> {
         }
         let mut candidate = self.case().clone();
         change(&mut candidate);
-        let (milestone, tests) = self.goal.test(&mut self.oracles[0], candidate, &wanted);
+        let (milestone, tests) =
+            self.goal.test(&mut self.oracles[0], candidate, Wanted(&wanted, self.likeness));
         self.tests += tests;
         milestone.map(|milestone| self.take(milestone)).is_some()
     }
@@ -222,6 +246,7 @@ impl Predicate for Shrinker<'_> {
 
     fn are_interesting(&mut self, candidates: &[Module]) -> Vec<bool> {
         let (goal, gate, Milestone { case, finding }) = (self.goal, self.gate, &self.best);
+        let wanted = Wanted(finding, self.likeness);
         let admitted = |oracle: &mut Oracle, program: &Module| {
             let (route, pipeline) = (case.route.clone(), case.pipeline.clone());
             gate.admits(oracle, program).then(|| Case {
@@ -237,11 +262,11 @@ impl Predicate for Shrinker<'_> {
                 .iter()
                 .map(|it| admitted(oracle, it).filter(|_| gate.keeps_form(oracle, it)))
                 .collect();
-            goal.test_until_found(oracle, cases, finding)
+            goal.test_until_found(oracle, cases, wanted)
         } else {
             in_parallel(self.oracles, candidates, |oracle, program| {
                 let (milestone, tests) =
-                    admitted(oracle, program).map_or((None, 0), |case| goal.test(oracle, case, finding));
+                    admitted(oracle, program).map_or((None, 0), |case| goal.test(oracle, case, wanted));
                 // Few candidates get this far, so it is cheaper last.
                 (milestone.filter(|_| gate.keeps_form(oracle, program)), tests)
             })

@@ -2,14 +2,15 @@
 
 use mlir_hunt_oracle::{Case, Evidence, ExecutionPlan, OptLevel, Pass, Pipeline};
 
-use super::{Goal, Shrinker};
+use super::{Goal, Likeness, Shrinker};
 
 /// As many as a reader takes in at a glance.
 const FEW_OPS: usize = 20;
 /// Many passes fold and canonicalise as they go, and so have every fault of this one.
 const FOLDING_PASS: &str = "canonicalize";
 /// Passes that are built on another's analysis or patterns, each with that other.
-const BORROWERS: [(&str, &str); 3] = [
+const BORROWERS: [(&str, &str); 4] = [
+    ("remove-dead-values", "sccp"),
     ("arith-int-range-narrowing", "int-range-optimizations"),
     ("arith-unsigned-when-equivalent", "int-range-optimizations"),
     ("acc-if-clause-lowering", HOST_FALLBACK),
@@ -120,21 +121,18 @@ impl Shrinker<'_> {
 
     /// So that a fault in shared code is one finding, and not one for each pass that uses it.
     pub(super) fn blame_shared_code(&mut self) {
-        let lender = BORROWERS
-            .iter()
-            .find(|(borrower, _)| *borrower == self.best.finding.pass)
-            .map(|(_, lender)| *lender);
-        for lender in lender.into_iter().chain([FOLDING_PASS]) {
-            lender
-                .parse::<Pipeline>()
-                .unwrap_or_default()
-                .passes
-                .into_iter()
-                .for_each(|pass| self.blame_instead(pass));
+        let lender = BORROWERS.iter().find(|(borrower, _)| *borrower == self.best.finding.pass);
+        // Shared code that damages the IR fails in another place for each of its users.
+        let is_loud = self.best.finding.evidence == Evidence::Pass;
+        let likeness = if is_loud { Likeness::SamePass } else { Likeness::SameSymptom };
+        let lender = lender.map(|&(_, lender)| (lender, likeness));
+        for (other, likeness) in lender.into_iter().chain([(FOLDING_PASS, Likeness::SameSymptom)]) {
+            let passes = other.parse::<Pipeline>().unwrap_or_default().passes;
+            passes.into_iter().for_each(|pass| self.blame_instead(pass, likeness));
         }
     }
 
-    fn blame_instead(&mut self, other: Pass) {
+    fn blame_instead(&mut self, other: Pass, likeness: Likeness) {
         let Case { route, pipeline, .. } = self.case();
         let is_blamed = |step: &usize| {
             pipeline.passes[*step].name == self.best.finding.pass && route.is_optional(pipeline, *step)
@@ -144,7 +142,9 @@ impl Shrinker<'_> {
             return;
         };
         let wanted = self.best.finding.in_pass(&other.name);
-        if self.attempt_showing(wanted, |case| case.pipeline.passes[step] = other) {
+        if self
+            .accepting(likeness, |it| it.attempt_showing(wanted, |case| case.pipeline.passes[step] = other))
+        {
             self.shrink_in_turn();
             self.advance_input();
         }

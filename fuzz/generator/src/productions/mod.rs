@@ -154,11 +154,7 @@ pub fn produce(g: &mut Generator) {
     };
     let enabled: Vec<&Production> =
         PRODUCTIONS.iter().chain(local).filter(|(feature, ..)| g.has(*feature)).collect();
-    let mut ticket = g.below(enabled.iter().map(|(_, weight, _)| weight).sum());
-    match enabled
-        .into_iter()
-        .find(|(_, weight, _)| ticket.checked_sub(*weight).map(|rest| ticket = rest).is_none())
-    {
+    match g.gene.weighted(&enabled, |(_, weight, _)| *weight) {
         Some((feature, _, produce)) => {
             if produce(g).is_some() {
                 g.used.insert(*feature);

@@ -22,7 +22,7 @@ fn at_some_lane(g: &mut Generator, op: Op, lanes: i64) -> Op {
 pub fn rearrange(g: &mut Generator) -> Option<()> {
     let ty = g.type_where(|ty| lanes_of(ty).is_some())?;
     let (lanes, element) = (lanes_of(&ty)?, ty.element().clone());
-    let (op, result_type) = match g.below(4) {
+    let (op, result_type) = match g.below(5) {
         0 => {
             let op = Op::new("vector.extract").with_operands(&[g.value(&ty)]);
             (at_some_lane(g, op, lanes), element)
@@ -34,6 +34,13 @@ pub fn rearrange(g: &mut Generator) -> Option<()> {
         2 => {
             let mask = Attribute::IntegerArray((0..lanes).map(|_| g.within(0..=2 * lanes - 1)).collect(), 64);
             (Op::new("vector.shuffle").with_operands(&g.pair(&ty)).with_property("mask", mask), ty)
+        }
+        4 => {
+            let (pair, both) = (g.pair(&ty), Type::vector(2 * lanes as u64, element));
+            let zipped = g.convert("vector.interleave", &pair, &both);
+            let halves = g.emit(Op::new("vector.deinterleave").with_operands(&[zipped]), &[ty.clone(), ty]);
+            let half = g.pick(&halves);
+            return g.define(half);
         }
         _ => (Op::new("vector.from_elements").with_operands(&g.values(&vec![element; lanes as usize])), ty),
     };

@@ -9,7 +9,7 @@ mod planted;
 mod stock;
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io::{self, BufReader, Seek};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
@@ -22,6 +22,9 @@ pub use self::planted::PlantedFault;
 pub use self::stock::stock_library;
 use crate::code::Code;
 use crate::protocol::{self, Action, Failure, Reply, Request, Response};
+
+/// A context never frees a type or an attribute, so one that is shared ends after this much source.
+const BYTES_FOR_A_CONTEXT: usize = 500_000;
 
 /// What outlives a case.
 struct Worker {
@@ -53,27 +56,25 @@ pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
     // What the program printed as it started, as libFuzzer does, would pass for the last words of a crash.
     let mut log = File::from(io::stderr().as_fd().try_clone_to_owned()?);
     let _ = log.set_len(0).and_then(|()| log.rewind());
-    let mut socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let mut socket = BufReader::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
     let mut worker =
         Worker { mlir: Mlir::new(), machines: Machines::default(), checking: None, stock: None, fault };
-    let mut request: Request = protocol::receive(&mut socket)?;
-    loop {
-        // A context that is used again grows without end.
-        let (context, llvm) = (worker.mlir.new_context(), codegen::quiet_context());
-        let mut case = Case { context: &context, llvm: &llvm, module: None, translation: None, code: None };
-        loop {
-            guard::limit_cpu_time(request.cpu_time);
-            protocol::send(&mut socket, &worker.answer(&mut case, &request))?;
-            request = match protocol::receive(&mut socket) {
-                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
-                received => received?,
-            };
-            if matches!(request.action, Action::Load(..)) {
-                guard::limit_cpu_time(request.cpu_time);
+    let mut request: Option<Request> = Some(protocol::await_message(&mut socket, None)?);
+    while request.is_some() {
+        let (context, mut loaded_bytes) = (worker.mlir.new_context(), 0);
+        while let Some(first) = request.take() {
+            loaded_bytes += if let Action::Load(source, _) = &first.action { source.len() } else { 0 };
+            request = worker.serve_case(&context, first, &mut socket)?;
+            if loaded_bytes > BYTES_FOR_A_CONTEXT || !request.as_ref().is_some_and(may_share_context) {
                 break;
             }
         }
     }
+    Ok(())
+}
+
+fn may_share_context(request: &Request) -> bool {
+    matches!(request.action, Action::Load(_, loading) if loading.may_share_context)
 }
 
 fn prepared<T>(what: Option<T>) -> Result<T, Failure> {
@@ -88,10 +89,33 @@ fn get_or_try<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T, Failure>
 }
 
 impl Worker {
+    /// Answers until another module is to be loaded, and returns that request.
+    fn serve_case(
+        &mut self,
+        context: &melior::Context,
+        mut request: Request,
+        socket: &mut BufReader<UnixStream>,
+    ) -> io::Result<Option<Request>> {
+        let llvm = codegen::quiet_context();
+        let mut case = Case { context, llvm: &llvm, module: None, translation: None, code: None };
+        guard::limit_cpu_time(request.cpu_time);
+        loop {
+            protocol::send(socket.get_mut(), &self.answer(&mut case, &request))?;
+            request = match protocol::await_message(socket, None) {
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
+                received => received?,
+            };
+            guard::limit_cpu_time(request.cpu_time);
+            if matches!(request.action, Action::Load(..)) {
+                return Ok(Some(request));
+            }
+        }
+    }
+
     fn answer(&mut self, case: &mut Case, request: &Request) -> Response {
         match &request.action {
-            Action::Load(source, allows_unknown_dialects) => {
-                case.context.set_allow_unregistered_dialects(*allows_unknown_dialects);
+            Action::Load(source, loading) => {
+                case.context.set_allow_unregistered_dialects(loading.allows_unknown_dialects);
                 case.module = Some(mlir::parse(case.context, source)?);
             }
             Action::WriteBytecode => {

@@ -1,6 +1,6 @@
 //! The commutative operations that reductions and atomics name.
 
-use std::cmp::Ordering::{Greater, Less};
+use std::cmp::Ordering::{self, Greater, Less};
 
 use mlir_hunt_ir::{Attribute, FloatKind, Op, Region, Type, Value};
 
@@ -65,8 +65,6 @@ impl Combiner {
             return None;
         }
         let sides = ops[0].operands[..].try_into().ok()?;
-        let has_flags =
-            |op: &Op| op.properties.iter().flat_map(|(_, value)| value.keywords()).any(|flag| flag != "none");
         match ops {
             [op] if matches!(op.dialect(), "arith" | "index") && !has_flags(op) => {
                 Self::named(op.name.split_once('.')?.1)
@@ -140,6 +138,15 @@ impl Combiner {
         match self {
             Self::Add => [a, b, self.apply(ty, a, b)].into_iter().all(|scalar| is_whole_from(0.0, scalar)),
             Self::Mul => [a, b, self.apply(ty, a, b)].into_iter().all(|scalar| is_whole_from(1.0, scalar)),
+            // A comparison and a select keep whichever came first of two zeros, or of a NaN and a number.
+            Self::MaxSigned | Self::MinSigned => {
+                a == b
+                    || a.is_ok_and(|a| {
+                        b.is_ok_and(|b| {
+                            kind.decode(a).partial_cmp(&kind.decode(b)).is_some_and(Ordering::is_ne)
+                        })
+                    })
+            }
             _ => true,
         }
     }
@@ -164,6 +171,11 @@ impl Combiner {
             _ => 0,
         }
     }
+}
+
+/// Such as `nsw`, with which the order of a sum decides whether it is poison.
+pub fn has_flags(op: &Op) -> bool {
+    op.properties.iter().flat_map(|(_, value)| value.keywords()).any(|flag| flag != "none")
 }
 
 fn is_small_whole(kind: FloatKind, bits: u64, least: f64) -> bool {

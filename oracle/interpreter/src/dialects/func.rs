@@ -3,11 +3,11 @@
 use mlir_hunt_ir::{Attribute, FloatKind, Op, Region, Type};
 
 use super::acc::program::{bound_function, construct, destruct};
-use super::{Table, declaration, leave, print};
+use super::{Table, declaration, gpu, leave, print};
 use crate::datum::Datum;
 use crate::outcome::{Checked, Ending, OrUnsupported, unsupported};
 use crate::step::Step;
-use crate::task::{Flow, Next, Scope};
+use crate::task::{Flow, Next, Role, Scope};
 
 pub const OPS: Table = &[
     ("builtin.module", declaration),
@@ -53,6 +53,9 @@ pub fn start_main<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 
 fn call<'m>(step: &mut Step<'_, 'm>, function: &'m Op, arguments: Vec<Datum>) -> Next<'m> {
     let function = bound_function(step, function)?;
+    if let Role::Thread(place) = &step.task.role {
+        gpu::check_known_sizes(function, place.sizes)?;
+    }
     match body_of(function) {
         Some(body) => Flow::run(body, arguments, Scope::Function),
         None => step.require_host().and_then(|()| print::call_helper(step, function, &arguments)),

@@ -24,6 +24,7 @@ pub const OPS: Table = &[
     ("vector.insert", insert),
     ("vector.shuffle", shuffle),
     ("vector.interleave", |step| build(step, |lane| step.operand(lane % 2)?.lane(lane / 2))),
+    ("vector.deinterleave", deinterleave),
     ("vector.reduction", reduction),
     ("vector.fma", math::fused_multiply_add),
     ("vector.load", load),
@@ -94,6 +95,11 @@ fn shuffle<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         POISON_INDEX => Ok(Err(Taint::Poison)),
         chosen => both.get((chosen as usize).wrapping_mul(row) + lane % row).copied().or_unsupported(),
     })
+}
+
+fn deinterleave<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let half = |first| Datum::from_lanes(step.result_type()?, |lane| step.operand(0)?.lane(2 * lane + first));
+    Ok(Flow::Results(vec![half(0)?, half(1)?]))
 }
 
 /// The order of a reduction is not documented, so a sum or product of floats that could round has no one value.

@@ -203,7 +203,7 @@ impl Gpu {
         self.map_heap()?;
         match self.registered.insert(address) {
             false => misuse("host memory is registered twice"),
-            true if self.managed.contains(&address) => Ok(()),
+            true if self.is_managed(address) => Ok(()),
             true => self.driver.register(address, size),
         }
     }
@@ -211,7 +211,7 @@ impl Gpu {
     fn unregister(&mut self, address: u64) -> Checked {
         match self.registered.remove(&address) {
             false => misuse("host memory that is not registered is unregistered"),
-            true if self.managed.contains(&address) => Ok(()),
+            true if self.is_managed(address) => Ok(()),
             true => self.driver.unregister(address),
         }
     }

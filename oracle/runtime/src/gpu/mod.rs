@@ -11,7 +11,7 @@ mod handles;
 mod library;
 mod simulator;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
@@ -60,8 +60,8 @@ struct Gpu {
     allocated: BTreeSet<u64>,
     /// Those that the program has registered.
     registered: BTreeSet<u64>,
-    /// Those of the managed heap that we have.
-    managed: BTreeSet<u64>,
+    /// Those of the managed heap that we have, with their sizes.
+    managed: BTreeMap<u64, usize>,
     acc: acc::Acc,
 }
 
@@ -112,13 +112,21 @@ impl Gpu {
         Ok(Self { settings, driver, handles, allocated, registered, managed, acc })
     }
 
+    /// An aligned allocation begins inside its block.
+    fn is_managed(&self, address: u64) -> bool {
+        self.managed
+            .range(..=address)
+            .next_back()
+            .is_some_and(|(&start, &size)| address - start < size as u64)
+    }
+
     /// Lets the device reach the live blocks of a managed heap, and no others.
     fn map_heap(&mut self) -> Result<(), Failure> {
         if self.settings.is_heap_managed && is_running() {
             for (address, size, is_live) in with_state(|state| state.heap.take_changes()) {
-                if is_live && size > 0 && self.managed.insert(address) {
+                if is_live && size > 0 && self.managed.insert(address, size).is_none() {
                     self.driver.register(address, size)?;
-                } else if !is_live && self.managed.remove(&address) {
+                } else if !is_live && self.managed.remove(&address).is_some() {
                     self.driver.unregister(address)?;
                 }
             }

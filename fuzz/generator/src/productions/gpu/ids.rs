@@ -40,7 +40,9 @@ impl Generator<'_, '_> {
             op = op.with_property("dimension", keyword("dim", ["x", "y", "z"][axis]));
         }
         if self.tries(Feature::KernelUpperBounds, 2) {
-            let bound = self.bound_of(name, axis) + self.pick(&[0, 0, 0, 1, 5]);
+            let least = self.bound_of(name, axis);
+            let bound =
+                self.pick(&[least, least, least, least + 1, least + 5, least, i32::MAX.into(), 1 << 32]);
             op = op.with_property("upper_bound", Attribute::Integer(bound.into(), Type::Index));
         }
         self.emit_one(op, &Type::Index)

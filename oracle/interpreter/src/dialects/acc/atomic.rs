@@ -3,6 +3,7 @@
 use mlir_hunt_ir::{Op, Value};
 
 use crate::datum::Datum;
+use crate::dialects::combiner::has_flags;
 use crate::dialects::{Combiner, Table};
 use crate::memory::Address;
 use crate::outcome::{Checked, OrUnsupported, unsupported};
@@ -59,7 +60,9 @@ fn joining(update: &Op) -> Option<(Combiner, Value)> {
     let (&[current], [.., last, yielded]) = (&block.arguments[..], &block.ops[..]) else { return None };
     let uses = update.walk().flat_map(|op| &op.operands).filter(|&&operand| operand == current).count();
     let (combiner, [a, b]) = match (last.name.strip_prefix("arith."), &last.operands[..]) {
-        _ if uses != 1 || last.results != yielded.operands => Combiner::computed_by(region)?,
+        _ if uses != 1 || last.results != yielded.operands || has_flags(last) => {
+            Combiner::computed_by(region)?
+        }
         (Some("subi"), &[a, b]) if a == current => (Combiner::Add, [a, b]),
         (Some(name), &[a, b]) => (Combiner::named(name)?, [a, b]),
         _ => return None,

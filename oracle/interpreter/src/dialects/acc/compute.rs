@@ -23,8 +23,8 @@ use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[("acc.parallel", compute), ("acc.serial", compute), ("acc.kernels", compute)];
 
-/// An implementation may start fewer gangs than are asked for. If a second gang changes nothing, a third will not.
-const MOST_GANGS: [i64; 3] = [2; 3];
+/// An implementation may start fewer gangs than are asked for. These are as many as our own lowering starts.
+const MOST_GANGS: [i64; 3] = [4, 2, 2];
 
 /// Who runs the code at hand.
 #[derive(Default)]
@@ -33,6 +33,8 @@ pub struct Team {
     pub calls_at_start: Option<usize>,
     /// For each dimension, this gang's position and the count of gangs. Empty if there is one gang.
     pub gang: Vec<(i64, i64)>,
+    /// For each dimension, how many loops it has shared out. Each gives the gangs other iterations.
+    pub loops_shared: [i64; 3],
     /// The finest level of the loops around.
     pub level: Option<Level>,
     /// Whether a construct around runs on the local thread, though that is a device's.
@@ -205,6 +207,8 @@ fn gang_counts(step: &mut Step) -> Checked<Vec<i64>> {
     let asked = asked?;
     if [&asked[..], &workers?, &lanes?].concat().iter().any(|&size| size <= 0) {
         return undefined("a count of gangs, workers or lanes is not positive");
+    } else if asked.len() > 1 && !step.op.group(Group::Reduction).is_empty() {
+        return undefined("a construct has a reduction, and gangs in several dimensions");
     }
     let asked = if asked.is_empty() { vec![i64::MAX] } else { asked };
     let counts = asked.iter().zip(MOST_GANGS).map(|(&asked, most)| asked.min(most)).collect_vec();

@@ -120,13 +120,17 @@ fn run_unordered<'m>(
     dimension: Option<usize>,
     is_gang_only: bool,
 ) -> Checked<()> {
-    let team = &step.world.acc.team;
+    let team = &mut step.world.acc.team;
+    let turn = dimension.map_or(0, |dimension| {
+        team.loops_shared[dimension] += 1;
+        team.loops_shared[dimension] - 1
+    });
     let (gang, gangs) = dimension.and_then(|dimension| team.gang.get(dimension).copied()).unwrap_or((0, 1));
     let own_memory = team.first_allocation..step.world.memory.allocation_count();
     step.world.burn(space.count())?;
     let (mut parent, mut start) = (std::mem::take(&mut step.task.strand), Clock::default());
     step.world.timeline.release(&mut parent, &mut start);
-    for iteration in (0..space.count()).rev().filter(|&iteration| iteration as i64 % gangs == gang) {
+    for iteration in (0..space.count()).rev().filter(|&iteration| (iteration as i64 + turn) % gangs == gang) {
         step.task.strand = step.world.timeline.start(start.clone());
         with_copies(step, variables, |step| space.run(step, iteration))?;
         if is_gang_only {

@@ -134,7 +134,7 @@ impl<'m> Privatised<'m> {
             {
                 return fault(
                     FaultKind::Schedule,
-                    "the result may depend on the schedule: a reduction of floats may round",
+                    "the result may depend on the schedule: a reduction of floats may round, or meet two zeros",
                 );
             }
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::streams::{dependencies, on_stream};
 use crate::datum::{Datum, Taint};
 use crate::dialects::{Table, memref};
-use crate::memory::{MemoryModel, Reach, Storage, View};
+use crate::memory::{Reach, Storage, View};
 use crate::outcome::{Checked, undefined, unspecified, unsupported};
 use crate::race::Mode;
 use crate::step::{Step, actor};
@@ -47,7 +47,7 @@ fn copy(step: &mut Step) -> Checked<Option<Datum>> {
 
 fn fill(step: &mut Step) -> Checked<Option<Datum>> {
     let (target, value) = (view(step, 0)?, step.operand(dependencies(step).len() + 1)?.clone());
-    let is_separate = step.world.memory.model != MemoryModel::Managed;
+    let is_separate = !step.world.memory.is_managed(target.allocation);
     if *step.world.memory.reach(target.allocation, actor!(step))? == Reach::Host && is_separate {
         return unspecified("`gpu.memset` is given host memory that is not registered");
     }
@@ -61,7 +61,9 @@ fn change_registration<'m>(step: &mut Step<'_, 'm>, from: Reach, to: Reach) -> N
     if view.is_derived || view.element_count() == 0 {
         return unsupported("registering a view, or an empty memref");
     }
-    if to == Reach::Registered && step.world.memory.has_stale_registration {
+    if step.world.memory.is_constant(view.allocation) {
+        return unspecified("a constant global is registered, which CUDA may refuse");
+    } else if to == Reach::Registered && step.world.memory.has_stale_registration {
         return unspecified("memory is registered after other memory was freed while it was registered");
     }
     let reach = step.world.memory.reach(view.allocation, actor!(step))?;

@@ -90,22 +90,30 @@ pub fn launch_function<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         let symbols = symbols_in(step.symbol(&path[0])?);
         let function = *path.get(1).and_then(|name| symbols.get(&**name)).or_unsupported()?;
         let (sizes, arguments) = (sizes(step)?, step.get_all(step.segment(ARGUMENTS)?)?);
-        for (name, actual) in [("grid", sizes.grid), ("block", sizes.block), ("cluster", sizes.cluster)] {
-            let known = ["", "gpu."]
-                .iter()
-                .find_map(|prefix| function.attribute(&format!("{prefix}known_{name}_size")));
-            if known.and_then(Attribute::as_integers).is_some_and(|known| known != actual) {
-                return undefined(format!(
-                    "a kernel is launched with another size than its `known_{name}_size`"
-                ));
-            }
-        }
+        check_known_sizes(function, sizes)?;
         let (body, captures) = (body_of(function).or_unsupported()?, Environment::default());
         step.world.gpu.symbols = Some(symbols);
         run_grid(step, sizes, &Kernel { op: function, body, captures, arguments: &|_| arguments.clone() })?;
         step.world.gpu.symbols = None;
         Ok(None)
     })
+}
+
+/// Of a kernel, or of a function that one calls.
+pub fn check_known_sizes(function: &Op, sizes: Sizes) -> Checked<()> {
+    for (name, value) in function.all_attributes() {
+        let actual = match name.strip_prefix("gpu.").unwrap_or(name) {
+            "known_grid_size" => sizes.grid,
+            "known_block_size" => sizes.block,
+            "known_cluster_size" => sizes.cluster,
+            _ => continue,
+        };
+        if value.as_integers().is_some_and(|known| known != actual) {
+            let name = name.trim_start_matches("gpu.");
+            return undefined(format!("a kernel is launched with another size than its `{name}`"));
+        }
+    }
+    Ok(())
 }
 
 /// No block is ordered with another.

@@ -17,6 +17,7 @@ use mlir_hunt_ir::Op;
 use rustc_hash::FxHashMap;
 
 pub use self::ids::Place;
+pub use self::launch::check_known_sizes;
 use self::shared::WorkgroupMemory;
 use self::streams::Streams;
 use super::{Table, declaration, leave};

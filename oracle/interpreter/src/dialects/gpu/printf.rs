@@ -57,7 +57,11 @@ impl<'f> Conversion<'f> {
         let number =
             |digits: &str| format!("0{digits}").parse().ok().filter(|&number| number <= MAX_FIELD_WIDTH);
         let (flags, width) = (take("-+0"), number(take("0123456789"))?);
-        let precision = if take(".") == "." { Some(number(take("0123456789"))?) } else { None };
+        let precision = match take(".") {
+            "" => None,
+            "." => Some(number(take("0123456789"))?),
+            _ => return None,
+        };
         let (length, letter) = (take("hl"), text.chars().next()?);
         *text = &text[letter.len_utf8()..];
         Some(Self { flags, width, precision, length, letter })

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use itertools::izip;
+use itertools::{Itertools, izip};
 use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Shaped};
 
 use crate::datum::{Datum, Taint};
 use crate::dialects::{Table, speculatable};
 use crate::memory::{View, row_major_strides};
-use crate::outcome::{Checked, OrUnsupported, undefined, unsupported};
+use crate::outcome::{Checked, OrUnsupported, undefined, unspecified, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
@@ -49,7 +49,9 @@ fn typed<'m>(step: &Step<'_, 'm>, mut view: View) -> Next<'m> {
         let default: Vec<_> = row_major_strides(&view.sizes).into_iter().map(Some).collect();
         let (strides, offset) = layout_of(shaped)?.unwrap_or((&default, Some(0)));
         let is_empty = view.element_count() == 0;
-        let mut agrees = is_empty || offset.is_none_or(|offset| offset == view.offset);
+        let has_other_offset = offset.is_some_and(|offset| offset != view.offset);
+        let mut agrees = is_empty || !has_other_offset;
+        view.has_open_stride |= is_empty && has_other_offset;
         for (actual, &size, stated) in izip!(&mut view.strides, &view.sizes, strides) {
             // A stride that is never multiplied by more than zero is whatever the type says.
             if is_empty || size == 1 {
@@ -60,9 +62,20 @@ fn typed<'m>(step: &Step<'_, 'm>, mut view: View) -> Next<'m> {
         }
         if !agrees {
             return undefined("a memref does not have the layout that its type states");
+        } else if !is_empty && !has_plain_layout(&view) {
+            return unspecified("a memref has a negative offset or stride, or strides that may overlap");
         }
     }
     Ok(Flow::Result(Datum::View(Rc::new(view))))
+}
+
+/// Whether each stride is larger than all that the smaller ones span, so that no two indices name one element.
+fn has_plain_layout(view: &View) -> bool {
+    let mut wide_dims = izip!(&view.strides, &view.sizes).filter(|(_, size)| **size > 1).sorted();
+    let span = wide_dims.try_fold(0, |span: i64, (&stride, &size)| {
+        (stride > span).then(|| span.saturating_add(stride.saturating_mul(size - 1)))
+    });
+    view.offset >= 0 && span.is_some()
 }
 
 fn cast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
@@ -124,7 +137,8 @@ fn extract_strided_metadata<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let stride = |&stride| {
         if view.has_open_stride { Datum::Scalar(Err(Taint::Unspecified)) } else { Datum::index(stride) }
     };
-    let numbers = [view.offset].into_iter().chain(view.sizes.clone()).map(Datum::index);
+    let offset = if view.element_count() == 0 { stride(&view.offset) } else { Datum::index(view.offset) };
+    let numbers = [offset].into_iter().chain(view.sizes.iter().copied().map(Datum::index));
     Ok(Flow::Results([base].into_iter().chain(numbers).chain(view.strides.iter().map(stride)).collect()))
 }
 

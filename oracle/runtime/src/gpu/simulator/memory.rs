@@ -38,6 +38,10 @@ fn is_on_device(address: u64) -> bool {
     address >= DEVICE_WINDOW
 }
 
+pub fn points_into(bytes: &[u8], extent: &Range<u64>) -> bool {
+    bytes.as_chunks().0.iter().any(|&word| extent.contains(&u64::from_le_bytes(word)))
+}
+
 impl Memory {
     pub fn new(trusts_host_addresses: bool) -> Self {
         let (regions, storage, bytes_taken, output) = Default::default();
@@ -75,6 +79,11 @@ impl Memory {
     /// Of the region that starts here.
     pub fn extent(&self, address: u64) -> Range<u64> {
         address..address + self.regions.get(&address).map_or(0, |region| region.size as u64)
+    }
+
+    /// Only our own allocations are searched: the host may have freed what it registered.
+    pub fn holds_address_in(&self, extent: &Range<u64>) -> bool {
+        self.storage.iter().any(|storage| points_into(storage, extent))
     }
 
     pub fn release(&mut self, address: u64) {

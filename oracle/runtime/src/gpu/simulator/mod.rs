@@ -151,7 +151,8 @@ impl Driver for Simulator {
 
     fn free(&mut self, address: u64) -> Checked {
         let extent = self.memory.extent(address);
-        self.finish_work(|work| work.may_touch(&extent)).map(|()| self.memory.release(address))
+        let is_stored = !self.busy.is_empty() && self.memory.holds_address_in(&extent);
+        self.finish_work(|work| work.may_touch(&extent, is_stored)).map(|()| self.memory.release(address))
     }
 
     fn register(&mut self, address: u64, size: usize) -> Checked {

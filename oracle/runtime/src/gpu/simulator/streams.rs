@@ -7,6 +7,7 @@ use mlir_hunt_ptx::Launch;
 use rand_xoshiro::rand_core::RngCore;
 
 use super::Simulator;
+use super::memory::points_into;
 use crate::gpu::driver::Checked;
 
 /// The moment at which a stream has done so much work.
@@ -30,14 +31,14 @@ pub struct Stream {
 }
 
 impl Work {
-    pub fn may_touch(&self, extent: &Range<u64>) -> bool {
+    /// `is_stored` says whether the device's memory holds an address inside `extent`, which any kernel could load.
+    pub fn may_touch(&self, extent: &Range<u64>, is_stored: bool) -> bool {
         match self {
             Self::Wait(_) => false,
             Self::Copy { target, source, .. } => extent.contains(target) || extent.contains(source),
             Self::Fill { target, .. } => extent.contains(target),
             Self::Launch { arguments, .. } => {
-                let mut words = arguments.iter().flat_map(|bytes| bytes.as_chunks().0);
-                words.any(|&word| extent.contains(&u64::from_le_bytes(word)))
+                is_stored || arguments.iter().any(|bytes| points_into(bytes, extent))
             }
         }
     }

@@ -1,16 +1,16 @@
 //! Runs a case's passes one by one, and interprets each output for as long as the interpreter can.
 
-use mlir_hunt_compiler::{Compiler, Failure, Form, OpNames, Subject};
-use mlir_hunt_interpreter::{
-    DEFAULT_FUEL, FaultKind, Run, interpret_despite_races, interpret_with, supports,
-};
+mod judge;
+
+use mlir_hunt_compiler::{Compiler, Failure, Form, OpNames};
+use mlir_hunt_interpreter::supports;
 use mlir_hunt_ir::{Module, Region};
 
-use crate::expected::{Expected, Observed, RESULT_CHANGES};
+use crate::expected::Expected;
 use crate::own_steps::run_pass;
-use crate::route::{captures_views, has_launch};
+use crate::route::captures_views;
 use crate::toolchain::{expect_rest, load_for};
-use crate::{Case, Error, Evidence, Finding, Kind, Verdict, excuse, own_pass};
+use crate::{Case, Error, Evidence, Finding, Kind, Pass, Verdict, excuse, own_pass};
 
 /// A case whose passes have all run. The compiler holds the result.
 pub struct Lowered {
@@ -49,9 +49,9 @@ pub fn lower_only(compiler: &mut Compiler, case: &Case) -> Result<Result<Lowered
     lower_against(compiler, case, || Err(Verdict::Ok))
 }
 
-pub fn first_failure(compiler: &mut Compiler, case: &Case) -> Result<Verdict, Error> {
-    load_for(compiler, &case.program, &case.pipeline.passes)?;
-    for (step, pass) in case.pipeline.passes.iter().enumerate() {
+pub fn first_failure(compiler: &mut Compiler, program: &Module, passes: &[Pass]) -> Result<Verdict, Error> {
+    load_for(compiler, program, passes)?;
+    for (step, pass) in passes.iter().enumerate() {
         if let Err(failure) = run_pass(compiler, pass) {
             return Finding::from_failure(failure, Evidence::Pass, &pass.name, Some(step));
         }
@@ -184,94 +184,6 @@ impl Lowered {
             Ok(text) => self.interpret_output(text, case, step),
             Err(failure) => failed(failure).map(Some),
         }
-    }
-
-    /// The compiled run judges the rest. But only the interpreter knows what ops of `acc` mean, so with those nothing does.
-    fn lose_sight(&mut self, case: &Case, step: usize, why: &str) {
-        self.first_unjudged = Some(step);
-        if self.op_names.all.iter().any(|name| name.starts_with("acc.")) {
-            let pass = &case.pipeline.passes[step].name;
-            self.expected = Err(Verdict::unsupported(format!("the output of `{pass}` is not judged: {why}")));
-        }
-    }
-
-    fn interpret_output(&mut self, text: String, case: &Case, step: usize) -> Result<Option<Verdict>, Error> {
-        /// Lowering makes a program longer, and dispatching a parallel loop adds work that does not scale with it.
-        const FUEL: (u64, u64) = (50, 200_000);
-        let pass = &case.pipeline.passes[step];
-        let Ok(expected) = &self.expected else { return Ok(None) };
-        if text == self.judged_text && !case.route.counts_references(pass) {
-            return Ok(None);
-        }
-        let fuel = (expected.fuel_used * FUEL.0 + FUEL.1).min(2 * DEFAULT_FUEL);
-        let (output, model) = (parse_output(&text)?, case.route.memory_model());
-        let run = interpret_with(&output, fuel, model);
-        self.judged_text = text;
-        let had_views = std::mem::replace(&mut self.captures_views, captures_views(&output));
-        let is_as_expected = run.output == expected.result.output && run.ending.is_ok();
-        if (had_views || self.captures_views) && !pass.name.contains("acc") && !is_as_expected {
-            self.lose_sight(case, step, "it changes which views an OpenACC region uses from outside");
-            return Ok(None);
-        }
-
-        let finding = |kind, message: String, actual: String| Finding {
-            step: Some(step),
-            expected: Some(expected.result.to_string()),
-            actual: Some(actual),
-            ..Finding::new(kind, Evidence::Interpreter, &pass.name, message)
-        };
-        let actual = match run.ending {
-            Ok(ending) => Observed { output: run.output, ending },
-            Err(fault) => {
-                // A fault that is seen to change the result makes a better report, and a reduction keeps that.
-                if matches!(fault.kind, FaultKind::Race | FaultKind::Undefined)
-                    && let Run { output, ending: Ok(ending), .. } =
-                        interpret_despite_races(&output, fuel, model)
-                    && let actual = (Observed { output, ending })
-                    && !actual.agrees_with(&expected.result)
-                {
-                    let message = format!("{RESULT_CHANGES}: {}", fault.message);
-                    return Ok(Some(finding(Kind::WrongResult, message, actual.to_string()).into()));
-                }
-                let kind = match fault.kind {
-                    // A pass that maps loops is promised code that the device can run.
-                    FaultKind::HostOnly | FaultKind::Device
-                        if fault.kind == FaultKind::HostOnly || !has_launch(&case.program) =>
-                    {
-                        return Ok(Some(Verdict::unsupported(format!(
-                            "after `{}`, {}",
-                            pass.name, fault.message
-                        ))));
-                    }
-                    FaultKind::Undefined | FaultKind::Race => Kind::WrongResult,
-                    FaultKind::Lifetime | FaultKind::Launch | FaultKind::Device => Kind::RuntimeFault,
-                    FaultKind::Deadlock => Kind::Hang,
-                    // Compiled code would exhaust its stack or memory too. If it only runs long, that is for the run to tell.
-                    FaultKind::Limit if run.fuel_used <= fuel => {
-                        return Ok(Some(Verdict::Limit(fault.message.into())));
-                    }
-                    _ => {
-                        self.lose_sight(case, step, &fault.message);
-                        return Ok(None);
-                    }
-                };
-                let actual = format!("{}[{}]\n", run.output, fault.message);
-                let subject = (fault.kind == FaultKind::Launch).then_some(Subject::GpuCalls);
-                return Ok(Some(Finding { subject, ..finding(kind, fault.message, actual) }.into()));
-            }
-        };
-        if !actual.agrees_with(&expected.result) {
-            return Ok(Some(
-                finding(Kind::WrongResult, RESULT_CHANGES.to_owned(), actual.to_string()).into(),
-            ));
-        }
-        if let Some(leak) = run.leak.filter(|_| self.references_are_counted) {
-            self.leak.get_or_insert_with(|| finding(Kind::Leak, leak.message, actual.to_string()));
-        }
-        self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
-        self.first_reusing = run.reuses_streams.then(|| self.first_reusing.unwrap_or(step));
-        self.leaves_streams_open = run.leaves_streams_open;
-        Ok(None)
     }
 }
 

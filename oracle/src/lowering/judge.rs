@@ -1,0 +1,130 @@
+//! Interprets the output of one pass, and compares what it does with what the program did.
+
+use mlir_hunt_compiler::Subject;
+use mlir_hunt_interpreter::{DEFAULT_FUEL, Fault, FaultKind, interpret_despite_races, interpret_with};
+use mlir_hunt_ir::Module;
+
+use super::{Lowered, parse_output};
+use crate::expected::{Expected, Observed, RESULT_CHANGES};
+use crate::route::{captures_views, has_launch};
+use crate::{Case, Error, Evidence, Finding, Kind, Verdict};
+
+/// Lowering makes a program longer.
+const FUEL_GROWTH: u64 = 50;
+/// Dispatching a parallel loop adds work that does not scale with it.
+const EXTRA_FUEL: u64 = 200_000;
+/// Its header says that it does not check the sizes of the grid and the blocks.
+const LEAVES_SIZES_TO_ITS_CALLER: &str = "convert-affine-for-to-gpu";
+
+/// What the pass at `step` made.
+struct Output<'a> {
+    case: &'a Case,
+    step: usize,
+    module: Module,
+    expected: &'a Expected,
+    fuel: u64,
+}
+
+impl Lowered {
+    /// The compiled run judges the rest. But only the interpreter knows what ops of `acc` mean, so with those nothing does.
+    pub(super) fn lose_sight(&mut self, case: &Case, step: usize, why: &str) {
+        self.first_unjudged = Some(step);
+        if self.op_names.all.iter().any(|name| name.starts_with("acc.")) {
+            let pass = &case.pipeline.passes[step].name;
+            self.expected = Err(Verdict::unsupported(format!("the output of `{pass}` is not judged: {why}")));
+        }
+    }
+
+    /// `Some` is a verdict that ends the case.
+    pub(super) fn interpret_output(
+        &mut self,
+        text: String,
+        case: &Case,
+        step: usize,
+    ) -> Result<Option<Verdict>, Error> {
+        let pass = &case.pipeline.passes[step];
+        let Ok(expected) = &self.expected else { return Ok(None) };
+        if text == self.judged_text && !case.route.counts_references(pass) {
+            return Ok(None);
+        }
+        let fuel = (expected.fuel_used * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
+        let output = Output { case, step, module: parse_output(&text)?, expected, fuel };
+        let run = interpret_with(&output.module, fuel, case.route.memory_model());
+        self.judged_text = text;
+        let had_views = std::mem::replace(&mut self.captures_views, captures_views(&output.module));
+        let is_as_expected = run.output == expected.result.output && run.ending.is_ok();
+        if (had_views || self.captures_views) && !pass.name.contains("acc") && !is_as_expected {
+            self.lose_sight(case, step, "it changes which views an OpenACC region uses from outside");
+            return Ok(None);
+        }
+        let actual = match run.ending {
+            Ok(ending) => Observed { output: run.output, ending },
+            Err(fault) => {
+                let verdict = output.verdict_on(&fault, &run.output, run.fuel_used);
+                if verdict.is_none() {
+                    self.lose_sight(case, step, &fault.message);
+                }
+                return Ok(verdict);
+            }
+        };
+        if !actual.agrees_with(&expected.result) {
+            return Ok(Some(output.finding(Kind::WrongResult, RESULT_CHANGES, actual.to_string()).into()));
+        }
+        if let Some(leak) = run.leak.filter(|_| self.references_are_counted) {
+            self.leak.get_or_insert_with(|| output.finding(Kind::Leak, &leak.message, actual.to_string()));
+        }
+        self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
+        self.first_reusing = run.reuses_streams.then(|| self.first_reusing.unwrap_or(step));
+        self.leaves_streams_open = run.leaves_streams_open;
+        Ok(None)
+    }
+}
+
+impl Output<'_> {
+    fn pass(&self) -> &str {
+        &self.case.pipeline.passes[self.step].name
+    }
+
+    fn finding(&self, kind: Kind, message: &str, actual: String) -> Finding {
+        Finding {
+            step: Some(self.step),
+            expected: Some(self.expected.result.to_string()),
+            actual: Some(actual),
+            ..Finding::new(kind, Evidence::Interpreter, self.pass(), message)
+        }
+    }
+
+    /// `None` if only a compiled run can tell.
+    fn verdict_on(&self, fault: &Fault, printed: &str, fuel_used: u64) -> Option<Verdict> {
+        let unjudged = || Some(Verdict::unsupported(format!("after `{}`, {}", self.pass(), fault.message)));
+        let kind = match fault.kind {
+            // A pass that maps loops is promised code that the device can run.
+            FaultKind::HostOnly => return unjudged(),
+            FaultKind::Device if !has_launch(&self.case.program) => return unjudged(),
+            FaultKind::Launch if self.pass() == LEAVES_SIZES_TO_ITS_CALLER => return unjudged(),
+            FaultKind::Undefined | FaultKind::Race => match self.visible_effect(fault) {
+                Some(finding) => return Some(finding.into()),
+                None => Kind::WrongResult,
+            },
+            FaultKind::Lifetime | FaultKind::Launch | FaultKind::Device => Kind::RuntimeFault,
+            FaultKind::Deadlock => Kind::Hang,
+            // Compiled code would exhaust its stack or memory too. If it only runs long, that is for the run to tell.
+            FaultKind::Limit if fuel_used <= self.fuel => {
+                return Some(Verdict::Limit(fault.message.clone().into()));
+            }
+            _ => return None,
+        };
+        let subject = (fault.kind == FaultKind::Launch).then_some(Subject::GpuCalls);
+        let actual = format!("{printed}[{}]\n", fault.message);
+        Some(Finding { subject, ..self.finding(kind, &fault.message, actual) }.into())
+    }
+
+    /// A fault that is seen to change the result makes a better report, and a reduction keeps that.
+    fn visible_effect(&self, fault: &Fault) -> Option<Finding> {
+        let run = interpret_despite_races(&self.module, self.fuel, self.case.route.memory_model());
+        let actual = Observed { output: run.output, ending: run.ending.ok()? };
+        let message = format!("{RESULT_CHANGES}: {}", fault.message);
+        (!actual.agrees_with(&self.expected.result))
+            .then(|| self.finding(Kind::WrongResult, &message, actual.to_string()))
+    }
+}
