@@ -27,16 +27,19 @@ wall_seconds() {
 }
 
 # The same passes, down to the LLVM dialect.
-printf '%s\n' 'name = "interpreted"' 'then = "async"' 'executes = false' >"$scratch/interpreted.toml"
+printf '%s\n' 'name = "lowered"' 'then = "async"' 'executes = false' >"$scratch/lowered.toml"
 compiled=$(cpu_seconds "$hunt" check -O0 -j1 "${programs[@]}")
-interpreted=$(cpu_seconds "$hunt" check --route "$scratch/interpreted.toml" -j1 "${programs[@]}")
+lowered=$(cpu_seconds "$hunt" check --route "$scratch/lowered.toml" -j1 "${programs[@]}")
+interpreted=$(cpu_seconds "$hunt" check --interpret-only -j1 "${programs[@]}")
 stock=$(cpu_seconds all_on_stock)
 one=$(wall_seconds "$hunt" check -O0 -j1 "${programs[@]}")
 two=$(wall_seconds "$hunt" check -O0 -j2 "${programs[@]}")
-awk -v count="${#programs[@]}" -v compiled="$compiled" -v interpreted="$interpreted" -v stock="$stock" -v one="$one" -v two="$two" 'BEGIN {
+awk -v count="${#programs[@]}" -v compiled="$compiled" -v lowered="$lowered" -v interpreted="$interpreted" -v stock="$stock" \
+  -v one="$one" -v two="$two" 'BEGIN {
   printf "%d programs\n", count
   printf "mlir-opt | mlir-runner -O0   %6.1f cases per CPU second\n", count / stock
   printf "check -O0                    %6.1f, %.1f times that\n", count / compiled, stock / compiled
-  printf "check without compiling      %6.1f, %.1f times that\n", count / interpreted, stock / interpreted
+  printf "all passes, but no compiling %6.1f, %.1f times that\n", count / lowered, stock / lowered
+  printf "check --interpret-only       %6.1f, %.1f times that\n", count / interpreted, stock / interpreted
   printf "two workers against one      %6.2f\n", one / two
 }'

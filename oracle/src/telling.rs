@@ -26,7 +26,7 @@ const SCAFFOLDING: [&str; 13] = [
 ];
 /// What a reduced program may be about, the most telling first: forms that are lowered apart from the others, ops
 /// through which threads communicate, constructs, and last the control flow that may only hide a constant.
-const TELLING: [&str; 52] = [
+const TELLING: &[&str] = &[
     "acc.compute:branching",
     "acc.compute:around-construct",
     "acc.loop:descending",
@@ -34,6 +34,7 @@ const TELLING: [&str; 52] = [
     "acc.loop:device-type",
     "acc.loop:nest",
     "memref.global:declared",
+    "gpu.id:huge-bound",
     "gpu.launch:clusters",
     "gpu.launch:vector-argument",
     "gpu.dynamic_shared_memory",
@@ -172,6 +173,7 @@ impl<'m> Labeller<'m> {
                 those_that_hold(&[("clusters", has_clusters(op)), ("vector-argument", has_vector)])
             }
             "memref.global" => those_that_hold(&[("declared", op.flag("acc.declare"))]),
+            _ if has_huge_bound(op) => vec!["huge-bound"],
             "scf.for" => those_that_hold(&[("unsigned", op.flag("unsignedCmp"))]),
             "scf.parallel" => those_that_hold(&[("nest", op.blocks().any(|body| body.arguments.len() > 1))]),
             "acc.loop" => {
@@ -200,9 +202,15 @@ impl<'m> Labeller<'m> {
     }
 }
 
+/// One at the edge of what 32 bits hold, or past it.
+fn has_huge_bound(op: &Op) -> bool {
+    op.attribute("upper_bound").and_then(Attribute::as_integer) >= Some(i32::MAX.into())
+}
+
 fn label(op: &Op, variety: Option<&str>) -> String {
     let name = match &*op.name {
         _ if is_compute(op) => "acc.compute",
+        _ if variety.is_some() && has_huge_bound(op) => "gpu.id",
         "arith.index_castui" => "arith.index_cast",
         name => name,
     };

@@ -41,8 +41,10 @@ impl Generator<'_, '_> {
         }
         if self.tries(Feature::KernelUpperBounds, 2) {
             let least = self.bound_of(name, axis);
-            let bound =
-                self.pick(&[least, least, least, least + 1, least + 5, least, i32::MAX.into(), 1 << 32]);
+            let bound = match self.one_in(16) {
+                true => self.pick(&[i32::MAX.into(), u32::MAX.into(), 1 << 32]),
+                false => least + self.pick(&[0, 0, 0, 1, 5]),
+            };
             op = op.with_property("upper_bound", Attribute::Integer(bound.into(), Type::Index));
         }
         self.emit_one(op, &Type::Index)
