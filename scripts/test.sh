@@ -3,17 +3,29 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/setup.sh
-source scripts/setup.sh shellcheck llvm-22-tools chromium
+source scripts/setup.sh coreutils
 
 if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
   rustup component add rustfmt clippy
 fi
+cargo fmt --all --check
+
+# What only the tests and the other linters need downloads while cargo builds.
+install_tools() {
+  scripts/setup.sh shellcheck llvm-22-tools chromium
+  if command -v micromamba >/dev/null && [[ ! -x target/conda/bin/actionlint ]]; then
+    micromamba create --quiet --yes --prefix "$PWD/target/conda" --override-channels --channel conda-forge mlir=21 llvm-tools=21 actionlint
+  fi
+}
+install_tools &
+installer=$!
+cargo test --workspace --locked --no-run
+cargo clippy --workspace --all-targets --locked -- --deny warnings
+wait "$installer"
 shellcheck --external-sources .ci/run scripts/*.sh examples/slurm/* corpus/reduce/*/*.sh
 
 skipped=()
 if command -v micromamba >/dev/null; then
-  [[ -x target/conda/bin/actionlint ]] ||
-    micromamba create --quiet --yes --prefix "$PWD/target/conda" --override-channels --channel conda-forge mlir=21 llvm-tools=21 actionlint
   target/conda/bin/actionlint examples/nightly.yml
 else
   echo "Without micromamba, the workflow and the tests on MLIR 21 are left out." >&2
@@ -23,7 +35,4 @@ if ! unshare --map-root-user --mount true; then
   echo "Without user namespaces, the test of a full disk is left out." >&2
   skipped+=(--skip with_namespaces)
 fi
-
-cargo fmt --all --check
-cargo clippy --workspace --all-targets --locked -- --deny warnings
 cargo test --workspace --locked -- --include-ignored "${skipped[@]}"

@@ -189,4 +189,13 @@ mod tests {
         );
         assert_eq!(symptom(Kind::Crash, "SIGSEGV", &["my-opt 0x4010"]), "crash: p");
     }
+
+    #[test]
+    fn a_crash_of_the_verifier_is_one_fault_at_whichever_op() {
+        let frames =
+            ["mlir::AddIOp::verify", "OperationVerifier::verifyOpAndDominance"].map(str::to_owned).into();
+        let finding =
+            Finding { frames, step: Some(0), ..Finding::new(Kind::Crash, Evidence::Pass, "p", "SIGSEGV") };
+        assert_eq!(finding.symptom(), "crash: p: its output crashes the verifier");
+    }
 }

@@ -216,3 +216,22 @@ fn label(op: &Op, variety: Option<&str>) -> String {
     };
     variety.map_or(name.to_owned(), |variety| format!("{}:{variety}", name.trim_end_matches("_func")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn telling(ops: &[&str]) -> Vec<String> {
+        let mut program = Module::default();
+        let unknown = program.new_value(Type::Index);
+        ops.iter().for_each(|name| program.push(Op::new(name).with_operands(&[unknown])));
+        Labeller::new(&program).telling_ops().into_iter().collect()
+    }
+
+    #[test]
+    fn a_program_is_known_by_its_most_telling_construct_or_else_by_its_work() {
+        assert_eq!(telling(&["scf.if", "func.call", "gpu.barrier", "arith.addi"]), ["func.call"]);
+        assert_eq!(telling(&["arith.shrui", "arith.index_castui", "vector.print"]), ["arith.shrui"]);
+        assert_eq!(telling(&["arith.index_castui", "arith.index_cast", "arith.extui"]), ["arith.index_cast"]);
+    }
+}

@@ -121,6 +121,7 @@ fn a_generic_pass_is_not_blamed_for_merging_views() {
 #[test]
 fn ten_thousand_programs_verify_and_have_the_ops_that_the_manual_says() {
     let (mut compiler, mut generated) = (Compiler::new(worker()), BTreeSet::new());
+    compiler.share_contexts(true);
     for seed in 0..10_000 {
         let route = Route::named(["acc-gpu", "acc-host"][seed as usize % 2]).unwrap();
         let program = program_for_seed(&route, seed, 100, false).module;

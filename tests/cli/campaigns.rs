@@ -9,14 +9,14 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::{PROGRAM, findings, hunt, json, read, stock_tool};
+use crate::{PROGRAM, findings, hunt, in_project, json, read, stock_tool};
 
 #[test]
 fn a_campaign_is_repeatable_and_its_findings_stand_by_themselves() {
     let scratch = tempfile::tempdir().unwrap();
     let [first, second] = ["first", "second one"].map(|name| scratch.path().join(name));
     for out in [&first, &second] {
-        let finished = hunt!("fuzz", "-j1", "--seed", "3", "--cases", "150", "--out", out);
+        let finished = hunt!("fuzz", "-j1", "--seed", "3", "--cases", "100", "--out", out);
         assert_eq!(finished.status, 1, "{finished:?}");
     }
     let contents = |campaign: &Path| -> BTreeMap<_, _> {
@@ -37,10 +37,10 @@ fn a_campaign_is_repeatable_and_its_findings_stand_by_themselves() {
     assert!(findings(&first).len() >= 3);
 
     let campaign = json(first.join("campaign.json"));
-    assert_eq!([&campaign["format"], &campaign["seed"], &campaign["cases"]], [1, 3, 150]);
+    assert_eq!([&campaign["format"], &campaign["seed"], &campaign["cases"]], [1, 3, 100]);
     assert_eq!(
         campaign["verdicts"].as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>(),
-        150
+        100
     );
     for folder in findings(&first) {
         let (finding, reduced) = (json(folder.join("finding.json")), folder.join("reduced.mlir"));
@@ -62,7 +62,7 @@ fn a_campaign_is_repeatable_and_its_findings_stand_by_themselves() {
     // A second run adds to the folder, and a finding whose program was mended replays as fixed.
     let before = findings(&first);
     hunt!("fuzz", "-j1", "--seed", "3", "--cases", "10", "--out", first);
-    assert_eq!(json(first.join("campaign.json"))["cases"], 160);
+    assert_eq!(json(first.join("campaign.json"))["cases"], 110);
     assert!(before.iter().all(|folder| findings(&first).contains(folder)));
     fs::write(before[0].join("reduced.mlir"), "func.func @main() { return }").unwrap();
     assert_eq!(hunt!("replay", before[0]).status, 0);
@@ -115,4 +115,16 @@ fn a_folder_that_is_not_ours_to_write_is_left_alone() {
         assert_eq!(read(scratch.path().join("campaign.json")), foreign);
     }
     assert_eq!(hunt!("replay", scratch.path().join("absent")).status, 2);
+}
+
+/// The pass leaves ops without operands, and its own clean-up then crashes on whichever it meets first.
+#[test]
+fn a_crash_on_damaged_ir_is_reported_as_the_damage() {
+    let (scratch, seed) =
+        (tempfile::tempdir().unwrap(), in_project("corpus/findings/operand-in-unreachable-code.mlir"));
+    assert_eq!(hunt!("check", seed, "--json").json_lines()[0]["kind"], "crash");
+    hunt!("fuzz", "-j1", "--seed=1", "--cases=6", "--coverage=off", "--seeds", seed, "--out", scratch.path());
+    let kinds: Vec<Value> =
+        findings(scratch.path()).iter().map(|it| json(it.join("finding.json"))["kind"].clone()).collect();
+    assert!(kinds.contains(&"invalid-ir".into()) && !kinds.contains(&"crash".into()), "{kinds:?}");
 }

@@ -16,6 +16,7 @@ fn program(seed: u64) -> Module {
 #[test]
 fn ten_thousand_programs_verify() {
     let mut compiler = Compiler::new(worker());
+    compiler.share_contexts(true);
     for seed in 0..10_000 {
         assert_eq!(compiler.load(program(seed).to_string().as_bytes()), Ok(()), "seed {seed}");
     }
@@ -91,6 +92,7 @@ impl Predicate for Keeps {
 #[test]
 fn the_reducer_gets_any_op_out_of_its_surroundings() {
     let mut keeps = Keeps { name: String::new(), compiler: Compiler::new(worker()), tests: 0, invalid: 0 };
+    keeps.compiler.share_contexts(true);
     for seed in 0..60 {
         let program = program(seed);
         keeps.name = program.ops().nth(program.ops().count() / 2).unwrap().name.to_string();

@@ -22,6 +22,7 @@ fn program(seed: u64, has_libdevice: bool) -> (std::sync::Arc<Route>, Module) {
 #[test]
 fn ten_thousand_programs_verify_and_have_the_ops_that_the_manual_says() {
     let (mut compiler, mut generated) = (Compiler::new(worker()), BTreeSet::new());
+    compiler.share_contexts(true);
     for seed in 0..10_000 {
         let (_, program) = program(seed, true);
         assert_eq!(compiler.load(program.to_string().as_bytes()), Ok(()), "seed {seed}");
@@ -177,4 +178,23 @@ fn a_program_is_not_shown_in_a_syntax_that_loses_an_operand() {
     );
     let shown = Oracle::new(worker()).show(&text.parse().unwrap(), &[]).unwrap();
     assert!(shown.contains("(!gpu.async.token, index"), "{shown}");
+}
+
+#[test]
+fn on_a_managed_heap_an_aligned_buffer_may_be_registered_and_the_stack_may_not_be_set() {
+    let verdict = |body: &str| {
+        let checked = hunt!("check", "-", "--route", "gpu-parallel", "--json"; format!("func.func @main() {{ {body} return }}"));
+        checked.json_lines()[0]["verdict"].clone()
+    };
+    let registering = "%m = memref.alloc() {alignment = 4096} : memref<4xi32>
+        %u = memref.cast %m : memref<4xi32> to memref<*xi32>
+        gpu.host_register %u : memref<*xi32>
+        gpu.host_unregister %u : memref<*xi32>";
+    assert_eq!(verdict(registering), "ok");
+    let setting = "%m = memref.alloca() : memref<4xi32>
+        %seven = arith.constant 7 : i32
+        %t0 = gpu.wait async
+        %t1 = gpu.memset async [%t0] %m, %seven : memref<4xi32>, i32
+        gpu.wait [%t1]";
+    assert_eq!(verdict(setting), "undefined");
 }

@@ -193,3 +193,31 @@ fn what_is_the_programs_own_doing_is_no_finding() {
         );
     }
 }
+
+#[test]
+fn a_check_that_only_interprets_stops_before_the_llvm_dialect_and_still_blames() {
+    let sound = in_project("corpus/programs/async-basic.mlir");
+    let json = &hunt!("check", sound, "--interpret-only", "--json").json_lines()[0];
+    assert!(
+        json["verdict"] == "ok" && json["pipeline"].as_str().unwrap().ends_with("ref-counting-opt)"),
+        "{json}"
+    );
+    let wrong = in_project("corpus/findings/parallel-for-reversed-range.mlir");
+    assert_eq!(
+        hunt!("check", wrong, "--interpret-only", "--json").json_lines()[0]["pass"],
+        "async-parallel-for"
+    );
+}
+
+#[test]
+fn a_route_that_allows_the_generator_nothing_is_refused() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (route, out) = (scratch.path().join("bare.toml"), scratch.path().join("out"));
+    fs::write(&route, "name = 'bare'\nthen = 'tail'").unwrap();
+    for finished in
+        [hunt!("generate", "--route", route), hunt!("fuzz", "--route", route, "--cases=1", "--out", out)]
+    {
+        assert!(finished.status == 2 && finished.err.contains("arith-"), "{finished:?}");
+    }
+    assert!(!out.exists());
+}

@@ -254,3 +254,20 @@ set -o pipefail; mlir-opt "$@" <<<"$text" | sed 's/arith\.muli/own.times/'"#,
         assert!(finished.out.starts_with(&expected), "{finished:?}");
     }
 }
+
+#[test]
+fn a_fault_in_arithmetic_loses_the_loop_that_only_hides_a_constant() {
+    let program = "func.func @main() {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c32 = arith.constant 32 : index
+      scf.for %i = %c0 to %c1 step %c1 {
+        %shifted = arith.shrui %i, %c32 : index
+        vector.print %shifted : index
+      }
+      return
+    }";
+    let finished =
+        hunt!("reduce", "-", "--passes", "arith-int-range-narrowing{int-bitwidths-supported=32}"; program);
+    assert!(finished.out.contains("arith.shrui") && !finished.out.contains("scf."), "{finished:?}");
+}

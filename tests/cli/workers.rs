@@ -77,3 +77,15 @@ fn exhausted_memory_costs_one_case() {
     let past_our_heap = survives(&allocate("valloc"), AMPLE);
     assert_eq!(past_our_heap, Err(Failure::Limit("a worker ran out of memory".to_owned())));
 }
+
+/// A context refuses a second body for one named struct, which shows whether it is fresh.
+#[test]
+fn a_context_is_shared_only_on_request_and_not_for_ever() {
+    let mut compiler = Compiler::new(worker());
+    let declaring = |field: &str| format!("llvm.func @f(!llvm.struct<\"s\", ({field})>)").into_bytes();
+    assert_eq!([declaring("i8"), declaring("i16")].map(|text| compiler.load(&text)), [Ok(()), Ok(())]);
+    compiler.share_contexts(true);
+    assert!(matches!(compiler.load(&declaring("i32")), Err(Failure::Refused(_))));
+    compiler.load(&vec![b' '; 1 << 20]).unwrap();
+    assert_eq!(compiler.load(&declaring("i32")), Ok(()));
+}

@@ -146,3 +146,37 @@ func.func @main() {
   %d = acc.copyin varPtr(%m : !s) -> !s // ! undefined: no construct lists
   return
 }
+
+// -----
+
+!v = memref<4xi32>
+acc.private.recipe @own : !v init {
+^bb0(%original: !v):
+  %copy = memref.alloca() : !v
+  acc.yield %copy : !v
+}
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %three = arith.constant 3 : i32
+  %out = memref.alloca() : !v
+  %scratch = memref.alloca() : !v
+  %own = acc.private varPtr(%scratch : !v) recipe(@own) -> !v
+  acc.parallel private(%own : !v) {
+    acc.loop gang control(%i : index) = (%c0 : index) to (%c4 : index) step (%c1 : index) {
+      memref.store %three, %own[%i] : !v
+      acc.yield
+    } attributes {independent = [#acc.device_type<none>]}
+    // Another gang may have run this iteration of the first loop.
+    acc.loop gang control(%i : index) = (%c0 : index) to (%c4 : index) step (%c1 : index) {
+      %kept = memref.load %own[%i] : !v
+      memref.store %kept, %out[%i] : !v
+      acc.yield
+    } attributes {independent = [#acc.device_type<none>]}
+    acc.yield
+  }
+  %first = memref.load %out[%c0] : !v
+  vector.print %first : i32 // ! undefined: uninitialised
+  return
+}

@@ -228,3 +228,13 @@ func.func @main() {
   async.await_all %group // > Awaited async operand is in error state
   return
 }
+
+// -----
+
+func.func @main() {
+  %all = arith.constant dense<[1, 2, 3, 4]> : vector<4xi32>
+  %even, %odd = vector.deinterleave %all : vector<4xi32> -> vector<2xi32>
+  vector.print %even : vector<2xi32> // > ( 1, 3 )
+  vector.print %odd : vector<2xi32> // > ( 2, 4 )
+  return
+}

@@ -169,3 +169,27 @@ func.func @main() {
   vector.print %last : index  // > 3
   return
 }
+
+// -----
+
+// The kernel has no argument that points into the memory which is freed after it.
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %holder = gpu.alloc host_shared () : memref<1xmemref<4xi32>>
+  %t0 = gpu.wait async
+  %held, %t1 = gpu.alloc async [%t0] () : memref<4xi32>
+  gpu.wait [%t1]
+  memref.store %held, %holder[%c0] : memref<1xmemref<4xi32>>
+  %t2 = gpu.wait async
+  %t3 = gpu.launch async [%t2] blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) {
+    %loaded = memref.load %holder[%bx] : memref<1xmemref<4xi32>>
+    %seven = arith.constant 7 : i32
+    memref.store %seven, %loaded[%bx] : memref<4xi32>
+    gpu.terminator
+  }
+  %t4 = gpu.dealloc async [%t3] %held : memref<4xi32>
+  gpu.wait [%t4]
+  vector.print %c1 : index // > 1
+  return
+}

@@ -187,3 +187,32 @@ func.func @main() {
   }
   return
 }
+
+// -----
+
+module attributes {gpu.container_module} {
+  gpu.module @kernels {
+    func.func @of_eight() attributes {gpu.known_block_size = array<i32: 8, 1, 1>} {
+      return
+    }
+    gpu.func @kernel() kernel {
+      func.call @of_eight() : () -> () // ! undefined: `known_block_size`
+      gpu.return
+    }
+  }
+  func.func @main() {
+    %c1 = arith.constant 1 : index
+    gpu.launch_func @kernels::@kernel blocks in (%c1, %c1, %c1) threads in (%c1, %c1, %c1)
+    return
+  }
+}
+
+// -----
+
+memref.global "private" constant @table : memref<2xi32> = dense<[1, 2]>
+func.func @main() {
+  %table = memref.get_global @table : memref<2xi32>
+  %unranked = memref.cast %table : memref<2xi32> to memref<*xi32>
+  gpu.host_register %unranked : memref<*xi32> // ! undefined: a constant global is registered
+  return
+}

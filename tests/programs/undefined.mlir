@@ -260,3 +260,33 @@ func.func @main() {
   }
   return
 }
+
+// -----
+
+func.func @main() {
+  %m = memref.alloca() : memref<4xi32>
+  %v = memref.reinterpret_cast %m to offset: [0], sizes: [2, 2], strides: [1, 1] : memref<4xi32> to memref<2x2xi32, strided<[1, 1]>> // ! undefined: may overlap
+  return
+}
+
+// -----
+
+func.func @main() {
+  %before = arith.constant -1 : index
+  %m = memref.alloca() : memref<4xi32>
+  %v = memref.reinterpret_cast %m to offset: [%before], sizes: [4], strides: [1] : memref<4xi32> to memref<4xi32, strided<[1], offset: ?>> // ! undefined: negative offset
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %m = memref.alloca() : memref<4xi32>
+  %empty = memref.subview %m[%c3][%c0][1] : memref<4xi32> to memref<?xi32, strided<[1], offset: ?>>
+  %plain = memref.cast %empty : memref<?xi32, strided<[1], offset: ?>> to memref<?xi32>
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %plain : memref<?xi32> -> memref<i32>, index, index, index
+  vector.print %offset : index // ! undefined: leaves open
+  return
+}

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use mlir_hunt_ir::Op;
 use mlir_hunt_oracle::{Case, Finding, Kind};
 
 use crate::FindingRecord;
@@ -109,7 +110,10 @@ impl Triage {
         if finding.kind != Kind::Crash {
             return None;
         }
-        let ops = reduced.program.ops().map(|op| op.name.to_string()).collect();
+        let is_concurrent = |op: &&Op| matches!(op.dialect(), "acc" | "async" | "gpu");
+        let has_concurrency = reduced.program.ops().any(|op| is_concurrent(&op));
+        let ops = reduced.program.ops().filter(|op| is_concurrent(op) || !has_concurrency);
+        let ops = ops.map(|op| op.name.to_string()).collect();
         let first = self.crashes.entry((finding.pass.clone(), ops)).or_insert_with(|| id.to_owned());
         (first != id).then(|| first.clone())
     }

@@ -7,7 +7,7 @@ mod root;
 
 use mlir_hunt_interpreter::{interpret_with, observe};
 use mlir_hunt_ir::{Module, Value};
-use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Oracle, Verdict};
+use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Kind, Oracle, Verdict};
 use mlir_hunt_reducer::{Predicate, in_parallel, reduce};
 use rustc_hash::FxHashMap;
 
@@ -174,7 +174,10 @@ impl<'a> Shrinker<'a> {
         let (tests, mut is_complete) = (self.tests, !self.is_exhausted());
         for Milestone { case, finding } in std::iter::once(self.best).chain(self.earlier.into_iter().rev()) {
             let again = self.goal.confirm(&mut self.oracles[0], &case)?.into_finding();
-            if let Some(finding) = again.filter(|again| again.still_shows(&finding)) {
+            let may_move = self.seeks_root && finding.kind == Kind::Crash;
+            let is_same =
+                |again: &Finding| again.still_shows(&finding) || may_move && again.pass == finding.pass;
+            if let Some(finding) = again.filter(is_same) {
                 return Ok(Reduced { case, finding, tests, is_complete });
             }
             is_complete = false;

@@ -8,10 +8,9 @@ use super::{Likeness, Shrinker};
 
 impl Shrinker<'_> {
     pub(super) fn follow_crash_to_its_root(&mut self) {
-        if self.best.finding.kind != Kind::Crash {
+        if self.best.finding.kind != Kind::Crash || self.is_revealed_by_other_options() {
             return;
         }
-        self.try_other_options();
         // If a part of the smallest case for one crash fails otherwise, the crash most likely follows from that.
         let before = self.best.finding.symptom();
         self.accepting(Likeness::SamePass, |it| {
@@ -24,9 +23,9 @@ impl Shrinker<'_> {
     }
 
     /// With other options a pass may stop before it looks at the damage, and leave that to the verifier.
-    fn try_other_options(&mut self) {
+    fn is_revealed_by_other_options(&mut self) -> bool {
         let (Evidence::Pass, Some(step)) = (self.best.finding.evidence, self.best.finding.step) else {
-            return;
+            return false;
         };
         let crashing = self.case().pipeline.passes[step].clone();
         let passes = self.case().route.all_passes().into_iter();
@@ -38,5 +37,6 @@ impl Shrinker<'_> {
         if is_revealed {
             self.shrink_in_turn();
         }
+        is_revealed
     }
 }
