@@ -46,7 +46,7 @@ fn a_bad_route_says_what_is_wrong() {
         ("name = 'r'\n[[stage]]\npools = ['absent']", "no pool `absent`"),
         ("name = 'r'\n[[stage]]\npasses = ['cse']\nchance = 2.0", "from 0 to 1"),
         ("name = 'r'\n[[stage]]\npasses = ['cse,cse']", "exactly one pass"),
-        ("name = 'r'\nlimits = ['unheard-of']", "unknown variant"),
+        ("name = 'r'\nlimits = ['unheard-of']", "unknown condition `unheard-of`"),
     ] {
         let message = text.parse::<Route>().unwrap_err().to_string();
         assert!(message.contains(complaint), "{message}");
