@@ -4,6 +4,7 @@
 set -euo pipefail
 
 readonly BUILD_PACKAGES=(libmlir-22-dev mlir-22-tools llvm-22-dev libpolly-22-dev libclang-22-dev libzstd-dev zlib1g-dev g++)
+readonly SECURITY_SOURCE='deb http://deb.debian.org/debian-security bookworm-security main'
 readonly DEBIAN_PREFIX=/usr/lib/llvm-22
 
 fail() {
@@ -13,7 +14,7 @@ fail() {
 
 explain_and_fail() {
   fail "mlir-hunt needs MLIR 22, LLVM 22 and libclang with their headers and static libraries, zstd, zlib and a C++ compiler." \
-    "On Debian 12 they are: ${BUILD_PACKAGES[*]}" \
+    "On Debian 12, with bookworm-security, they are: ${BUILD_PACKAGES[*]}" \
     "Elsewhere install them, and set MLIR_SYS_220_PREFIX to the folder that holds bin/llvm-config."
 }
 
@@ -26,13 +27,21 @@ missing_packages() {
 }
 
 install_packages() {
-  local missing as_root=()
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get)
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || as_root=(sudo)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
   echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update >&2 &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}" >&2
+  "${apt[@]}" update >&2 || return
+  if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && ! apt-cache show libmlir-22-dev >/dev/null 2>&1; then
+    echo "MLIR 22 is in bookworm-security, which apt does not list. It is used for this installation alone." >&2
+    local sources
+    sources=$(mktemp --suffix=.list)
+    { cat /etc/apt/sources.list 2>/dev/null || true; echo "$SECURITY_SOURCE"; } >"$sources"
+    apt+=(--option "Dir::Etc::SourceList=$sources")
+    "${apt[@]}" update >&2 || return
+  fi
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
 }
 
 command -v cargo >/dev/null || fail "mlir-hunt needs Rust: see https://rustup.rs"
