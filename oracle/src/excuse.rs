@@ -56,7 +56,9 @@ pub fn weigh(
     );
     let stage_limit = case.route.stage_limit(pass);
     let excuse = match finding.evidence {
-        Evidence::Pass if !has_died => unfit_input(case, step, input_ops, finding.kind),
+        Evidence::Pass if !has_died => {
+            stated_limit(case, pass, &finding).or_else(|| unfit_input(case, step, input_ops, finding.kind))
+        }
         _ => None,
     };
     let unjudged = |why: String| Ok(Verdict::unsupported(format!("`{}` is not judged: {why}", finding.pass)));
@@ -94,6 +96,15 @@ fn check_targets(compiler: &mut Compiler, pass: &Pass, input: &Module) -> Result
         }
     }
     Ok(())
+}
+
+/// Nothing needs a route's optional pass to take every program, so it may say what it does not.
+fn stated_limit(case: &Case, pass: &Pass, finding: &Finding) -> Option<String> {
+    const WORDS: [&str; 3] = ["not support", "not yet support", "unsupported"];
+    let is_optional = case.route.offers(pass) && !case.route.requires_like(pass);
+    let is_stated = WORDS.iter().any(|words| finding.message.contains(words));
+    (is_optional && finding.kind == Kind::Rejected && is_stated)
+        .then(|| format!("it says \"{}\"", finding.message))
 }
 
 fn unfit_input(case: &Case, step: usize, input_ops: &OpNames, kind: Kind) -> Option<String> {

@@ -82,9 +82,11 @@ impl Oracle {
             *pass = after.iter().rfind(|drawn| drawn.is_like(pass)).unwrap_or(pass).clone();
         }
         let restated = Case { program: plain, route, pipeline, execution: case.execution };
+        let result_of = |case: &Case| Expected::of(case).ok().map(|expected| expected.result);
         match self.judge(&restated)? {
             Verdict::Finding(shown) => Ok(Finding { restated: Some(Arc::new(restated)), ..*shown }.into()),
-            Verdict::Ok => Err(our_fault(format_args!(
+            // With other data, the kernels may not show a fault that they have.
+            Verdict::Ok if result_of(&restated) == result_of(case) => Err(our_fault(format_args!(
                 "{}, and MLIR shows no fault on the same kernels without it",
                 finding.message
             ))),

@@ -146,3 +146,29 @@ fn generated_programs_agree_with_the_interpreter_on_the_gpu() {
     }
     assert!(sound > 120, "only {sound} ran");
 }
+
+/// MLIR takes the wrong case. That shows beside the device's zero, and not beside the host's one.
+#[test]
+fn a_fault_that_only_the_devices_data_shows_is_no_error_of_ours() {
+    let program = "func.func @main() {
+      %one = arith.constant 1 : i32
+      %zero = arith.constant 0 : i32
+      %most = memref.alloc() : memref<i32>
+      memref.store %one, %most[] : memref<i32>
+      %device = acc.create varPtr(%most : memref<i32>) -> memref<i32> {dataClause = #acc<data_clause acc_copyout_zero>}
+      acc.serial dataOperands(%device : memref<i32>) {
+        %wide = arith.constant 4294967295 : index
+        %term = scf.index_switch %wide -> i32 case -1 { scf.yield %one : i32 } default { scf.yield %zero : i32 }
+        %old = memref.load %device[] : memref<i32>
+        %new = arith.maxsi %term, %old : i32
+        memref.store %new, %device[] : memref<i32>
+        acc.yield
+      }
+      acc.copyout accPtr(%device : memref<i32>) to varPtr(%most : memref<i32>)
+      %result = memref.load %most[] : memref<i32>
+      vector.print %result : i32
+      return
+    }";
+    let checked = hunt!("check", "-", "--route", "acc-gpu", "--device", "sim"; program);
+    assert!(checked.status == 3 && checked.out.contains("cannot be judged without"), "{checked:?}");
+}

@@ -221,3 +221,12 @@ fn a_route_that_allows_the_generator_nothing_is_refused() {
     }
     assert!(!out.exists());
 }
+
+#[test]
+fn an_optional_pass_that_says_what_it_does_not_support_is_not_at_fault() {
+    let checked = hunt!("check", "-", "--passes", "lift-cf-to-scf"; "func.func @main() { return ^unreachable: return }");
+    assert!(
+        checked.status == 3 && checked.out.contains("does not support unreachable blocks"),
+        "{checked:?}"
+    );
+}
