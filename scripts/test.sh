@@ -35,4 +35,5 @@ if ! unshare --map-root-user --mount true; then
   echo "Without user namespaces, the test of a full disk is left out." >&2
   skipped+=(--skip with_namespaces)
 fi
-cargo test --workspace --locked -- --include-ignored "${skipped[@]}"
+# Several tests mostly sleep.
+cargo test --workspace --locked -- --test-threads "$(($(nproc) + 1))" --include-ignored "${skipped[@]}"

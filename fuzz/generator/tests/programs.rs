@@ -41,11 +41,11 @@ fn acc_program(seed: u64, ops: usize) -> Program {
 }
 
 fn assert_defined(program: &Program, what: &str) -> String {
-    // Through text, so that a fault has a line.
-    let text = program.module.to_string();
-    let run = interpret(&text.parse().unwrap(), DEFAULT_FUEL);
-    if let Err(fault) = run.ending {
-        panic!("{what}: {fault}\n{text}");
+    let run = interpret(&program.module, DEFAULT_FUEL);
+    if run.ending.is_err() {
+        // Again through text, so that the fault has a line.
+        let text = program.module.to_string();
+        panic!("{what}: {:?}\n{text}", interpret(&text.parse().unwrap(), DEFAULT_FUEL).ending);
     }
     run.output
 }

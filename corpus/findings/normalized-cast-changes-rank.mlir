@@ -1,0 +1,18 @@
+// check: --route=cpu --device=sim
+module {
+  func.func @main() {
+    %alloc = memref.alloc() : memref<1x1xindex>
+    %cast = memref.cast %alloc : memref<1x1xindex> to memref<1x1xindex, strided<[1, 1]>>
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(normalize-memrefs)",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}
