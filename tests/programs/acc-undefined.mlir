@@ -180,3 +180,24 @@ func.func @main() {
   vector.print %first : i32 // ! undefined: uninitialised
   return
 }
+
+// -----
+
+!v = memref<?xi32>
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %seven = arith.constant 7 : i32
+  %whole = memref.alloca() : memref<1xi32>
+  %cast = memref.cast %whole : memref<1xi32> to !v
+  %mapped = acc.create varPtr(%cast : !v) -> !v
+  acc.data dataOperands(%mapped : !v) {
+    %device = acc.use_device varPtr(%cast : !v) -> !v
+    acc.host_data dataOperands(%device : !v) { // ! undefined: another name
+      memref.store %seven, %whole[%c0] : memref<1xi32>
+      acc.terminator
+    }
+    acc.terminator
+  }
+  acc.delete accPtr(%mapped : !v) {dataClause = #acc<data_clause acc_create>}
+  return
+}

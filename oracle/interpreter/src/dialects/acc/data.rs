@@ -1,6 +1,6 @@
 //! The constructs and directives that only move data.
 
-use mlir_hunt_acc::{Clauses, Group};
+use mlir_hunt_acc::{Clauses, Group, is_entry};
 use mlir_hunt_ir::Value;
 
 use super::clauses::{begin_all, entry_of};
@@ -8,7 +8,7 @@ use super::queues::{Queue, enqueue, on_queue};
 use crate::datum::Datum;
 use crate::dialects::Table;
 use crate::memory::Storage;
-use crate::outcome::{Checked, OrUnsupported};
+use crate::outcome::{Checked, OrUnsupported, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next, Scope};
 
@@ -56,9 +56,29 @@ pub fn variables_on_device(step: &Step) -> Checked<Vec<(Value, Datum)>> {
     step.op.group(Group::Data).iter().map(binding).collect()
 }
 
+/// Only the variable itself stands for the device's copy, and any pass may fold a view into another name for it.
+fn check_names_in_host_data(step: &Step, bindings: &[(Value, Datum)]) -> Checked<()> {
+    let allocation = |value: Value| Some(step.get(value).ok()?.view().ok()?.allocation);
+    let mut others = step.op.captures();
+    others.retain(|&other| {
+        !step.definer(other).is_some_and(is_entry) && bindings.iter().all(|(variable, _)| *variable != other)
+    });
+    for (variable, device) in bindings {
+        let host = allocation(*variable);
+        if host != Some(device.view()?.allocation) && others.iter().any(|&other| allocation(other) == host) {
+            return unspecified("a variable of `use_device` is also used under another name");
+        }
+    }
+    Ok(())
+}
+
 fn region<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     begin(step)?;
-    let bindings = if step.op.is("acc.host_data") { variables_on_device(step)? } else { Vec::new() };
+    let mut bindings = Vec::new();
+    if step.op.is("acc.host_data") {
+        bindings = variables_on_device(step)?;
+        check_names_in_host_data(step, &bindings)?;
+    }
     let outer = step.rebind(bindings);
     if step.region(0)?.blocks.is_empty() {
         return end_region(step, outer);
