@@ -37,7 +37,7 @@ const PRODUCTIONS: &[Production] = &[
     (MathExact, 1, arith::bit_count),
     (IndexOps, 4, arith::index),
     (VectorOps, 6, vector::rearrange),
-    (VectorOps, 2, vector::reduce),
+    (VectorOps, 5, vector::reduce),
     (VectorMemory, 3, vector::transfer),
     (CorePrints, 2, func::print),
     (MemrefBuffers, 4, memref::allocate),

@@ -83,19 +83,23 @@ pub fn execute_region(g: &mut Generator) -> Option<()> {
     g.define_all(&results)
 }
 
+fn integer_counter(g: &mut Generator) -> Type {
+    Type::int(g.pick(&[32, 64, 8, 16]))
+}
+
 pub fn counter_type(g: &mut Generator) -> Type {
-    if g.tries(Feature::ScfIntegerBounds, 2) { Type::int(g.pick(&[32, 64, 8, 16])) } else { Type::Index }
+    if g.tries(Feature::ScfIntegerBounds, 2) { integer_counter(g) } else { Type::Index }
 }
 
 pub fn for_loop(g: &mut Generator) -> Option<()> {
     g.may_nest()?;
-    let (counter, types) = (counter_type(g), g.result_types());
-    let (initial, is_unsigned) =
-        (g.values(&types), counter != Type::Index && g.tries(crate::Feature::ScfUnsignedBounds, 2));
+    let is_unsigned = g.tries(Feature::ScfUnsignedBounds, 4);
+    let (counter, types) = (if is_unsigned { integer_counter(g) } else { counter_type(g) }, g.result_types());
+    let initial = g.values(&types);
     let op = g.in_context(|g| {
         let mut range = g.range(!is_unsigned);
         // Unsigned bounds are worth having where a signed comparison would differ.
-        if is_unsigned && width_of(&counter) < 64 && g.one_in(2) {
+        if is_unsigned && width_of(&counter) < 64 && !g.one_in(4) {
             let shift = (1 << (width_of(&counter) - 1)) - range.first - 1;
             (range.first, range.end) = (range.first + shift, range.end + shift);
         }

@@ -48,6 +48,7 @@ pub fn rearrange(g: &mut Generator) -> Option<()> {
     g.define(result)
 }
 
+/// Often one vector in several ways, which only an attribute tells apart.
 pub fn reduce(g: &mut Generator) -> Option<()> {
     let ty = g.type_where(|ty| lanes_of(ty).is_some())?;
     let kinds: &[&str] = if is_float(&ty) {
@@ -55,14 +56,14 @@ pub fn reduce(g: &mut Generator) -> Option<()> {
     } else {
         &["add", "mul", "and", "or", "xor", "maxsi", "maxui", "minsi", "minui"]
     };
-    let kind = Attribute::opaque(&format!("#vector.kind<{}>", g.pick(kinds)));
     let mut operands = vec![g.value(&ty)];
     operands.extend(g.one_in(2).then(|| g.value(ty.element())));
-    let result = g.emit_one(
-        Op::new("vector.reduction").with_operands(&operands).with_property("kind", kind),
-        ty.element(),
-    );
-    g.define(result)
+    (0..g.within(1..=4)).try_for_each(|_| {
+        let kind = Attribute::opaque(&format!("#vector.kind<{}>", g.pick(kinds)));
+        let op = Op::new("vector.reduction").with_operands(&operands).with_property("kind", kind);
+        let result = g.emit_one(op, ty.element());
+        g.define(result)
+    })
 }
 
 pub fn transfer(g: &mut Generator) -> Option<()> {

@@ -161,7 +161,8 @@ impl Generator<'_, '_> {
             return self.value(ty);
         }
         let rank = self.rank();
-        let own = self.compute_with("arith.addi", rank, self.emitted as i64 % 7);
+        // Often on both sides of zero, where a signed and an unsigned order differ.
+        let own = self.compute_with("arith.addi", rank, self.emitted as i64 % 7 - 4);
         if !matches!(ty, Type::Float(_)) {
             return self.resize(own, ty, false);
         }
