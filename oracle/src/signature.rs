@@ -132,6 +132,13 @@ impl Finding {
     }
 }
 
+impl Case {
+    /// Of a reduced case: the one rare form, or the one op, that its program is about.
+    pub fn peculiarity(&self) -> Option<String> {
+        Labeller::new(&self.program).peculiarity()
+    }
+}
+
 /// A message without what varies from one program to the next.
 fn normalised(message: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {

@@ -81,6 +81,11 @@ const TELLING: &[&str] = &[
     "cf.switch",
     "cf.cond_br",
 ];
+/// So few programs have one of these that a reduced case which keeps it is about it.
+const RARE: [&str; 4] =
+    ["gpu.dynamic_shared_memory", "acc.kernel_environment", "scf.reduce", "async.execute:repeating"];
+/// They only make a vector of a scalar, and back.
+const VECTOR_PLUMBING: [&str; 2] = ["vector.broadcast", "vector.reduction"];
 const CASTS: [&str; 4] = ["arith.extui", "arith.extsi", "arith.trunci", "arith.bitcast"];
 /// Ops that any kernel needs to show its result. They count only if nothing else does.
 const PLUMBING: [&str; 10] = [
@@ -133,6 +138,30 @@ impl<'m> Labeller<'m> {
         let has_device = self.program.ops().any(|op| matches!(op.dialect(), "gpu" | "acc"));
         let ranked = self.program.ops().filter_map(|op| Some((self.rank(op, has_device)?, op)));
         ranked.min_set_by_key(|&(rank, _)| rank).into_iter().map(|(_, op)| label(op, None)).collect()
+    }
+
+    /// The one rare form, or the one op, that the program is about.
+    pub fn peculiarity(&self) -> Option<String> {
+        let repeats = |op: &Op| op.is("async.execute") && !op.operands.iter().all_unique();
+        let mut labels: BTreeSet<String> =
+            self.program.ops().flat_map(|op| self.possible_labels(op)).collect();
+        labels.extend(self.program.ops().find(|op| repeats(op)).map(|op| label(op, Some("repeating"))));
+        let varieties = TELLING.iter().filter(|label| label.contains(':'));
+        if let Some(&rare) = varieties.chain(&RARE).find(|&&label| labels.contains(label)) {
+            return Some(rare.to_owned());
+        } else if TELLING.iter().any(|&label| labels.contains(label)) {
+            return None;
+        }
+        let ops = self.program.ops().filter(|op| !VECTOR_PLUMBING.contains(&&*op.name));
+        let ranked = ops.filter_map(|op| match self.rank(op, true)? {
+            Rank::OnConstants if !op.name.contains("cast") && !CASTS.contains(&&*op.name) => {
+                Some((Rank::Work, op))
+            }
+            Rank::Cast | Rank::Plumbing => None,
+            rank => Some((rank, op)),
+        });
+        let labels = ranked.min_set_by_key(|&(rank, _)| rank).into_iter().map(|(_, op)| label(op, None));
+        labels.dedup().exactly_one().ok()
     }
 
     fn rank(&self, op: &Op, has_device: bool) -> Option<Rank> {
@@ -221,11 +250,24 @@ fn label(op: &Op, variety: Option<&str>) -> String {
 mod tests {
     use super::*;
 
-    fn telling(ops: &[&str]) -> Vec<String> {
+    fn program_of(ops: &[&str]) -> Module {
         let mut program = Module::default();
         let unknown = program.new_value(Type::Index);
         ops.iter().for_each(|name| program.push(Op::new(name).with_operands(&[unknown])));
-        Labeller::new(&program).telling_ops().into_iter().collect()
+        program
+    }
+
+    fn telling(ops: &[&str]) -> Vec<String> {
+        Labeller::new(&program_of(ops)).telling_ops().into_iter().collect()
+    }
+
+    #[test]
+    fn only_a_rare_form_or_a_single_op_is_peculiar() {
+        let peculiarity = |ops| Labeller::new(&program_of(ops)).peculiarity();
+        assert_eq!(peculiarity(&["scf.if", "acc.kernel_environment"]).unwrap(), "acc.kernel_environment");
+        assert_eq!(peculiarity(&["vector.broadcast", "arith.shli", "arith.extui"]).unwrap(), "arith.shli");
+        assert_eq!(peculiarity(&["scf.if", "arith.shli"]), None);
+        assert_eq!(peculiarity(&["arith.addi", "arith.shli"]), None);
     }
 
     #[test]

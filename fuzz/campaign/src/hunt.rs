@@ -15,6 +15,7 @@ use crate::shrink::Reduced;
 use crate::steering::Steering;
 use crate::store::{Access, Store, Tally};
 use crate::triage::{Decision, Triage};
+use crate::twins::{Resemblance, Twins};
 use crate::{CoverageUse, Error, Event, Settings, Summary, describe, known, shrink};
 
 /// In place of the verdict of a case that an interruption spoilt.
@@ -33,6 +34,7 @@ pub struct State {
     pub tally: Tally,
     steering: Steering,
     triage: Triage,
+    twins: Twins,
     /// The IDs of known findings, by the IDs that they would have on this compiler.
     aliases: BTreeMap<String, String>,
     /// The IDs of the findings that this run hit, but for the known.
@@ -100,9 +102,9 @@ impl<'a> Hunt<'a> {
             .then(|| watch_coverage(settings));
         let coverage = coverage
             .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
-        let (steering, aliases, known_hit) = Default::default();
+        let (steering, twins, aliases, known_hit) = Default::default();
         let state =
-            State { store, tally, steering, triage, aliases, news, known_hit, finished: 0, errors: 0 };
+            State { store, tally, steering, triage, twins, aliases, news, known_hit, finished: 0, errors: 0 };
         Ok(Self { settings, interrupted, notify, coverage, state: Mutex::new(state) })
     }
 
@@ -117,6 +119,9 @@ impl<'a> Hunt<'a> {
         let rechecked = known::recheck(&known, &mut self.settings.oracle(), share, &|| self.is_interrupted());
         let mut state = self.state();
         state.tally.part.fixed.extend(rechecked.fixed);
+        for (id, resemblances) in rechecked.resemblances {
+            state.twins.add(&id, resemblances);
+        }
         for (id, signature) in rechecked.aliases {
             state.triage.know(&id, &signature);
             state.aliases.insert(signature.id(), id);
@@ -245,7 +250,7 @@ impl<'a> Hunt<'a> {
         }
         let is_written =
             state.store.contents.known.has(&id) || state.store.contents.findings.contains_key(&id);
-        let twin = state.triage.twin_of(finding, smallest, &id).filter(|_| !is_written);
+        let twin = state.twins.add(&id, Resemblance::all_of(finding, smallest)).filter(|_| !is_written);
         let id = twin.clone().unwrap_or(id);
         let is_known = state.store.contents.known.has(&id);
         drop(state);

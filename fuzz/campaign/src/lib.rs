@@ -21,6 +21,7 @@ mod steering;
 mod store;
 mod target;
 mod triage;
+mod twins;
 
 use std::path::PathBuf;
 use std::sync::Arc;

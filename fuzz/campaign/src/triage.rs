@@ -5,7 +5,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use mlir_hunt_ir::Op;
 use mlir_hunt_oracle::{Case, Finding, Kind};
 
 use crate::FindingRecord;
@@ -37,8 +36,6 @@ pub enum Decision {
 pub struct Triage {
     symptoms: HashMap<String, Symptom>,
     repeat_tests: u64,
-    /// The IDs of this run's crashes, by their pass and the kinds of op that they need.
-    crashes: HashMap<(String, BTreeSet<String>), String>,
 }
 
 impl Triage {
@@ -103,19 +100,6 @@ impl Triage {
         let present = finding.could_need(case);
         let symptom = self.symptoms.get(&finding.symptom());
         symptom.is_some_and(|symptom| symptom.findings.iter().any(|(_, needs)| needs.is_subset(&present)))
-    }
-
-    /// An earlier finding that is this one but for its frames, which after damage to memory vary from run to run.
-    pub fn twin_of(&mut self, finding: &Finding, reduced: &Case, id: &str) -> Option<String> {
-        if finding.kind != Kind::Crash {
-            return None;
-        }
-        let is_concurrent = |op: &&Op| matches!(op.dialect(), "acc" | "async" | "gpu");
-        let has_concurrency = reduced.program.ops().any(|op| is_concurrent(&op));
-        let ops = reduced.program.ops().filter(|op| is_concurrent(op) || !has_concurrency);
-        let ops = ops.map(|op| op.name.to_string()).collect();
-        let first = self.crashes.entry((finding.pass.clone(), ops)).or_insert_with(|| id.to_owned());
-        (first != id).then(|| first.clone())
     }
 
     /// The next hit gets the turn that this one did not use.

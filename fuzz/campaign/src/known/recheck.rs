@@ -6,6 +6,7 @@ use itertools::Itertools;
 use mlir_hunt_oracle::{Case, Oracle, Source, Verdict};
 
 use super::{Known, Signature};
+use crate::twins::Resemblance;
 
 /// A fault of MLIR's own runtime depends on timing, so one good run says little.
 const TRIES_ON_STOCK_RUNTIME: usize = 8;
@@ -16,6 +17,8 @@ pub struct Rechecked {
     /// IDs, each with a further signature of its fault: a build with assertions crashes in other words, and a later
     /// mlir-hunt may word a signature otherwise.
     pub aliases: Vec<(String, Signature)>,
+    /// IDs, each with what a twin of its finding would have.
+    pub resemblances: Vec<(String, Vec<Resemblance>)>,
 }
 
 /// `job` of `jobs` takes its share. Shards do not share the work, because each needs all aliases.
@@ -44,6 +47,7 @@ pub fn recheck(
                 (Ok(Verdict::Finding(finding)), Some(old))
                     if (finding.kind, &finding.pass) == (old.kind, &old.pass) =>
                 {
+                    rechecked.resemblances.push((id.clone(), Resemblance::all_of(&finding, &case)));
                     let alias = Signature { text: finding.signature(&case), ..old.clone() };
                     rechecked.aliases.extend((alias.text != old.text).then(|| (id.clone(), alias)));
                 }

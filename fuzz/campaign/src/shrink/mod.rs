@@ -12,6 +12,7 @@ use mlir_hunt_reducer::{Predicate, in_parallel, reduce};
 use rustc_hash::FxHashMap;
 
 use self::goal::{Gate, Goal, Likeness, Wanted};
+pub use self::pipeline::lender_of;
 pub use self::request::reduce_case;
 
 /// In a campaign.

@@ -24,6 +24,12 @@ const PLAINER: [(&str, &str); 4] = [
     ("scf.parallel", "scf-parallel-for-to-nested-fors"),
 ];
 
+/// The pass on whose code this one is built.
+pub fn lender_of(pass: &str) -> Option<Pass> {
+    let (_, lender) = BORROWERS.iter().find(|(borrower, _)| *borrower == pass)?;
+    lender.parse::<Pipeline>().ok()?.passes.pop()
+}
+
 impl Shrinker<'_> {
     /// Returns whether anything went.
     pub(super) fn shrink_pipeline(&mut self) -> bool {
@@ -121,15 +127,12 @@ impl Shrinker<'_> {
 
     /// So that a fault in shared code is one finding, and not one for each pass that uses it.
     pub(super) fn blame_shared_code(&mut self) {
-        let lender = BORROWERS.iter().find(|(borrower, _)| *borrower == self.best.finding.pass);
         // Shared code that damages the IR fails in another place for each of its users.
         let is_loud = self.best.finding.evidence == Evidence::Pass;
-        let likeness = if is_loud { Likeness::SamePass } else { Likeness::SameSymptom };
-        let lender = lender.map(|&(_, lender)| (lender, likeness));
-        for (other, likeness) in lender.into_iter().chain([(FOLDING_PASS, Likeness::SameSymptom)]) {
-            let passes = other.parse::<Pipeline>().unwrap_or_default().passes;
-            passes.into_iter().for_each(|pass| self.blame_instead(pass, likeness));
+        if let Some(lender) = lender_of(&self.best.finding.pass) {
+            self.blame_instead(lender, if is_loud { Likeness::SamePass } else { Likeness::SameSymptom });
         }
+        self.blame_instead(Pass::named(FOLDING_PASS), Likeness::SameSymptom);
     }
 
     fn blame_instead(&mut self, other: Pass, likeness: Likeness) {
