@@ -11,35 +11,42 @@ mapfile -t programs < <({ "$hunt" check --stock-runtime "$scratch"/*.mlir || tru
 declare -A pipelines
 for program in "${programs[@]}"; do pipelines[$program]=$(pipeline_of "$program"); done
 
-# The user and system time of a command and all its children.
-cpu_seconds() {
-  local TIMEFORMAT='%3U %3S'
-  { time "$@" >/dev/null 2>&1; } 2>&1 | awk '{ print $1 + $2 }'
+# seconds FORMAT COMMAND...: the sum of the times that FORMAT names, of a command and all its children.
+seconds() {
+  local TIMEFORMAT=$1
+  { time "${@:2}" >/dev/null 2>&1; } 2>&1 | awk '{ print $1 + $2 }'
 }
 
-all_on_stock() {
-  for program in "${programs[@]}"; do run_stock "$program" "${pipelines[$program]}" || true; done
-}
-
-wall_seconds() {
-  local TIMEFORMAT=%3R
-  { time "$@" >/dev/null 2>&1; } 2>&1
+# share_on_stock ROUND: that round's share of the programs.
+share_on_stock() {
+  local index
+  for ((index = $1; index < ${#programs[@]}; index += rounds)); do
+    run_stock "${programs[index]}" "${pipelines[${programs[index]}]}" || true
+  done
 }
 
 # The same passes, down to the LLVM dialect.
 printf '%s\n' 'name = "lowered"' 'then = "async"' 'executes = false' >"$scratch/lowered.toml"
-compiled=$(cpu_seconds "$hunt" check -O0 -j1 "${programs[@]}")
-lowered=$(cpu_seconds "$hunt" check --route "$scratch/lowered.toml" -j1 "${programs[@]}")
-interpreted=$(cpu_seconds "$hunt" check --interpret-only -j1 "${programs[@]}")
-stock=$(cpu_seconds all_on_stock)
-one=$(wall_seconds "$hunt" check -O0 -j1 "${programs[@]}")
-two=$(wall_seconds "$hunt" check -O0 -j2 "${programs[@]}")
-awk -v count="${#programs[@]}" -v compiled="$compiled" -v lowered="$lowered" -v interpreted="$interpreted" -v stock="$stock" \
-  -v one="$one" -v two="$two" 'BEGIN {
-  printf "%d programs\n", count
-  printf "mlir-opt | mlir-runner -O0   %6.1f cases per CPU second\n", count / stock
-  printf "check -O0                    %6.1f, %.1f times that\n", count / compiled, stock / compiled
-  printf "all passes, but no compiling %6.1f, %.1f times that\n", count / lowered, stock / lowered
-  printf "check --interpret-only       %6.1f, %.1f times that\n", count / interpreted, stock / interpreted
-  printf "two workers against one      %6.2f\n", one / two
-}'
+# A shared machine changes its speed from minute to minute, so the sides take turns.
+rounds=6
+cpu='%3U %3S'
+for ((round = 0; round < rounds; round++)); do
+  echo "stock $(seconds "$cpu" share_on_stock "$round")"
+  echo "compiled $(seconds "$cpu" "$hunt" check -O0 -j1 "${programs[@]}")"
+  echo "interpreted $(seconds "$cpu" "$hunt" check --interpret-only -j1 "${programs[@]}")"
+  echo "lowered $(seconds "$cpu" "$hunt" check --route "$scratch/lowered.toml" -j1 "${programs[@]}")"
+  echo "one $(seconds %3R "$hunt" check -O0 -j1 "${programs[@]}")"
+  echo "two $(seconds %3R "$hunt" check -O0 -j2 "${programs[@]}")"
+done | awk -v count="${#programs[@]}" -v rounds="$rounds" '
+  function row(label, name) {
+    printf "%-28s %6.1f, %.1f times that\n", label, count * rounds / total[name], total["stock"] * rounds / total[name]
+  }
+  { total[$1] += $2 }
+  END {
+    printf "%d programs\n", count
+    printf "mlir-opt | mlir-runner -O0   %6.1f cases per CPU second\n", count / total["stock"]
+    row("check -O0", "compiled")
+    row("all passes, but no compiling", "lowered")
+    row("check --interpret-only", "interpreted")
+    printf "two workers against one      %6.2f\n", total["one"] / total["two"]
+  }'
