@@ -3,9 +3,8 @@
 use std::time::{Duration, Instant};
 
 use mlir_hunt_campaign::program_for_seed;
-use mlir_hunt_compiler::{Compiler, Failure, Form, GpuSettings, OptLevel, Schedule, WorkerCommand};
+use mlir_hunt_compiler::{Compiler, Failure, GpuSettings, OptLevel, Schedule, WorkerCommand};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret, supports};
-use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{Case, ExecutionPlan, Pipeline, Route};
 
 const ROWS: [&str; 5] = [
@@ -28,15 +27,12 @@ fn measure(compiler: &mut Compiler, case: &Case) -> Result<[Duration; 5], Failur
     let [compiling, interpreting, simulating, interpreting_outputs, simulating_all] = &mut times;
     timed(interpreting, || interpret(&case.program, DEFAULT_FUEL));
     timed(compiling, || compiler.load(case.program.to_string().as_bytes()))?;
-    let mut last = String::new();
     for pass in &case.pipeline.passes {
         let names = timed(compiling, || compiler.run_pass(&pass.to_string()))?;
-        if names.all.iter().all(|name| supports(name)) {
-            let text = compiler.print(Form::Generic)?;
-            let output: Module = text.parse().expect("the parser reads what MLIR prints");
-            if std::mem::replace(&mut last, text) != last {
-                timed(interpreting_outputs, || interpret(&output, DEFAULT_FUEL));
-            }
+        if names.all.iter().all(|name| supports(name))
+            && let Some(output) = compiler.module_if_changed()?
+        {
+            timed(interpreting_outputs, || interpret(&output, DEFAULT_FUEL));
         }
     }
     timed(compiling, || compiler.translate().and_then(|()| compiler.compile(OptLevel::O0)))?;

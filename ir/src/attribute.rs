@@ -137,17 +137,24 @@ impl Dictionary {
     }
 }
 
+/// The names must be new.
+impl Extend<(Arc<str>, Attribute)> for Dictionary {
+    fn extend<I: IntoIterator<Item = (Arc<str>, Attribute)>>(&mut self, entries: I) {
+        self.0.extend(entries);
+    }
+}
+
 /// A string literal.
 pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
-        for byte in self.0.bytes() {
-            match byte {
-                b'"' | b'\\' | ..b' ' | 0x7f.. => write!(f, "\\{byte:02X}")?,
-                _ => f.write_char(byte.into())?,
-            }
+        let is_escaped = |byte| matches!(byte, b'"' | b'\\' | ..b' ' | 0x7f..);
+        let (plain, rest) = self.0.split_at(self.0.bytes().position(is_escaped).unwrap_or(self.0.len()));
+        f.write_str(plain)?;
+        for byte in rest.bytes() {
+            if is_escaped(byte) { write!(f, "\\{byte:02X}")? } else { f.write_char(byte.into())? }
         }
         f.write_char('"')
     }

@@ -55,8 +55,13 @@ impl From<Block> for Region {
 
 impl Op {
     pub fn new(name: &str) -> Self {
+        Self::named(name.into())
+    }
+
+    /// Shares the name with other ops.
+    pub fn named(name: Arc<str>) -> Self {
         Self {
-            name: name.into(),
+            name,
             operands: Vec::new(),
             results: Vec::new(),
             successors: Vec::new(),

@@ -135,7 +135,7 @@ fn in_resource_block(entry: &str) -> String {
 impl Oracle {
     /// Has MLIR parse and verify a program. Its ops know their lines in the source.
     pub fn read(&mut self, source: &Source) -> Result<Module, Error> {
-        self.read_in(source, Form::Located)
+        self.read_in(source, Form::Located).inspect(|program| self.compiler.note_loaded(program))
     }
 
     /// The same, but without locations.

@@ -1,10 +1,10 @@
 //! The generator, the reducer and the oracle against MLIR itself.
 
 use mlir_hunt_campaign::program_for_seed;
-use mlir_hunt_compiler::Compiler;
-use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
+use mlir_hunt_compiler::{Compiler, Form};
+use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret, supports};
 use mlir_hunt_ir::Module;
-use mlir_hunt_oracle::{Case, ExecutionPlan, OptLevel, Oracle, Route, Source, Verdict};
+use mlir_hunt_oracle::{Case, ExecutionPlan, OptLevel, Oracle, Pipeline, Route, Source, Verdict};
 use mlir_hunt_reducer::{Predicate, reduce};
 
 use crate::{hunt, worker};
@@ -20,6 +20,41 @@ fn ten_thousand_programs_verify() {
     for seed in 0..10_000 {
         assert_eq!(compiler.load(program(seed).to_string().as_bytes()), Ok(()), "seed {seed}");
     }
+}
+
+#[test]
+fn a_snapshot_says_what_the_generic_form_says() {
+    let (mut compiler, mut compared) = (Compiler::new(worker()), 0);
+    let ops = |module: &Module| {
+        module.to_string().lines().filter(|line| !line.starts_with(['#', '!'])).collect::<String>()
+    };
+    for (seed, route) in (0..160).zip(Route::built_in().iter().cycle()) {
+        let program = program_for_seed(route, seed, 100, false).module;
+        compiler.load(program.to_string().as_bytes()).unwrap();
+        let case = Case::complete(
+            program,
+            Some(route.clone()),
+            Pipeline::default(),
+            ExecutionPlan::at(OptLevel::O0),
+        );
+        let mut last = compiler.module_if_changed().unwrap().unwrap();
+        for pass in &case.pipeline.passes {
+            assert_eq!(
+                ops(&last),
+                ops(&compiler.print(Form::Generic).unwrap().parse().unwrap()),
+                "seed {seed}"
+            );
+            compared += 1;
+            if !compiler
+                .run_pass(&pass.to_string())
+                .is_ok_and(|names| names.all.iter().all(|it| supports(it)))
+            {
+                break;
+            }
+            last = compiler.module_if_changed().unwrap().unwrap_or(last);
+        }
+    }
+    assert!(compared > 400, "only {compared}");
 }
 
 #[test]

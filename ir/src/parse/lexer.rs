@@ -84,13 +84,15 @@ impl<'t> Parser<'t> {
         &rest[..length]
     }
 
+    #[inline]
     pub(super) fn eat(&mut self, token: &str) -> bool {
         self.peek();
-        let found = self.rest().starts_with(token);
+        let found = self.text.as_bytes()[self.offset..].starts_with(token.as_bytes());
         self.offset += if found { token.len() } else { 0 };
         found
     }
 
+    #[inline]
     pub(super) fn expect(&mut self, token: &str) -> Result<()> {
         if self.eat(token) { Ok(()) } else { self.fail(format!("expected `{token}`")) }
     }
@@ -151,8 +153,13 @@ impl<'t> Parser<'t> {
     /// A bare or quoted name.
     pub(super) fn name(&mut self) -> Result<std::sync::Arc<str>> {
         if self.peek() == Some(b'"') {
-            let bytes = unescape(self.string_literal()?);
-            return String::from_utf8(bytes).map(Into::into).or_else(|_| self.fail("this name is not UTF-8"));
+            let literal = self.string_literal()?;
+            if !literal.contains('\\') {
+                return Ok(literal.into());
+            }
+            return String::from_utf8(unescape(literal))
+                .map(Into::into)
+                .or_else(|_| self.fail("this name is not UTF-8"));
         }
         match self.word() {
             "" => self.fail("expected a name"),

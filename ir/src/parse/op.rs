@@ -29,7 +29,7 @@ impl<'t> Parser<'t> {
         if self.peek() != Some(b'"') {
             return self.fail("expected an op in generic form, with its name in quotes");
         }
-        let mut op = Op::new(&self.name()?);
+        let mut op = Op::named(self.name()?);
         op.parsed_at = Some(parsed_at);
         self.expect("(")?;
         let operands = self.list(")", Self::operand)?;

@@ -15,8 +15,8 @@ mod libdevice;
 mod linked;
 mod process;
 mod protocol;
+mod snapshot;
 mod symbols;
-
 mod worker;
 
 use std::ffi::OsString;
@@ -24,6 +24,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use mlir_hunt_ir::Module;
 pub use mlir_hunt_runtime::{Device, Ending, Execution, GpuSettings, Schedule, Subject};
 
 pub use crate::child::run_contained;
@@ -34,6 +35,7 @@ pub use crate::libdevice::Libdevice;
 use crate::linked::Linked;
 use crate::protocol::{Action, Loading, Reply};
 pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, StockRun};
+use crate::snapshot::Album;
 pub use crate::worker::{PlantedFault, serve, serve_with_fault, stock_library};
 
 /// The version of the linked MLIR.
@@ -117,10 +119,21 @@ pub struct Compiler {
     /// Made when it is first needed.
     external: Option<External>,
     source_bytes: usize,
+    held: Held,
     patience: f64,
     loading: Loading,
     /// Whether there is a GPU, once that has been asked.
     has_cuda: Option<bool>,
+}
+
+/// What is known here of the module that was loaded last.
+#[derive(Default)]
+struct Held {
+    album: Album,
+    /// From a toolchain, in place of the album.
+    last_text: String,
+    /// Text that need not be loaded, because no pass has run since its module was.
+    spelling: Option<Vec<u8>>,
 }
 
 /// Makes a request whose reply has one shape.
@@ -157,6 +170,7 @@ impl Compiler {
             linked: Linked { command, process: None, cpu_time: Duration::ZERO },
             external: None,
             source_bytes: 0,
+            held: Held::default(),
             patience: 1.0,
             loading: Loading::default(),
             has_cuda: None,
@@ -169,7 +183,7 @@ impl Compiler {
 
     /// Has `toolchain` compile, or else the linked MLIR.
     pub fn with_toolchain(self, toolchain: Option<Arc<Toolchain>>) -> Self {
-        Self { toolchain, external: None, ..self }
+        Self { toolchain, external: None, held: Held::default(), ..self }
     }
 
     pub fn toolchain(&self) -> Option<&Arc<Toolchain>> {
@@ -253,7 +267,32 @@ impl Compiler {
     /// Parses and verifies text or bytecode.
     pub fn load(&mut self, source: &[u8]) -> Result<(), Failure> {
         self.source_bytes = source.len();
+        if self.held.spelling.take().is_some_and(|spelling| spelling == source) && self.has_worker() {
+            return Ok(());
+        }
+        self.held = Held::default();
         ask!(self, Action::Load(source.to_vec(), self.loading), self.pass_seconds(), Reply::Done => ())
+    }
+
+    /// Says that the module that has just been loaded is this one, so that to load its text next costs nothing.
+    pub fn note_loaded(&mut self, module: &Module) {
+        if self.toolchain.is_none() && !self.loading.may_share_context {
+            self.held.spelling = Some(module.to_string().into_bytes());
+        }
+    }
+
+    /// The module, without locations, unless it is as it was when this was last asked.
+    pub fn module_if_changed(&mut self) -> Result<Option<Module>, Failure> {
+        let module = if self.toolchain.is_some() {
+            let text = self.print(Form::Generic)?;
+            let module = (text != self.held.last_text).then(|| text.parse::<Module>());
+            self.held.last_text = text;
+            module.transpose().map_err(|error| error.to_string())
+        } else {
+            let snapshot = ask!(self, Action::TakeSnapshot, self.pass_seconds(), Reply::Snapshot(it) => it)?;
+            self.held.album.add(snapshot)
+        };
+        module.map_err(|error| Failure::Broken(format!("cannot read what MLIR printed: {error}")))
     }
 
     pub fn print(&mut self, form: Form) -> Result<String, Failure> {
@@ -266,6 +305,7 @@ impl Compiler {
 
     /// Runs one pass, as pipeline text, and verifies the module. Returns the names of the ops that it then holds.
     pub fn run_pass(&mut self, pipeline: &str) -> Result<OpNames, Failure> {
+        self.held.spelling = None;
         ask!(self, Action::RunPass(pipeline.to_owned()), self.pass_seconds(), Reply::OpNames(names) => names)
     }
 
@@ -348,6 +388,9 @@ impl Compiler {
     }
 
     fn ask(&mut self, action: Action, seconds: f64) -> Result<Reply, Failure> {
+        if !self.has_worker() && self.toolchain.is_none() {
+            self.held = Held::default();
+        }
         match self.prepare(seconds)? {
             Some((external, linked)) => external.answer(linked, action),
             None => self.linked.ask(action),

@@ -19,6 +19,8 @@ pub struct Process {
     socket: BufReader<UnixStream>,
     /// Its standard output and error, for the present case.
     log: File,
+    /// The socket's timeout.
+    patience: Option<Duration>,
     pub is_covered: bool,
 }
 
@@ -47,7 +49,14 @@ impl Process {
         command.env("CUDA_CACHE_DISABLE", "1");
         child::fix_addresses(&mut command);
         let child = command.spawn()?;
-        Ok(Self { child, program: program.clone(), socket: BufReader::new(socket), log, is_covered: false })
+        Ok(Self {
+            child,
+            program: program.clone(),
+            socket: BufReader::new(socket),
+            log,
+            patience: None,
+            is_covered: false,
+        })
     }
 
     /// The outer error means that the worker is gone.
@@ -77,8 +86,10 @@ impl Process {
         // The worker limits its own CPU time. This is for one that sleeps, and allows for a very busy machine.
         let patience = Some(request.cpu_time * 8 + Duration::from_secs(10));
         let socket = self.socket.get_mut();
-        socket.set_read_timeout(patience)?;
-        socket.set_write_timeout(patience)?;
+        if std::mem::replace(&mut self.patience, patience) != patience {
+            socket.set_read_timeout(patience)?;
+            socket.set_write_timeout(patience)?;
+        }
         protocol::send(socket, request)?;
         protocol::await_message(&mut self.socket, patience)
     }

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::code::Code;
 use crate::coverage::Invitation;
+use crate::snapshot::Snapshot;
 
 #[derive(Serialize, Deserialize)]
 pub struct Request {
@@ -26,6 +27,7 @@ pub struct Request {
 pub enum Action {
     Load(Vec<u8>, Loading),
     Print(Form),
+    TakeSnapshot,
     WriteBytecode,
     RunPass(String),
     Expand(String),
@@ -52,6 +54,7 @@ pub enum Reply {
     Done,
     Text(String),
     Bytes(Vec<u8>),
+    Snapshot(Snapshot),
     OpNames(OpNames),
     Executions(Vec<(Schedule, Execution)>),
     Execution(Execution),

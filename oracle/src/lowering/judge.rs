@@ -4,10 +4,10 @@ use mlir_hunt_compiler::Subject;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, Fault, FaultKind, interpret_despite_races, interpret_with};
 use mlir_hunt_ir::Module;
 
-use super::{Lowered, parse_output};
+use super::Lowered;
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
 use crate::route::{captures_views, has_launch};
-use crate::{Case, Error, Evidence, Finding, Kind, Verdict};
+use crate::{Case, Evidence, Finding, Kind, Verdict};
 
 /// Lowering makes a program longer.
 const FUEL_GROWTH: u64 = 50;
@@ -20,7 +20,7 @@ const LEAVES_SIZES_TO_ITS_CALLER: &str = "convert-affine-for-to-gpu";
 struct Output<'a> {
     case: &'a Case,
     step: usize,
-    module: Module,
+    module: &'a Module,
     expected: &'a Expected,
     fuel: u64,
 }
@@ -35,27 +35,27 @@ impl Lowered {
         }
     }
 
-    /// `Some` is a verdict that ends the case.
+    /// `changed` is the output, unless that is the last one that was judged. `Some` is a verdict that ends the case.
     pub(super) fn interpret_output(
         &mut self,
-        text: String,
+        changed: Option<Module>,
         case: &Case,
         step: usize,
-    ) -> Result<Option<Verdict>, Error> {
+    ) -> Option<Verdict> {
         let pass = &case.pipeline.passes[step];
-        let Ok(expected) = &self.expected else { return Ok(None) };
-        if text == self.judged_text && !case.route.counts_references(pass) {
-            return Ok(None);
-        }
+        let expected = self.expected.as_ref().ok()?;
+        let module = match changed {
+            Some(module) => self.judged.insert(module),
+            None => self.judged.as_ref().filter(|_| case.route.counts_references(pass))?,
+        };
         let fuel = (expected.fuel_used * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
-        let output = Output { case, step, module: parse_output(&text)?, expected, fuel };
-        let run = interpret_with(&output.module, fuel, case.route.memory_model());
-        self.judged_text = text;
-        let had_views = std::mem::replace(&mut self.captures_views, captures_views(&output.module));
+        let output = Output { case, step, module, expected, fuel };
+        let run = interpret_with(module, fuel, case.route.memory_model());
+        let had_views = std::mem::replace(&mut self.captures_views, captures_views(module));
         let is_as_expected = run.output == expected.result.output && run.ending.is_ok();
         if (had_views || self.captures_views) && !pass.name.contains("acc") && !is_as_expected {
             self.lose_sight(case, step, "it changes which views an OpenACC region uses from outside");
-            return Ok(None);
+            return None;
         }
         let actual = match run.ending {
             Ok(ending) => Observed { output: run.output, ending },
@@ -64,11 +64,11 @@ impl Lowered {
                 if verdict.is_none() {
                     self.lose_sight(case, step, &fault.message);
                 }
-                return Ok(verdict);
+                return verdict;
             }
         };
         if !actual.agrees_with(&expected.result) {
-            return Ok(Some(output.finding(Kind::WrongResult, RESULT_CHANGES, actual.to_string()).into()));
+            return Some(output.finding(Kind::WrongResult, RESULT_CHANGES, actual.to_string()).into());
         }
         if let Some(leak) = run.leak.filter(|_| self.references_are_counted) {
             self.leak.get_or_insert_with(|| output.finding(Kind::Leak, &leak.message, actual.to_string()));
@@ -76,7 +76,7 @@ impl Lowered {
         self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
         self.first_reusing = run.reuses_streams.then(|| self.first_reusing.unwrap_or(step));
         self.leaves_streams_open = run.leaves_streams_open;
-        Ok(None)
+        None
     }
 }
 
@@ -121,7 +121,7 @@ impl Output<'_> {
 
     /// A fault that is seen to change the result makes a better report, and a reduction keeps that.
     fn visible_effect(&self, fault: &Fault) -> Option<Finding> {
-        let run = interpret_despite_races(&self.module, self.fuel, self.case.route.memory_model());
+        let run = interpret_despite_races(self.module, self.fuel, self.case.route.memory_model());
         let actual = Observed { output: run.output, ending: run.ending.ok()? };
         let message = format!("{RESULT_CHANGES}: {}", fault.message);
         (!actual.agrees_with(&self.expected.result))

@@ -28,7 +28,7 @@ pub struct Lowered {
     pub leak: Option<Finding>,
     pub op_names: OpNames,
     /// The last output that the interpreter judged.
-    judged_text: String,
+    judged: Option<Module>,
     captures_views: bool,
 }
 
@@ -116,7 +116,7 @@ impl Lowered {
             references_are_counted: false,
             leak: None,
             op_names,
-            judged_text: String::new(),
+            judged: None,
             captures_views: captures_views(&case.program),
         }
     }
@@ -180,8 +180,8 @@ impl Lowered {
             self.lose_sight(case, step, "it has a form that the linked MLIR does not know");
             return Ok(None);
         }
-        match compiler.print(Form::Generic) {
-            Ok(text) => self.interpret_output(text, case, step),
+        match compiler.module_if_changed() {
+            Ok(changed) => Ok(self.interpret_output(changed, case, step)),
             Err(failure) => failed(failure).map(Some),
         }
     }

@@ -127,8 +127,9 @@ impl Route {
     /// The first built-in route that lowers the most of the program and knows the most of the passes. Among
     /// equals, one that can take it to the end.
     pub fn fitting(program: &Module, passes: &Pipeline) -> Arc<Self> {
+        let counts = program.ops().map(|op| &*op.name).counts();
         let misfits = |route: &&Arc<Self>| {
-            program.ops().filter(|op| !route.lowers_op(&op.name)).count()
+            counts.iter().filter(|(name, _)| !route.lowers_op(name)).map(|(_, count)| count).sum::<usize>()
                 + passes.passes.iter().filter(|pass| !route.offers(pass)).count()
         };
         let fitting = Self::built_in().iter().min_set_by_key(misfits);

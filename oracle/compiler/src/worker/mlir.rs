@@ -3,7 +3,6 @@
 //! Text goes through the C API as bytes, because melior's wrappers take neither bytecode nor text that is not UTF-8.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::ffi::{CStr, c_void};
 
 use melior::dialect::DialectRegistry;
@@ -12,6 +11,7 @@ use melior::ir::{BlockLike, Module, OperationRef};
 use melior::pass::PassManager;
 use melior::{Context, StringRef, utility};
 use mlir_sys as sys;
+use rustc_hash::FxHashMap;
 
 use crate::protocol::{Diagnostic, Failure, Form, OpNames};
 
@@ -39,8 +39,9 @@ impl Mlir {
     }
 }
 
-fn text_from(call: impl FnOnce(sys::MlirStringCallback, *mut c_void)) -> String {
-    String::from_utf8_lossy(&bytes_from(call)).into_owned()
+pub fn text_from(call: impl FnOnce(sys::MlirStringCallback, *mut c_void)) -> String {
+    String::from_utf8(bytes_from(call))
+        .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned())
 }
 
 /// Gathers what a C API function hands to its string callback.
@@ -188,7 +189,7 @@ fn op_names(module: &Module) -> OpNames {
 /// Sorted.
 fn names_in<'c: 'a, 'a>(roots: impl IntoIterator<Item = OperationRef<'c, 'a>>) -> Vec<String> {
     /// Names are interned, so an address identifies one.
-    type Names = BTreeMap<*const c_void, String>;
+    type Names = FxHashMap<*const c_void, String>;
     unsafe extern "C" fn note(op: sys::MlirOperation, names: *mut c_void) -> sys::MlirWalkResult {
         // SAFETY: MLIR passes a live op, and the pointer is the one to `names` below.
         unsafe {
@@ -199,7 +200,7 @@ fn names_in<'c: 'a, 'a>(roots: impl IntoIterator<Item = OperationRef<'c, 'a>>) -
         }
         sys::MlirWalkResult_MlirWalkResultAdvance
     }
-    let mut names = Names::new();
+    let mut names = Names::default();
     for root in roots {
         // SAFETY: the op is alive, and `names` outlives the walk.
         unsafe {

@@ -1,6 +1,7 @@
 //! The worker: answers requests on its standard input until that closes. It starts no thread, so that it can fork.
 
 mod breakpoints;
+mod camera;
 mod codegen;
 mod guard;
 mod jit;
@@ -15,6 +16,7 @@ use std::os::unix::net::UnixStream;
 
 use mlir_hunt_runtime::{Execution, GpuSettings, Schedule};
 
+use self::camera::Camera;
 use self::codegen::Machines;
 use self::jit::Jit;
 use self::mlir::Mlir;
@@ -40,6 +42,7 @@ struct Case<'c> {
     context: &'c melior::Context,
     llvm: &'c inkwell::context::Context,
     module: Option<melior::ir::Module<'c>>,
+    camera: Camera,
     translation: Option<inkwell::module::Module<'c>>,
     code: Option<Code>,
 }
@@ -97,7 +100,14 @@ impl Worker {
         socket: &mut BufReader<UnixStream>,
     ) -> io::Result<Option<Request>> {
         let llvm = codegen::quiet_context();
-        let mut case = Case { context, llvm: &llvm, module: None, translation: None, code: None };
+        let mut case = Case {
+            context,
+            llvm: &llvm,
+            module: None,
+            camera: Camera::default(),
+            translation: None,
+            code: None,
+        };
         guard::limit_cpu_time(request.cpu_time);
         loop {
             protocol::send(socket.get_mut(), &self.answer(&mut case, &request))?;
@@ -123,6 +133,9 @@ impl Worker {
             }
             Action::Print(form) => {
                 return Ok(Reply::Text(mlir::print(prepared(case.module.as_ref())?, *form)));
+            }
+            Action::TakeSnapshot => {
+                return Ok(Reply::Snapshot(case.camera.take(prepared(case.module.as_ref())?)));
             }
             Action::RunPass(pipeline) => {
                 let module = prepared(case.module.as_mut())?;
