@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-generate "${1:-200}" 100
+generate "${1:-400}" 100
 # A program that hits a fault is not compiled to its end by either side.
 mapfile -t programs < <({ "$hunt" check --stock-runtime "$scratch"/*.mlir || true; } | sed -n 's/: ok$//p')
 declare -A pipelines

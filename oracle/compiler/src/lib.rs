@@ -130,6 +130,10 @@ pub struct Compiler {
 #[derive(Default)]
 struct Held {
     album: Album,
+    /// Whether the album has the module as it is now.
+    is_in_album: bool,
+    /// Whether the last pass's output was looked at. Then the next one's most likely is, and comes unasked.
+    is_watched: bool,
     /// From a toolchain, in place of the album.
     last_text: String,
     /// Text that need not be loaded, because no pass has run since its module was.
@@ -289,8 +293,13 @@ impl Compiler {
             self.held.last_text = text;
             module.transpose().map_err(|error| error.to_string())
         } else {
-            let snapshot = ask!(self, Action::TakeSnapshot, self.pass_seconds(), Reply::Snapshot(it) => it)?;
-            self.held.album.add(snapshot)
+            if !std::mem::take(&mut self.held.is_in_album) {
+                let snapshot =
+                    ask!(self, Action::TakeSnapshot, self.pass_seconds(), Reply::Snapshot(it) => it)?;
+                self.held.album.add(snapshot);
+            }
+            self.held.is_watched = true;
+            self.held.album.look()
         };
         module.map_err(|error| Failure::Broken(format!("cannot read what MLIR printed: {error}")))
     }
@@ -305,8 +314,17 @@ impl Compiler {
 
     /// Runs one pass, as pipeline text, and verifies the module. Returns the names of the ops that it then holds.
     pub fn run_pass(&mut self, pipeline: &str) -> Result<OpNames, Failure> {
-        self.held.spelling = None;
-        ask!(self, Action::RunPass(pipeline.to_owned()), self.pass_seconds(), Reply::OpNames(names) => names)
+        (self.held.spelling, self.held.is_in_album) = (None, false);
+        let (pipeline, seconds) = (pipeline.to_owned(), self.pass_seconds());
+        if !std::mem::take(&mut self.held.is_watched) {
+            return ask!(self, Action::RunPass(pipeline), seconds, Reply::OpNames(names) => names);
+        }
+        let action = Action::RunPassAndTakeSnapshot(pipeline);
+        let (names, snapshot) =
+            ask!(self, action, seconds, Reply::OpNamesAndSnapshot(names, it) => (names, it))?;
+        self.held.album.add(snapshot);
+        self.held.is_in_album = true;
+        Ok(names)
     }
 
     /// The passes that pipeline text stands for, with all their options.

@@ -30,6 +30,7 @@ pub enum Action {
     TakeSnapshot,
     WriteBytecode,
     RunPass(String),
+    RunPassAndTakeSnapshot(String),
     Expand(String),
     Translate,
     Compile(OptLevel),
@@ -56,6 +57,7 @@ pub enum Reply {
     Bytes(Vec<u8>),
     Snapshot(Snapshot),
     OpNames(OpNames),
+    OpNamesAndSnapshot(OpNames, Snapshot),
     Executions(Vec<(Schedule, Execution)>),
     Execution(Execution),
 }

@@ -30,11 +30,20 @@ pub struct Album {
     names: Vec<Arc<str>>,
     attributes: Vec<Attribute>,
     last: Shape,
+    /// Those added since the last look, as one.
+    unseen: Snapshot,
 }
 
 impl Album {
-    /// `None` if it is the same as the last.
-    pub fn add(&mut self, snapshot: Snapshot) -> Result<Option<Module>, String> {
+    pub fn add(&mut self, snapshot: Snapshot) {
+        self.unseen.new_names.extend(snapshot.new_names);
+        self.unseen.new_attributes.extend(snapshot.new_attributes);
+        self.unseen.shape = snapshot.shape;
+    }
+
+    /// The module of the snapshot that has just been added. `None` if it is the same as at the last look.
+    pub fn look(&mut self) -> Result<Option<Module>, String> {
+        let snapshot = std::mem::take(&mut self.unseen);
         self.names.extend(snapshot.new_names.into_iter().map(Arc::from));
         for text in snapshot.new_attributes {
             self.attributes.push(text.parse().map_err(|error| format!("`{text}`: {error}"))?);

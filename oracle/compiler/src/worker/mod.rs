@@ -9,6 +9,7 @@ mod mlir;
 mod planted;
 mod stock;
 
+use std::cell::LazyCell;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
 use std::os::fd::AsFd;
@@ -23,7 +24,8 @@ use self::mlir::Mlir;
 pub use self::planted::PlantedFault;
 pub use self::stock::stock_library;
 use crate::code::Code;
-use crate::protocol::{self, Action, Failure, Reply, Request, Response};
+use crate::protocol::{self, Action, Failure, OpNames, Reply, Request, Response};
+use crate::snapshot::Snapshot;
 
 /// A context never frees a type or an attribute, so one that is shared ends after this much source.
 const BYTES_FOR_A_CONTEXT: usize = 500_000;
@@ -40,11 +42,17 @@ struct Worker {
 /// How far the present case has come.
 struct Case<'c> {
     context: &'c melior::Context,
-    llvm: &'c inkwell::context::Context,
+    llvm: &'c LazyCell<inkwell::context::Context>,
     module: Option<melior::ir::Module<'c>>,
     camera: Camera,
     translation: Option<inkwell::module::Module<'c>>,
     code: Option<Code>,
+}
+
+impl Case<'_> {
+    fn take_snapshot(&mut self) -> Result<Snapshot, Failure> {
+        Ok(self.camera.take(prepared(self.module.as_ref())?))
+    }
 }
 
 /// Serves a [`Compiler`](crate::Compiler). This takes over the process's signals and limits.
@@ -99,7 +107,7 @@ impl Worker {
         mut request: Request,
         socket: &mut BufReader<UnixStream>,
     ) -> io::Result<Option<Request>> {
-        let llvm = codegen::quiet_context();
+        let llvm: LazyCell<_> = LazyCell::new(codegen::quiet_context);
         let mut case = Case {
             context,
             llvm: &llvm,
@@ -134,14 +142,10 @@ impl Worker {
             Action::Print(form) => {
                 return Ok(Reply::Text(mlir::print(prepared(case.module.as_ref())?, *form)));
             }
-            Action::TakeSnapshot => {
-                return Ok(Reply::Snapshot(case.camera.take(prepared(case.module.as_ref())?)));
-            }
-            Action::RunPass(pipeline) => {
-                let module = prepared(case.module.as_mut())?;
-                let names = mlir::run_pass(case.context, module, pipeline)?;
-                let spoilt = self.fault.and_then(|fault| fault.spoil(case.context, module, pipeline));
-                return Ok(Reply::OpNames(spoilt.unwrap_or(names)));
+            Action::TakeSnapshot => return case.take_snapshot().map(Reply::Snapshot),
+            Action::RunPass(pipeline) => return self.run_pass(case, pipeline).map(Reply::OpNames),
+            Action::RunPassAndTakeSnapshot(pipeline) => {
+                return Ok(Reply::OpNamesAndSnapshot(self.run_pass(case, pipeline)?, case.take_snapshot()?));
             }
             Action::Expand(pipeline) => return mlir::expand(case.context, pipeline).map(Reply::Text),
             Action::Translate => {
@@ -170,6 +174,12 @@ impl Worker {
             }
         }
         Ok(Reply::Done)
+    }
+
+    fn run_pass(&self, case: &mut Case, pipeline: &str) -> Result<OpNames, Failure> {
+        let module = prepared(case.module.as_mut())?;
+        let names = mlir::run_pass(case.context, module, pipeline)?;
+        Ok(self.fault.and_then(|fault| fault.spoil(case.context, module, pipeline)).unwrap_or(names))
     }
 
     fn execute(
