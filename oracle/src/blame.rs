@@ -2,11 +2,8 @@
 
 use mlir_hunt_compiler::{Device, OptLevel, Subject};
 
-use mlir_hunt_ir::Op;
-
 use crate::execution::LLVM;
 use crate::lowering::Lowered;
-use crate::route::has_launch;
 use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict};
 
 /// The names of the stages below the passes that only kernels have.
@@ -117,17 +114,9 @@ fn narrow_on_simulator(
     Ok(Finding { pass, step, elimination: Some(how), ..finding })
 }
 
-/// The finding for the host's code alone, with a wait in place of each launch, if that still has a fault of this kind.
+/// The finding for the host's code alone, if that still has a fault of this kind.
 fn shown_without_kernels(oracle: &mut Oracle, case: &Case, kind: Kind) -> Result<Option<Finding>, Error> {
-    let mut host = case.clone();
-    host.program.root.walk_blocks_mut(&mut |block| {
-        block.ops.retain(|op| !op.is("gpu.module"));
-        for launch in block.ops.iter_mut().filter(|op| op.name.starts_with("gpu.launch")) {
-            *launch = Op::new("gpu.wait")
-                .with_operands(launch.segment(0).unwrap_or_default())
-                .with_results(&launch.results);
-        }
-    });
+    let Some(host) = case.without_kernels() else { return Ok(None) };
     let finding = oracle
         .judge(&host)?
         .into_finding()
@@ -196,7 +185,6 @@ fn narrow_by_what_stays(
         Finding { pass: again.pass, step, elimination: Some(how), ..finding.clone() }
     };
     if finding.subject.is_none()
-        && has_launch(&case.program)
         && let Some(again) = shown_without_kernels(oracle, case, finding.kind)?
     {
         let step = again.step;

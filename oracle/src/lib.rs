@@ -12,6 +12,7 @@ mod excuse;
 mod execution;
 mod expected;
 mod fit;
+mod host_only;
 mod input;
 mod lowering;
 mod output;

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use mlir_hunt_acc::{Clauses, Group, is_compute, is_entry, is_exit};
 use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
 
-use crate::route::has_clusters;
+use crate::route::{has_clusters, has_layout};
 
 /// Ops that any program has, whatever its fault.
 const SCAFFOLDING: [&str; 13] = [
@@ -37,6 +37,7 @@ const TELLING: &[&str] = &[
     "gpu.id:huge-bound",
     "gpu.launch:clusters",
     "gpu.launch:vector-argument",
+    "gpu.memcpy:view",
     "gpu.dynamic_shared_memory",
     "acc.atomic.read",
     "acc.kernel_environment",
@@ -201,6 +202,10 @@ impl<'m> Labeller<'m> {
                 let has_vector = op.captures().iter().chain(&op.operands).any(is_vector);
                 those_that_hold(&[("clusters", has_clusters(op)), ("vector-argument", has_vector)])
             }
+            "gpu.memcpy" => those_that_hold(&[(
+                "view",
+                op.operands.iter().any(|&it| has_layout(self.program.type_of(it))),
+            )]),
             "memref.global" => those_that_hold(&[("declared", op.flag("acc.declare"))]),
             _ if has_huge_bound(op) => vec!["huge-bound"],
             "scf.for" => those_that_hold(&[("unsigned", op.flag("unsignedCmp"))]),

@@ -115,6 +115,36 @@ fn a_fault_of_the_hosts_lowering_is_not_put_on_the_kernels() {
 }
 
 #[test]
+fn a_kernel_that_only_fills_memory_is_neither_blamed_nor_kept() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (case, reduced) = (scratch.path().join("case.mlir"), scratch.path().join("reduced.mlir"));
+    let program = "func.func @main() {
+      %c1 = arith.constant 1 : index
+      %c2 = arith.constant 2 : index
+      %device = gpu.alloc (%c2) : memref<?xindex>
+      gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+                 threads(%x, %y, %z) in (%sx = %c2, %sy = %c1, %sz = %c1) {
+        memref.store %x, %device[%x] : memref<?xindex>
+        gpu.terminator
+      }
+      %part = memref.subview %device[1] [1] [1] : memref<?xindex> to memref<1xindex, strided<[1], offset: 1>>
+      %two = memref.alloca() : memref<1xindex>
+      %c0 = arith.constant 0 : index
+      memref.store %c2, %two[%c0] : memref<1xindex>
+      gpu.memcpy %part, %two : memref<1xindex, strided<[1], offset: 1>>, memref<1xindex>
+      %host = memref.alloca() : memref<2xindex>
+      gpu.memcpy %host, %device : memref<2xindex>, memref<?xindex>
+      %first = memref.load %host[%c0] : memref<2xindex>
+      vector.print %first : index
+      return
+    }";
+    std::fs::write(&case, program).unwrap();
+    assert_eq!(hunt!("check", &case, "--device", "sim", "--json").json_lines()[0]["pass"], "gpu-to-llvm");
+    let reducing = hunt!("reduce", &case, "--device", "sim", "-o", &reduced);
+    assert!(!read(&reduced).contains("gpu.launch"), "{reducing:?}");
+}
+
+#[test]
 fn a_hunt_reduces_kernels_and_its_reports_replay_with_stock_tools() {
     let scratch = tempfile::tempdir().unwrap();
     let hunted = hunt!(

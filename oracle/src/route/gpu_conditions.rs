@@ -43,7 +43,7 @@ pub fn has_foreign_target(program: &Module) -> bool {
     targets.any(is_foreign) || program.ops().any(|op| matches!(op.dialect(), "rocdl" | "spirv" | "xevm"))
 }
 
-fn has_layout(ty: &Type) -> bool {
+pub fn has_layout(ty: &Type) -> bool {
     let is_layout = |parameter| matches!(parameter, &Attribute::Strided { .. } | &Attribute::AffineMap(_));
     ty.shaped().is_some_and(|shaped| shaped.parameters.iter().any(is_layout))
 }

@@ -18,7 +18,7 @@ use mlir_hunt_ir::Module;
 
 pub(crate) use self::acc_conditions::{captures_views, idle_clause};
 use self::condition::Condition;
-pub(crate) use self::gpu_conditions::{has_clusters, has_foreign_target, has_launch};
+pub(crate) use self::gpu_conditions::{has_clusters, has_foreign_target, has_launch, has_layout};
 use crate::{Pass, Pipeline};
 
 const BUILT_IN: [&str; 8] = [

@@ -156,6 +156,7 @@ impl<'a> Shrinker<'a> {
         }
         self.shrink_pipeline();
         self.shrink_in_turn();
+        self.drop_kernels();
         self.drop_idle_passes();
         if advances_input {
             self.advance_input();
@@ -230,6 +231,16 @@ impl<'a> Shrinker<'a> {
             let sizes: Vec<usize> = self.earlier.iter().map(|it| it.case.program.ops().count() + 1).collect();
             let closest = (1..MOST_KEPT).min_by_key(|&position| 100 * sizes[position - 1] / sizes[position]);
             self.earlier.remove(closest.unwrap_or(0));
+        }
+    }
+
+    /// A kernel that only gives the host something to copy cannot be taken out op by op.
+    fn drop_kernels(&mut self) {
+        if self.best.finding.evidence == Evidence::Execution
+            && let Some(host) = self.case().without_kernels()
+            && self.attempt(|case| *case = host)
+        {
+            self.shrink_in_turn();
         }
     }
 
