@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mlir_hunt_compiler::{Device, Failure, Subject};
 use mlir_hunt_interpreter::{Fault, FaultKind};
+use mlir_hunt_ir::Module;
 use mlir_hunt_ir::Position;
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +87,8 @@ pub struct Finding {
     pub frames: Vec<String>,
     pub expected: Option<String>,
     pub actual: Option<String>,
+    /// What the pass made, if the interpreter found the fault there. A pass that uses freed memory may not make it again.
+    pub output: Option<Arc<Module>>,
     /// The seed of a schedule that shows it.
     pub schedule: Option<u64>,
     /// On which it showed, if a GPU took part.
@@ -184,6 +187,7 @@ impl Finding {
             schedule: None,
             device: None,
             restated: None,
+            output: None,
             subject: None,
         }
     }

@@ -4,9 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use mlir_hunt_oracle::{Case, ExecutionPlan, OptLevel, Oracle, Source};
+
 use crate::toolchains::PLUGIN;
 use crate::{
-    Finished, PROGRAM, findings, finish, hunt, json, read, stock_prefix, stock_tool, stored_campaign,
+    Finished, PROGRAM, findings, finish, hunt, in_project, json, read, stock_prefix, stock_tool,
+    stored_campaign, worker,
 };
 
 /// As MLIR prints it in a string.
@@ -183,4 +186,15 @@ fn bash_completes_a_flag() {
     let script = "source <(mlir-hunt completions bash); COMP_WORDS=(mlir-hunt fuzz --sha) COMP_CWORD=2
         $(complete -p mlir-hunt | grep -o '_mlir[^ ]*') mlir-hunt --sha fuzz; echo ${COMPREPLY[*]}";
     assert_eq!(run_in(Path::new("/"), Command::new("bash").args(["-c", script])).out, "--shard\n");
+}
+
+#[test]
+fn a_finding_keeps_the_output_in_which_its_fault_was_seen() {
+    let mut oracle = Oracle::new(worker());
+    let source = Source::whole(read(in_project("corpus/findings/index-cast-round-trip.mlir")).as_bytes());
+    let (program, passes) = (oracle.read(&source).unwrap(), "canonicalize".parse().unwrap());
+    let case = Case::complete(program, None, passes, ExecutionPlan::at(OptLevel::O0));
+    let finding = oracle.judge(&case).unwrap().into_finding().unwrap();
+    let output = finding.output.unwrap().to_string();
+    assert_eq!(Some(hunt!("interpret", "-"; output).out), finding.actual);
 }

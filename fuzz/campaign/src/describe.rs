@@ -58,9 +58,12 @@ pub fn describe(
     let is_decorated = case.pipeline.passes.iter().any(Pass::is_decoration);
     let decorated =
         is_decorated.then(|| oracle.show_located(&case.program, &case.pipeline.passes)).transpose()?;
-    let mut after = |passes| oracle.show(&case.program, &case.pipeline.passes[..passes]).ok();
-    let before = finding.step.and_then(|step| if step == 0 { Some(program.clone()) } else { after(step) });
-    let after = finding.step.filter(|_| runs).and_then(|step| after(step + 1));
+    let mut until = |passes| oracle.show(&case.program, &case.pipeline.passes[..passes]).ok();
+    let before = finding.step.and_then(|step| if step == 0 { Some(program.clone()) } else { until(step) });
+    let after = match &finding.output {
+        Some(output) => oracle.show(output, &[]).ok(),
+        None => finding.step.filter(|_| runs).and_then(|step| until(step + 1)),
+    };
     let [decorated, before, after] = [decorated, before, after].map(Option::unwrap_or_default);
     let reduced = with_reproducer(&program, &case.pipeline);
     let mut stored =

@@ -90,6 +90,7 @@ impl Output<'_> {
             step: Some(self.step),
             expected: Some(self.expected.result.to_string()),
             actual: Some(actual),
+            output: Some(self.module.clone().into()),
             ..Finding::new(kind, Evidence::Interpreter, self.pass(), message)
         }
     }
