@@ -271,3 +271,26 @@ fn a_fault_in_arithmetic_loses_the_loop_that_only_hides_a_constant() {
         hunt!("reduce", "-", "--passes", "arith-int-range-narrowing{int-bitwidths-supported=32}"; program);
     assert!(finished.out.contains("arith.shrui") && !finished.out.contains("scf."), "{finished:?}");
 }
+
+/// MLIR's parser turns the loop's constant bounds into attributes, and its verifier takes a branch without a condition.
+#[test]
+fn an_op_that_custom_syntax_changes_is_no_excuse_for_a_malformed_result() {
+    let program = r#"func.func @main() {
+      %false = arith.constant false
+      %c1 = arith.constant 1 : index
+      cf.cond_br %false, ^bb2, ^bb1(%c1 : index)
+    ^bb1(%used: index):
+      "scf.forall"(%c1) <{operandSegmentSizes = array<i32: 0, 0, 1, 0>, staticLowerBound = array<i64: 0>,
+          staticUpperBound = array<i64: 1>, staticStep = array<i64: -9223372036854775808>}> ({
+      ^bb0(%i: index):
+        vector.print %used : index
+        scf.forall.in_parallel {}
+      }) : (index) -> ()
+      return
+    ^bb2:
+      %c2 = arith.constant 2 : index
+      cf.br ^bb1(%c2 : index)
+    }"#;
+    let finished = hunt!("reduce", "-", "--passes", "remove-dead-values"; program);
+    assert!(ops_left(&finished) < 12 && finished.out.contains("func.func @main()"), "{finished:?}");
+}

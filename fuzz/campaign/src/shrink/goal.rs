@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{Module, Op};
-use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, Oracle, Verdict};
+use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, Oracle, Syntax, Verdict};
 
 use super::{FUEL, Milestone};
 
@@ -14,6 +14,8 @@ const TESTS_PER_TIMEOUT_OF_TOOLCHAIN: u64 = 100;
 /// Reducing a hang is mostly waiting, so that waits less. The result is confirmed with all the time.
 const PATIENCE_WITH_HANGS: f64 = 0.15;
 const PATIENCE_TO_CONFIRM: f64 = 4.0;
+/// The round trip of a longer program costs more than its test. Whole ops go first, and that seldom harms the form.
+const MAX_OPS_FOR_FORM: usize = 2000;
 
 /// What a candidate must keep.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,6 +102,30 @@ impl Goal {
     }
 }
 
+/// How a program comes back from its custom syntax. The last is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    /// Or too long to try.
+    Unreadable,
+    /// Some parsers normalise, so a sound program may be no better than this.
+    Changed,
+    Same,
+}
+
+impl Form {
+    fn of(oracle: &mut Oracle, program: &Module) -> Self {
+        if program.ops().count() > MAX_OPS_FOR_FORM {
+            Self::Unreadable
+        } else if oracle.quickest().is_well_formed(program) {
+            Self::Same
+        } else if oracle.quickest().write(program, Syntax::Custom).is_ok() {
+            Self::Changed
+        } else {
+            Self::Unreadable
+        }
+    }
+}
+
 /// What a candidate must be, to be worth a test.
 #[derive(Clone, Copy)]
 pub struct Gate {
@@ -107,7 +133,7 @@ pub struct Gate {
     model: MemoryModel,
     /// So that one that loops forever is cheap to refuse.
     pub fuel: u64,
-    needs_good_form: bool,
+    least_form: Form,
     allows_loose_ops: bool,
 }
 
@@ -122,14 +148,21 @@ impl Gate {
             goal,
             model,
             fuel,
-            needs_good_form: goal != Goal::Failure && oracle.quickest().is_well_formed(program),
+            least_form: Form::of(oracle, program),
             allows_loose_ops: has_loose_ops(program),
+        }
+    }
+
+    /// An op that does not come back excuses the others only until it is gone.
+    pub fn tighten(&mut self, oracle: &mut Oracle, best: &Module) {
+        if self.least_form < Form::Same {
+            self.least_form = self.least_form.max(Form::of(oracle, best));
         }
     }
 
     /// Verifiers let through much that no parser would make, and a maintainer would not take.
     pub fn keeps_form(self, oracle: &mut Oracle, program: &Module) -> bool {
-        !self.needs_good_form || oracle.quickest().is_well_formed(program)
+        self.least_form == Form::Unreadable || Form::of(oracle, program) >= self.least_form
     }
 
     /// The interpreter relies on the verifier.

@@ -225,6 +225,7 @@ impl<'a> Shrinker<'a> {
     fn take(&mut self, milestone: Milestone) {
         const MOST_KEPT: usize = 8;
         (self.notify)(self.tests, Some(&milestone.case));
+        self.gate.tighten(&mut self.oracles[0], &milestone.case.program);
         self.earlier.push(std::mem::replace(&mut self.best, milestone));
         if self.earlier.len() > MOST_KEPT {
             // The one that is most like the one before it.
