@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use mlir_hunt_compiler::{Device, Failure, Subject};
 use mlir_hunt_interpreter::{Fault, FaultKind};
-use mlir_hunt_ir::Module;
-use mlir_hunt_ir::Position;
+use mlir_hunt_ir::{Module, Position};
 use serde::{Deserialize, Serialize};
 
 use crate::Case;
