@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mlir_hunt_campaign::program_for_seed;
-use mlir_hunt_compiler::{Compiler, Failure, GpuSettings, OptLevel, Schedule, WorkerCommand};
+use mlir_hunt_compiler::{Driver, Failure, GpuSettings, OptLevel, Schedule, WorkerCommand};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret, supports};
 use mlir_hunt_oracle::{Case, ExecutionPlan, Pipeline, Route};
 
@@ -22,7 +22,7 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
     result
 }
 
-fn measure(compiler: &mut Compiler, case: &Case) -> Result<[Duration; 5], Failure> {
+fn measure(compiler: &mut Driver, case: &Case) -> Result<[Duration; 5], Failure> {
     let mut times = [Duration::ZERO; 5];
     let [compiling, interpreting, simulating, interpreting_outputs, simulating_all] = &mut times;
     timed(interpreting, || interpret(&case.program, DEFAULT_FUEL));
@@ -49,7 +49,7 @@ fn measure(compiler: &mut Compiler, case: &Case) -> Result<[Duration; 5], Failur
 fn main() {
     let count = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(300);
     let worker = WorkerCommand::new(env!("CARGO_BIN_EXE_mlir-hunt"));
-    let (mut compiler, route) = (Compiler::new(worker), Route::named("gpu").expect("it is built in"));
+    let (mut compiler, route) = (Driver::new(worker), Route::named("gpu").expect("it is built in"));
     // A program that a pass fails on is left out.
     let measured: Vec<[Duration; 5]> = (1..=count)
         .map(|seed| program_for_seed(&route, seed, 100, false).module)

@@ -33,13 +33,13 @@ pub struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "The compiler under test")]
 pub struct CompilerChoice {
-    /// A build or an installation of LLVM, whose mlir-opt, mlir-translate, opt and llc are tested. `replay` takes several [default: `linked`, the MLIR in this program]
-    #[arg(long, global = true, value_name = "DIR")]
+    /// Your MLIR: a build or an installation with mlir-opt, a shared library with the C API, or a Python package or virtual environment that has one. `replay` takes several [default: `linked`, the MLIR in this program, and for a stored finding the one that it was made on]
+    #[arg(long, global = true, value_name = "PATH")]
     pub toolchain: Vec<PathBuf>,
     /// A program like mlir-opt that takes its place: it reads, verifies and prints your dialects, and runs your passes
     #[arg(long, global = true, value_name = "PROGRAM")]
     pub opt_tool: Option<PathBuf>,
-    /// A library of passes for mlir-opt to load; may be repeated
+    /// A library of passes for mlir-opt or the toolchain's library to load; may be repeated
     #[arg(long, global = true, value_name = "LIBRARY")]
     pub load_pass_plugin: Vec<PathBuf>,
     /// NVIDIA's libdevice.10.bc, or the CUDA toolkit that holds it. Without one, kernels have no ops that need it
@@ -150,7 +150,7 @@ pub struct Lowering {
     /// The way down to executable code: a built-in route, as `doctor` lists them, or a TOML file [default: what fits the input]
     #[arg(long, value_name = "NAME|FILE")]
     pub route: Option<PathBuf>,
-    /// Passes to run before the route, as mlir-opt's --pass-pipeline takes them, with or without builtin.module(…)
+    /// Passes to run before the route, as mlir-opt's --pass-pipeline takes them, with or without builtin.module(…). If upstream lacks one, `fuzz` tests only these
     #[arg(long, value_name = "PIPELINE")]
     pub passes: Option<Pipeline>,
     /// LLVM's optimisation level for the host's code [default: 0, and for `fuzz` a mix]

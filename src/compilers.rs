@@ -1,18 +1,28 @@
 //! The compilers that the command line puts under test.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use mlir_hunt_oracle::{Oracle, Toolchain, WorkerCommand};
+use mlir_hunt_campaign::FindingRecord;
+use mlir_hunt_oracle::{Oracle, Toolchain, ToolchainPaths, WorkerCommand};
 
 use crate::arguments::CompilerChoice;
 use crate::outcome::Problem;
+use crate::terminal;
 
 /// What `--toolchain` calls the MLIR in this program.
 const LINKED: &str = "linked";
 
-static CHOSEN: OnceLock<(WorkerCommand, Vec<Compiler>)> = OnceLock::new();
+static CHOSEN: OnceLock<Chosen> = OnceLock::new();
 
+struct Chosen {
+    worker: WorkerCommand,
+    compilers: Vec<Compiler>,
+    /// Whether the command line names none.
+    is_default: bool,
+}
+
+#[derive(Clone)]
 pub struct Compiler {
     /// As the command line names it.
     pub label: String,
@@ -26,30 +36,60 @@ pub fn choose(choice: CompilerChoice, allows_several: bool) -> Result<(), Proble
     if folders.len() > 1 && (!allows_several || opt_tool.is_some()) {
         return Err(Problem::bad_input("only `replay` takes several toolchains, and then no --opt-tool"));
     }
+    let own = WorkerCommand::of_this_program();
+    let worker = WorkerCommand { libdevice: libdevice.or(own.libdevice), ..own };
     let open = |folder: &Path| {
         let label = folder.display().to_string();
-        let folder = Some(folder).filter(|_| label != LINKED);
-        let is_linked = folder.is_none() && opt_tool.is_none() && plugins.is_empty();
-        let toolchain = (!is_linked).then(|| Toolchain::open(folder, opt_tool.as_deref(), &plugins));
+        let toolchain = (label != LINKED).then(|| folder.to_owned());
+        let paths = ToolchainPaths { toolchain, opt_tool: opt_tool.clone(), plugins: plugins.clone() };
+        let toolchain = (paths != ToolchainPaths::default()).then(|| Toolchain::open(&paths, &worker));
         Ok(Compiler { label, toolchain: toolchain.transpose().map_err(Problem::bad_input)?.map(Arc::new) })
     };
+    let is_default = folders.is_empty() && opt_tool.is_none() && plugins.is_empty();
     let folders = if folders.is_empty() { vec![LINKED.into()] } else { folders };
     let compilers = folders.iter().map(|folder| open(folder)).collect::<Result<_, Problem>>()?;
-    let own = WorkerCommand::of_this_program();
-    CHOSEN.get_or_init(|| (WorkerCommand { libdevice: libdevice.or(own.libdevice), ..own }, compilers));
+    CHOSEN.get_or_init(|| Chosen { worker, compilers, is_default });
     Ok(())
 }
 
-fn chosen() -> &'static (WorkerCommand, Vec<Compiler>) {
+/// The compiler that a finding was made on, if it was not the linked MLIR and the command line names none.
+pub fn remembered_by(record: &FindingRecord) -> Result<Option<Compiler>, Problem> {
+    type Opened = (ToolchainPaths, Result<Compiler, String>);
+    static OPENED: Mutex<Vec<Opened>> = Mutex::new(Vec::new());
+    let Some(paths) = record.compiler.as_ref().filter(|_| chosen().is_default) else { return Ok(None) };
+    let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
+    let position = opened.iter().position(|(other, _)| other == paths).unwrap_or_else(|| {
+        let named = [&paths.toolchain, &paths.opt_tool].into_iter().flatten().chain(&paths.plugins);
+        let label = named.map(|path| path.display().to_string()).collect::<Vec<_>>().join(" with ");
+        terminal::note(&format!("note: using the campaign's compiler, {label}"));
+        let compiler =
+            Toolchain::open(paths, &worker()).map(|it| Compiler { label, toolchain: Some(Arc::new(it)) });
+        opened.push((paths.clone(), compiler));
+        opened.len() - 1
+    });
+    let advice = "It was found on that. Name a compiler with --toolchain, --opt-tool or --load-pass-plugin, or use `--toolchain linked`";
+    opened[position]
+        .1
+        .clone()
+        .map(Some)
+        .map_err(|why| Problem::bad_input(format!("{}: {why}. {advice}", record.id)))
+}
+
+/// The compiler of the command line, or else the finding's own.
+pub fn for_finding(record: &FindingRecord) -> Result<Compiler, Problem> {
+    Ok(remembered_by(record)?.unwrap_or_else(|| all()[0].clone()))
+}
+
+fn chosen() -> &'static Chosen {
     CHOSEN.get().expect("`main` chooses first")
 }
 
 pub fn worker() -> WorkerCommand {
-    chosen().0.clone()
+    chosen().worker.clone()
 }
 
 pub fn all() -> &'static [Compiler] {
-    &chosen().1
+    &chosen().compilers
 }
 
 pub fn toolchain() -> Option<Arc<Toolchain>> {

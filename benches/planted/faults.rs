@@ -32,7 +32,7 @@ pub const FAULTS: &[Fault] = &[
     ("call to await dropped", Async, "convert-async-to-llvm", |m| erase(m, "mlirAsyncRuntimeAwaitToken")),
     ("call to add_ref dropped", Async, "convert-async-to-llvm", |m| erase(m, "mlirAsyncRuntimeAddRef")),
     ("tiled bound off by one", Async, "scf-parallel-loop-tiling", |m| offset(m, "scf.parallel", |op| first_of(op, 1), 1)),
-    ("unsigned loop made signed", Async, "scf-for-loop-peeling", |m| each(m, "scf.for", |op| op.properties.remove("unsignedCmp"))),
+    ("unsigned loop made signed", Async, "scf-for-loop-peeling", |m| each(m, "scf.for", |op| _ = op.properties.remove("unsignedCmp"))),
     ("reduction's identity wrong", Async, "canonicalize", |m| offset(m, "scf.parallel", |op| first_of(op, 3), 1)),
     ("< lowered as <=", Async, "convert-scf-to-cf", |m| respell(m, "arith.cmpi", "2 : i64", "3 : i64")),
     ("division loses its sign", Async, "convert-to-llvm", |m| rename(m, "llvm.sdiv", "llvm.udiv")),
@@ -100,7 +100,7 @@ fn copyout_as_delete(module: &mut Module) {
 }
 
 fn copyin_as_create(module: &mut Module) {
-    each(module, "acc.copyin", |op| op.properties.remove("dataClause"));
+    each(module, "acc.copyin", |op| _ = op.properties.remove("dataClause"));
     rename(module, "acc.copyin", "acc.create");
 }
 

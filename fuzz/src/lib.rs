@@ -4,14 +4,14 @@ mod counters;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::{env, fmt, fs, process};
 
 use arbitrary::{Arbitrary, Unstructured};
 use mlir_hunt_campaign::{Event, Session, Settings, Target, symptom_of};
 use mlir_hunt_generator::{bytes_for_seed, mutate_genes};
-use mlir_hunt_oracle::{Oracle, WorkerCommand, with_reproducer};
+use mlir_hunt_oracle::{Toolchain, ToolchainPaths, WorkerCommand, with_reproducer};
 
 /// Defines the entry points of libFuzzer for a [`Target`].
 #[macro_export]
@@ -75,9 +75,17 @@ pub fn start(target: Target) {
         counters::leave(0);
     }
     let worker = WorkerCommand::of_this_program();
-    let usual_folder = || Path::new(env!("CARGO_MANIFEST_DIR")).join("campaigns").join(target.to_string());
-    let settings =
+    let toolchain = toolchain_of_environment(&worker);
+    let usual_folder = || {
+        let suffix = toolchain.iter().map(|it| format!(" on {}", it.name()).replace([' ', '/'], "-"));
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("campaigns")
+            .join(target.to_string() + &suffix.collect::<String>())
+    };
+    let mut settings =
         target.settings(env::var_os("MLIR_HUNT_OUT").map_or_else(usual_folder, PathBuf::from), worker);
+    settings.toolchain = toolchain;
+    let settings = or_exit(settings.fitted(&hear));
     let has_flag = |start: &str| arguments.iter().any(|argument| argument.starts_with(start));
     let job = match arguments.iter().find(|argument| Path::new(argument).is_file()) {
         _ if has_flag("-merge") || has_flag("-set_cover_merge") => Job::Merge,
@@ -90,8 +98,16 @@ pub fn start(target: Target) {
     SETUP.get_or_init(|| Setup { target, settings, job });
 }
 
+/// As `--toolchain` and `--opt-tool` name one.
+fn toolchain_of_environment(worker: &WorkerCommand) -> Option<Arc<Toolchain>> {
+    let [toolchain, opt_tool] = ["MLIR_HUNT_TOOLCHAIN", "MLIR_HUNT_OPT_TOOL"]
+        .map(|variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from));
+    let paths = ToolchainPaths { toolchain, opt_tool, plugins: Vec::new() };
+    (paths != ToolchainPaths::default()).then(|| Arc::new(or_exit(Toolchain::open(&paths, worker))))
+}
+
 fn symptom(target: Target, settings: &Settings, input: &[u8]) -> Option<String> {
-    or_exit(symptom_of(target, settings, input, &mut Oracle::new(settings.worker.clone())))
+    or_exit(symptom_of(target, settings, input, &mut settings.oracle()))
 }
 
 fn hear(event: Event) {
@@ -165,7 +181,7 @@ impl Input {
 impl fmt::Debug for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Setup { target, settings, .. } = SETUP.get().ok_or(fmt::Error)?;
-        let mut oracle = Oracle::new(settings.worker.clone());
+        let mut oracle = settings.oracle();
         let case = target.case(settings, &self.0, &mut oracle);
         f.write_str(&with_reproducer(&or_exit(oracle.show(&case.program, &[])), &case.pipeline))
     }

@@ -124,8 +124,13 @@ impl Dictionary {
         }
     }
 
-    pub fn remove(&mut self, name: &str) {
-        self.0.retain(|(key, _)| **key != *name);
+    pub fn remove(&mut self, name: &str) -> Option<Attribute> {
+        let position = self.0.iter().position(|(key, _)| **key == *name)?;
+        Some(self.0.remove(position).1)
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Attribute> {
+        self.0.iter_mut().map(|(_, value)| value)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Attribute)> {

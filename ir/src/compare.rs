@@ -28,7 +28,7 @@ fn difference((before, old): (&Module, &Op), (after, new): (&Module, &Op)) -> Op
     };
     let changed = |from: &Op, to: &Op| {
         let is_lost = |&(name, value): &(&str, &Attribute)| {
-            to.attribute(name).map_or(!may_be_a_default(value), |it| it != value)
+            to.attribute(name).map_or(!value.may_be_a_default(), |it| it != value)
         };
         from.all_attributes()
             .find(is_lost)
@@ -56,14 +56,16 @@ fn difference((before, old): (&Module, &Op), (after, new): (&Module, &Op)) -> Op
     }
 }
 
-/// A printer may leave out an attribute that has its default, and a parser may fill one in.
-fn may_be_a_default(value: &Attribute) -> bool {
-    match value {
-        Attribute::Integer(value, _) => *value == 0,
-        Attribute::String(text) => text.is_empty() || &**text == "public",
-        Attribute::Array(items) => items.iter().all(may_be_a_default),
-        Attribute::Dictionary(entries) => entries.is_empty(),
-        Attribute::IntegerArray(items, _) => items.iter().all(|&item| item == 0),
-        _ => value.keywords().last() == Some("none"),
+impl Attribute {
+    /// A printer may leave out an attribute that has its default, and a parser may fill one in.
+    pub fn may_be_a_default(&self) -> bool {
+        match self {
+            Self::Integer(value, _) => *value == 0,
+            Self::String(text) => text.is_empty() || &**text == "public",
+            Self::Array(items) => items.iter().all(Self::may_be_a_default),
+            Self::Dictionary(entries) => entries.is_empty(),
+            Self::IntegerArray(items, _) => items.iter().all(|&item| item == 0),
+            _ => self.keywords().last() == Some("none"),
+        }
     }
 }

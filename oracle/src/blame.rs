@@ -7,7 +7,7 @@ use crate::lowering::Lowered;
 use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict};
 
 /// The names of the stages below the passes that only kernels have.
-const NVPTX: &str = "llvm-nvptx";
+pub const NVPTX: &str = "llvm-nvptx";
 const DRIVER: &str = "cuda-driver";
 const SCHEDULES_OF_A_CURE: u64 = 128;
 const RIGHT_ON_SIMULATOR: &str = "the same PTX runs correctly on the simulator: the driver is at fault, or the PTX relies on \

@@ -1,15 +1,16 @@
 //! Reasons why a pass that failed, or whose output misbehaves, is not to blame.
 
 use itertools::Itertools;
-use mlir_hunt_compiler::{Compiler, Failure, Form, OpNames};
+use mlir_hunt_compiler::{Driver, Failure, Form, OpNames};
 use mlir_hunt_interpreter::supports;
 use mlir_hunt_ir::{Module, Op};
 
 use crate::expected::name_clash;
-use crate::lowering::{first_failure, parse_output};
+use crate::lowering::first_failure;
 use crate::own_steps::run_pass;
 use crate::pipeline::SERIALISATION;
 use crate::route::has_foreign_target;
+use crate::subject::announce;
 use crate::{Case, Error, Evidence, Finding, Kind, Pass, Verdict};
 
 /// Serialisation needs a module with a target to show whether it finds NVIDIA's tools.
@@ -22,9 +23,9 @@ pub fn trial_program(pass: &Pass) -> &'static [u8] {
 }
 
 /// Fails if MLIR does not know the pass, or if that refuses even an empty program: it is then nested or set up wrongly.
-pub fn check_usable(compiler: &mut Compiler, pass: &Pass) -> Result<(), Error> {
+pub fn check_usable(compiler: &mut Driver, pass: &Pass) -> Result<(), Error> {
     let serialises = pass.name == SERIALISATION;
-    compiler.expect(std::iter::once(pass).filter(|pass| !pass.is_ours()).map(Pass::to_string))?;
+    announce(compiler, std::slice::from_ref(pass));
     compiler.load(trial_program(pass))?;
     match run_pass(compiler, pass) {
         Err(failure @ (Failure::BadPipeline(_) | Failure::Refused(_))) => {
@@ -44,7 +45,7 @@ pub fn check_usable(compiler: &mut Compiler, pass: &Pass) -> Result<(), Error> {
 /// The verdict on a finding against the pass at `step`, whose input had ops of these names. This uses up the module
 /// that the compiler holds.
 pub fn weigh(
-    compiler: &mut Compiler,
+    compiler: &mut Driver,
     case: &Case,
     step: usize,
     input_ops: &OpNames,
@@ -73,7 +74,7 @@ pub fn weigh(
     if !matches!(earlier, Verdict::Ok) {
         return Ok(earlier);
     }
-    let input = parse_output(&compiler.print(Form::Generic)?)?;
+    let input = compiler.module(Form::Generic)?;
     if pass.name == SERIALISATION && !has_foreign_target(&input) {
         check_targets(compiler, pass, &input)?;
     }
@@ -86,7 +87,7 @@ pub fn weigh(
 }
 
 /// Fails if a target is set up so that not even an empty function can be compiled for it.
-fn check_targets(compiler: &mut Compiler, pass: &Pass, input: &Module) -> Result<(), Error> {
+fn check_targets(compiler: &mut Driver, pass: &Pass, input: &Module) -> Result<(), Error> {
     for targets in input.body().iter().filter_map(|op| op.attribute("targets")).unique() {
         compiler.load(
             format!("gpu.module @empty {targets} {{ llvm.func @nothing() {{ llvm.return }} }}").as_bytes(),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mlir_hunt_compiler::{
-    Compiler, Device, Ending, Execution, Failure, GpuSettings, OpNames, Schedule, StockRun, Subject,
+    Device, Driver, Ending, Execution, Failure, GpuSettings, OpNames, Schedule, StockRun, Subject,
 };
 use mlir_hunt_interpreter::MemoryModel;
 
@@ -14,7 +14,7 @@ use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Verdict};
 /// The names of the stages below the passes, for blame.
 pub const TRANSLATION: &str = "mlir-to-llvmir";
 pub const LLVM: &str = "llvm";
-const STOCK_RUNTIME: &str = "mlir_async_runtime";
+pub const STOCK_RUNTIME: &str = "mlir_async_runtime";
 
 /// What is wrong with one run.
 pub enum Deviation {
@@ -123,7 +123,7 @@ fn cpu_time(fuel_used: u64, runs: u64) -> Duration {
 
 /// `Some` is a verdict that ends the case.
 pub fn compile(
-    compiler: &mut Compiler,
+    compiler: &mut Driver,
     plan: &ExecutionPlan,
     op_names: &OpNames,
 ) -> Result<Option<Verdict>, Error> {
@@ -139,7 +139,7 @@ pub fn compile(
 }
 
 pub fn judge(
-    compiler: &mut Compiler,
+    compiler: &mut Driver,
     case: &Case,
     plan: &ExecutionPlan,
     expected: &Expected,
@@ -175,7 +175,7 @@ pub fn uses_gpu(case: &Case) -> bool {
         || case.program.ops().any(|op| op.dialect() == "gpu")
 }
 
-pub fn gpu_settings(compiler: &mut Compiler, case: &Case, plan: &ExecutionPlan) -> GpuSettings {
+pub fn gpu_settings(compiler: &mut Driver, case: &Case, plan: &ExecutionPlan) -> GpuSettings {
     let mut settings = GpuSettings::default();
     if uses_gpu(case) {
         settings.device = plan.device.unwrap_or_else(|| compiler.best_device());
@@ -187,7 +187,7 @@ pub fn gpu_settings(compiler: &mut Compiler, case: &Case, plan: &ExecutionPlan) 
 
 /// The finding names no pass yet.
 pub fn judge_schedules(
-    compiler: &mut Compiler,
+    compiler: &mut Driver,
     case: &Case,
     plan: &ExecutionPlan,
     expected: &Expected,
@@ -227,9 +227,7 @@ pub fn judge_schedules(
         return Ok(Verdict::Ok);
     };
     // A GPU that nobody asked for may be too old for this code.
-    if let (Deviation::Unsupported(_), Some(Device::Cuda), None, true) =
-        (&worst, device, plan.device, compiler.has_worker())
-    {
+    if let (Deviation::Unsupported(_), Some(Device::Cuda), None) = (&worst, device, plan.device) {
         return judge_schedules(
             compiler,
             case,
@@ -245,7 +243,7 @@ pub fn judge_schedules(
 }
 
 pub fn run_on_stock(
-    compiler: &mut Compiler,
+    compiler: &mut Driver,
     how: StockRun,
     expected: &Expected,
 ) -> Result<Option<Deviation>, Error> {

@@ -135,7 +135,7 @@ fn in_resource_block(entry: &str) -> String {
 impl Oracle {
     /// Has MLIR parse and verify a program. Its ops know their lines in the source.
     pub fn read(&mut self, source: &Source) -> Result<Module, Error> {
-        self.read_in(source, Form::Located).inspect(|program| self.compiler.note_loaded(program))
+        self.read_in(source, Form::Located)
     }
 
     /// The same, but without locations.
@@ -143,16 +143,26 @@ impl Oracle {
         self.read_in(source, Form::Generic)
     }
 
+    /// A program that was stored for any compiler to take. Generic form is then the reference's.
+    pub fn read_portable(&mut self, source: &Source) -> Result<Module, Error> {
+        match source.parse_unverified().filter(|_| self.toolchain().is_some()) {
+            Some(program) => Ok(program),
+            None => self.quickest().read(source).or_else(|_| self.read(source)),
+        }
+    }
+
     /// From now on, generic form may have ops, types and attributes of any dialect.
     pub fn allow_unknown_dialects(&mut self) {
         self.compiler.allow_unknown_dialects();
     }
 
+    pub fn allows_unknown_dialects(&self) -> bool {
+        self.compiler.allows_unknown_dialects()
+    }
+
     fn read_in(&mut self, source: &Source, form: Form) -> Result<Module, Error> {
         source.check_nesting()?;
-        let generic =
-            self.compiler.load(&source.without_reproducer()).and_then(|()| self.compiler.print(form));
-        let generic = generic.map_err(|failure| match failure {
+        self.compiler.read(&source.without_reproducer(), form).map_err(|failure| match failure {
             Failure::Crash(_) | Failure::Hang | Failure::Limit(_) => {
                 Error::input(format!("MLIR cannot read this: {failure}"))
             }
@@ -163,9 +173,6 @@ impl Oracle {
                 Failure::Refused(diagnostic).into()
             }
             other => other.into(),
-        })?;
-        generic.parse().map_err(|error: mlir_hunt_ir::ParseError| {
-            Error::input(format!("cannot read this in generic form: {}", error.message))
         })
     }
 }

@@ -23,16 +23,16 @@ mod round_trip;
 mod route;
 mod run;
 mod signature;
+mod subject;
 mod telling;
-mod toolchain;
+mod users_passes;
 mod verdict;
 
-use std::collections::HashMap;
-
-use mlir_hunt_compiler::{Compiler, Failure, OpNames};
 pub use mlir_hunt_compiler::{
-    Coverage, Device, Libdevice, OptLevel, Probe, Toolchain, Unit, UnitKind, WorkerCommand,
+    Borrowed, Coverage, Device, Libdevice, OptLevel, Probe, Toolchain, ToolchainPaths, Unit, UnitKind,
+    WorkerCommand,
 };
+use mlir_hunt_compiler::{Driver, Failure, OpNames};
 
 pub use crate::case::{Case, ExecutionPlan};
 pub use crate::input::{Source, with_reproducer};
@@ -40,26 +40,33 @@ pub use crate::output::Syntax;
 pub use crate::pipeline::{Pass, Pipeline};
 pub use crate::route::Route;
 pub use crate::run::{DeviceResult, StockResult};
-pub use crate::toolchain::toolchain;
+pub use crate::subject::toolchain;
 pub use crate::verdict::{Error, Evidence, Finding, Kind, Reason, Verdict};
 
-/// Owns one worker. Use one oracle for each thread.
+/// Owns its workers. Use one oracle for each thread.
 pub struct Oracle {
-    compiler: Compiler,
+    compiler: Driver,
     /// To compare a toolchain with.
-    linked: Option<Box<Oracle>>,
-    /// Whether the toolchain takes each pass that it was asked about.
-    has_pass: HashMap<String, bool>,
+    reference: Option<Box<Oracle>>,
 }
 
 impl Oracle {
     pub fn new(worker: WorkerCommand) -> Self {
-        Self { compiler: Compiler::new(worker), linked: None, has_pass: HashMap::new() }
+        Self { compiler: Driver::new(worker), reference: None }
     }
 
     /// A quick verdict. Where a finding's evidence is an execution, its pass is only the first suspect.
     pub fn judge(&mut self, case: &Case) -> Result<Verdict, Error> {
-        match self.judge_unless_drifting(case) {
+        self.judge_with(case, &mut |_| {})
+    }
+
+    /// `inspect` sees the case once all its passes have run.
+    fn judge_with(
+        &mut self,
+        case: &Case,
+        inspect: &mut dyn FnMut(&lowering::Lowered),
+    ) -> Result<Verdict, Error> {
+        match self.judge_unless_drifting(case, inspect) {
             Err(Error::Drift(why)) => Ok(Verdict::unsupported(why)),
             Err(Error::Input(reason)) if self.is_input_only_here(case) => {
                 Ok(Verdict::unsupported(Failure::Drift(reason.message).to_string()))
@@ -68,8 +75,12 @@ impl Oracle {
         }
     }
 
-    fn judge_unless_drifting(&mut self, case: &Case) -> Result<Verdict, Error> {
-        let verdict = match lowering::lower(&mut self.compiler, case)? {
+    fn judge_unless_drifting(
+        &mut self,
+        case: &Case,
+        inspect: &mut dyn FnMut(&lowering::Lowered),
+    ) -> Result<Verdict, Error> {
+        let verdict = match lowering::lower(&mut self.compiler, case)?.inspect(inspect) {
             Ok(lowered) => self.judge_lowered(case, &lowered)?,
             Err(verdict) => verdict,
         };
@@ -101,15 +112,15 @@ impl Oracle {
         })
     }
 
-    /// [`Self::judge`] with every limit on CPU time multiplied by `patience`.
-    pub fn judge_with_patience(&mut self, case: &Case, patience: f64) -> Result<Verdict, Error> {
-        self.with_patience(patience, |oracle| oracle.judge(case))
+    /// [`Self::judge`] with every limit on CPU time multiplied by `timeout_factor`.
+    pub fn judge_with_timeout_factor(&mut self, case: &Case, timeout_factor: f64) -> Result<Verdict, Error> {
+        self.with_timeout_factor(timeout_factor, |oracle| oracle.judge(case))
     }
 
-    fn with_patience<T>(&mut self, patience: f64, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.compiler.set_patience(patience);
+    fn with_timeout_factor<T>(&mut self, timeout_factor: f64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.compiler.set_timeout_factor(timeout_factor);
         let result = work(self);
-        self.compiler.set_patience(1.0);
+        self.compiler.set_timeout_factor(1.0);
         result
     }
 
@@ -129,7 +140,7 @@ impl Oracle {
     /// Ends the worker, so that nothing of earlier cases can affect the next.
     pub fn restart(&mut self) {
         self.compiler.restart();
-        self.linked = None;
+        self.reference.iter_mut().for_each(|reference| reference.restart());
     }
 
     /// Has `probe` hear of the code that the next cases reach, until the worker dies or is restarted.
@@ -144,12 +155,12 @@ impl Oracle {
     }
 
     fn judge_and_narrow(&mut self, case: &Case) -> Result<Verdict, Error> {
-        const PATIENCE: f64 = 4.0;
-        match self.judge_with_patience(case, PATIENCE)? {
+        const TIMEOUT_FACTOR: f64 = 4.0;
+        match self.judge_with_timeout_factor(case, TIMEOUT_FACTOR)? {
             Verdict::Finding(finding) => {
                 let restated = finding.restated.clone();
                 let narrowed = blame::narrow(self, restated.as_deref().unwrap_or(case), *finding)?;
-                Ok(Finding { restated, ..narrowed }.into())
+                Ok(self.unless_borrowed(Finding { restated, ..narrowed }))
             }
             verdict => Ok(verdict),
         }
@@ -169,8 +180,8 @@ impl Oracle {
     }
 
     /// The first pass of the case that crashes, hangs, fails or makes invalid IR, whether or not it has a right to.
-    pub fn first_failure(&mut self, case: &Case, patience: f64) -> Result<Verdict, Error> {
-        self.with_patience(patience, |oracle| {
+    pub fn first_failure(&mut self, case: &Case, timeout_factor: f64) -> Result<Verdict, Error> {
+        self.with_timeout_factor(timeout_factor, |oracle| {
             lowering::first_failure(&mut oracle.compiler, &case.program, &case.pipeline.passes)
         })
     }

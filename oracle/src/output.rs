@@ -5,7 +5,7 @@ use mlir_hunt_ir::Module;
 
 use crate::lowering::parse_output;
 use crate::own_steps::run_pass;
-use crate::toolchain::load_for;
+use crate::subject::load_for;
 use crate::{Error, Oracle, Pass};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Syntax {
 
 impl Oracle {
     pub fn verifies(&mut self, program: &Module) -> bool {
-        self.compiler.load(program.to_string().as_bytes()).is_ok()
+        self.compiler.load_module(program).is_ok()
     }
 
     /// Whether it also comes back from its custom syntax. Verifiers let through much that no parser would make.
@@ -29,7 +29,7 @@ impl Oracle {
 
     /// Fails if the program does not verify, or if MLIR cannot read back its custom syntax.
     pub fn write(&mut self, program: &Module, syntax: Syntax) -> Result<Vec<u8>, Error> {
-        self.compiler.load(program.to_string().as_bytes())?;
+        self.compiler.load_module(program)?;
         let text = match syntax {
             Syntax::Bytecode => return Ok(self.compiler.bytecode()?),
             Syntax::Generic => self.compiler.print(Form::Generic)?,
@@ -60,14 +60,20 @@ impl Oracle {
 
     /// What some passes make of a program.
     pub fn apply(&mut self, program: &Module, passes: &[Pass]) -> Result<Module, Error> {
-        parse_output(&self.print_after(program, passes, Form::Generic)?)
+        self.run_all(program, passes)?;
+        Ok(self.compiler.module(Form::Generic)?)
     }
 
     fn print_after(&mut self, program: &Module, passes: &[Pass], form: Form) -> Result<String, Error> {
+        self.run_all(program, passes)?;
+        Ok(self.compiler.print(form)?)
+    }
+
+    fn run_all(&mut self, program: &Module, passes: &[Pass]) -> Result<(), Error> {
         load_for(&mut self.compiler, program, passes)?;
         for pass in passes {
             run_pass(&mut self.compiler, pass)?;
         }
-        Ok(self.compiler.print(form)?)
+        Ok(())
     }
 }

@@ -6,12 +6,11 @@
 use std::sync::Arc;
 
 use mlir_hunt_acc_to_gpu::{Unsupported, call_runtime, make_kernels, without_data_model};
-use mlir_hunt_compiler::{Compiler, Failure, Form, OpNames};
+use mlir_hunt_compiler::{Driver, Failure, Form, OpNames, Understanding};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, FaultKind, interpret};
 use mlir_hunt_ir::Module;
 
 use crate::expected::{Expected, Observed};
-use crate::lowering::parse_output;
 use crate::{Case, Error, Finding, Oracle, Pipeline, Route, Verdict};
 
 pub const NAME: &str = "mlir-hunt-acc-to-gpu";
@@ -24,19 +23,19 @@ fn refusal(Unsupported(what): Unsupported) -> Verdict {
     Verdict::unsupported(format!("`{NAME}` does not lower {what}"))
 }
 
-fn load(compiler: &mut Compiler, module: &Module) -> Result<(), Error> {
-    compiler.load(module.to_string().as_bytes()).map_err(|failure| match failure {
+fn load(compiler: &mut Driver, module: &Module) -> Result<(), Error> {
+    compiler.load_module(module).map_err(|failure| match failure {
         Failure::Drift(_) => failure.into(),
         _ => our_fault(format_args!("it makes invalid IR: {failure}")),
     })
 }
 
 /// Lowers the module that the compiler holds. `expected` is that module's result, if the interpreter has shown it.
-pub fn run(compiler: &mut Compiler, expected: Option<&Expected>) -> Result<Result<OpNames, Verdict>, Error> {
-    if !compiler.is_understood()? {
+pub fn run(compiler: &mut Driver, expected: Option<&Expected>) -> Result<Result<OpNames, Verdict>, Error> {
+    let input = compiler.module(Form::Generic)?;
+    if compiler.understanding(&input)? != Understanding::Full {
         return Ok(Err(refusal(Unsupported("what only the toolchain can read".into()))));
     }
-    let input = parse_output(&compiler.print(Form::Generic)?)?;
     let lowered = make_kernels(&input).and_then(|kernels| Ok((call_runtime(&kernels)?, kernels)));
     let (output, kernels) = match lowered {
         Ok(lowered) => lowered,

@@ -1,6 +1,6 @@
 //! Steps of a pipeline that are written like passes, and test what lies around MLIR's passes.
 
-use mlir_hunt_compiler::{Compiler, Failure, Form, OpNames};
+use mlir_hunt_compiler::{Driver, Failure, Form, OpNames};
 use mlir_hunt_ir::Module;
 
 use crate::{Pass, Pipeline, own_pass, round_trip};
@@ -12,7 +12,7 @@ pub const REPARSE_BYTECODE: &str = "mlir-hunt-reparse-bytecode";
 pub const DECORATE: &str = "mlir-hunt-decorate";
 
 /// Runs one of these steps, or else a pass of MLIR's, on the module that the compiler holds.
-pub fn run_pass(compiler: &mut Compiler, pass: &Pass) -> Result<OpNames, Failure> {
+pub fn run_pass(compiler: &mut Driver, pass: &Pass) -> Result<OpNames, Failure> {
     match &*pass.name {
         REPARSE => round_trip::through_text(compiler),
         REPARSE_BYTECODE => round_trip::through_bytecode(compiler),
@@ -21,15 +21,16 @@ pub fn run_pass(compiler: &mut Compiler, pass: &Pass) -> Result<OpNames, Failure
     }
 }
 
-pub fn held_module(compiler: &mut Compiler) -> Result<Module, Failure> {
+/// In the subject's own version.
+pub fn held_module(compiler: &mut Driver) -> Result<Module, Failure> {
     let text = compiler.print(Form::Generic)?;
     text.parse().map_err(|error| Failure::Broken(format!("cannot read MLIR's generic form: {error}")))
 }
 
-fn decorate(compiler: &mut Compiler, options: &[String]) -> Result<OpNames, Failure> {
-    let mut module = held_module(compiler)?;
+fn decorate(compiler: &mut Driver, options: &[String]) -> Result<OpNames, Failure> {
+    let mut module = compiler.module(Form::Generic)?;
     mlir_hunt_decorator::decorate(&mut module, options).map_err(Failure::BadPipeline)?;
-    match compiler.load(module.to_string().as_bytes()) {
+    match compiler.load_module(&module) {
         Err(Failure::Refused(why)) => {
             Err(Failure::BadPipeline(format!("`{DECORATE}` cannot use its options: {}", why.message)))
         }

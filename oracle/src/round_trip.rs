@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use mlir_hunt_compiler::{Compiler, Diagnostic, Failure, Form, OpNames};
+use mlir_hunt_compiler::{Diagnostic, Driver, Failure, Form, OpNames};
 use mlir_hunt_ir::{Module, Position};
 use regex::Regex;
 
 use crate::own_steps::held_module;
 
-pub fn through_text(compiler: &mut Compiler) -> Result<OpNames, Failure> {
+pub fn through_text(compiler: &mut Driver) -> Result<OpNames, Failure> {
     static OP_NAME: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^\s*(?:%[^=]*= )?([a-z_]\w*\.[\w.]+)").expect("the patterns are tested")
     });
@@ -24,7 +24,7 @@ pub fn through_text(compiler: &mut Compiler) -> Result<OpNames, Failure> {
     }
 }
 
-pub fn through_bytecode(compiler: &mut Compiler) -> Result<OpNames, Failure> {
+pub fn through_bytecode(compiler: &mut Driver) -> Result<OpNames, Failure> {
     let (before, bytes) = (held_module(compiler)?, compiler.bytecode()?);
     match compiler.load(&bytes) {
         Err(Failure::Refused(why)) => Err(fault(format!("the bytecode cannot be read: {}", why.message))),

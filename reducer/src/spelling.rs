@@ -45,7 +45,7 @@ pub fn signature(function: &Op) -> Option<FunctionType> {
 /// Attributes of single arguments and results would no longer line up, so they go.
 pub fn set_signature(function: &mut Op, new: FunctionType) {
     if signature(function).is_some_and(|old| old != new) {
-        ["arg_attrs", "res_attrs"].into_iter().for_each(|name| function.properties.remove(name));
+        ["arg_attrs", "res_attrs"].into_iter().for_each(|name| _ = function.properties.remove(name));
         if function.function_type().is_some() {
             return function.set_function_type(new);
         }

@@ -2,7 +2,7 @@
 
 use mlir_hunt_campaign::Fit;
 use mlir_hunt_oracle::{
-    Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Route, Source, StockResult, Verdict,
+    Borrowed, Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Route, Source, StockResult, Verdict,
 };
 
 use crate::compilers;
@@ -35,9 +35,7 @@ type Probe = fn(&mut Oracle) -> Result<String, Error>;
 
 /// Each with whether a hunt is impossible without it.
 const PROBES: [(&str, bool, Probe); 8] = [
-    ("worker", true, |oracle| {
-        sample(oracle, OptLevel::O0).map(|_| format!("starts, with {}", oracle.compiler_name()))
-    }),
+    ("worker", true, worker),
     ("routes", true, routes),
     ("JIT", true, jit),
     ("simulator", true, |oracle| kernel(oracle, Device::Sim).map(|()| "runs a kernel correctly".to_owned())),
@@ -80,15 +78,51 @@ pub fn run() -> Outcome {
     Ok(status)
 }
 
+fn worker(oracle: &mut Oracle) -> Result<String, Error> {
+    oracle.read(&Source::whole(b"module {}"))?;
+    let library =
+        oracle.toolchain().and_then(|it| it.library()).map(|it| format!("\n{:23}in {}", "", it.display()));
+    let borrowed = oracle
+        .borrowed()
+        .into_iter()
+        .map(|it| format!("\n{:23}from the linked MLIR: {}", "", it.description()));
+    Ok(format!(
+        "starts, with {}{}",
+        oracle.compiler_name(),
+        library.into_iter().chain(borrowed).collect::<String>()
+    ))
+}
+
+/// A case that can be compiled and run.
+fn runnable(oracle: &mut Oracle, program: &str, dialect: &str, plan: ExecutionPlan) -> Result<Case, Error> {
+    if oracle.lacking_dialects()?.contains(&dialect) {
+        return Err(Error::Drift(format!("the toolchain lacks the `{dialect}` dialect")));
+    }
+    let program = oracle.read(&Source::whole(program.as_bytes()))?;
+    let case = oracle.complete(program, None, Default::default(), plan)?;
+    let lacks = || {
+        Error::Drift(format!(
+            "the toolchain lacks a pass that lowers `{dialect}`, so the interpreter is the only judge"
+        ))
+    };
+    Some(case).filter(|case| case.execution.is_some()).ok_or_else(lacks)
+}
+
 fn sample(oracle: &mut Oracle, level: OptLevel) -> Result<Case, Error> {
-    let program = oracle.read(&Source::whole(PROGRAM.as_bytes()))?;
-    oracle.complete(program, None, Default::default(), ExecutionPlan::at(level))
+    runnable(oracle, PROGRAM, "async", ExecutionPlan::at(level))
 }
 
 fn routes(oracle: &mut Oracle) -> Result<String, Error> {
     Route::built_in().iter().try_for_each(|route| oracle.validate_route(route))?;
-    let names: Vec<&str> = Route::built_in().iter().map(|route| route.name()).collect();
-    let notes = Fit::probe(oracle, Route::built_in())?.notes();
+    let fit = Fit::probe(oracle, Route::built_in())?;
+    let names: Vec<&str> =
+        fit.routes.iter().flatten().filter(|it| it.has_passes()).map(|it| it.name()).collect();
+    if names.is_empty() {
+        return Err(Error::Internal(
+            "the toolchain has no pass of any route, so only --passes can be tested".to_owned(),
+        ));
+    }
+    let notes = fit.notes();
     let left_out: String = notes.iter().map(|note| format!("\n{:23}left out: {note}", "")).collect();
     let all = if notes.is_empty() { ": MLIR knows every pass and option" } else { "" };
     Ok(format!("{}{all}{left_out}", names.join(", ")))
@@ -107,11 +141,7 @@ fn jit(oracle: &mut Oracle) -> Result<String, Error> {
 
 fn kernel(oracle: &mut Oracle, device: Device) -> Result<(), Error> {
     let plan = ExecutionPlan { device: Some(device), ..ExecutionPlan::at(OptLevel::O0) };
-    let program = oracle.read(&Source::whole(GPU_PROGRAM.as_bytes()))?;
-    let case = oracle.complete(program, None, Default::default(), plan)?;
-    if case.execution.is_none() {
-        return Err(Error::Drift("the toolchain lacks a pass that kernels need".to_owned()));
-    }
+    let case = runnable(oracle, GPU_PROGRAM, "gpu", plan)?;
     match oracle.judge(&case)? {
         Verdict::Ok => Ok(()),
         other => Err(Error::Internal(format!("a sound kernel gets {other:?}"))),
@@ -120,7 +150,10 @@ fn kernel(oracle: &mut Oracle, device: Device) -> Result<(), Error> {
 
 fn stock_runtime(oracle: &mut Oracle) -> Result<String, Error> {
     let case = sample(oracle, OptLevel::O0)?;
-    let library = oracle.async_runtime().ok_or_else(|| Error::Drift("the toolchain has none".to_owned()))?;
+    let library = oracle.async_runtime();
+    if oracle.borrowed().contains(&Borrowed::AsyncRuntime) {
+        return Err(Error::Drift("the toolchain has none".to_owned()));
+    }
     match oracle.try_on_stock(&case)? {
         StockResult::No => Ok(library.display().to_string()),
         _ => Err(Error::Internal(format!(

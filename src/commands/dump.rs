@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mlir_hunt_campaign::{REDUCED_FILE, finding_folders, read_finding};
+use mlir_hunt_campaign::{finding_folders, program_file, read_finding};
 use mlir_hunt_oracle::{Case, Source};
 
 use crate::files::Input;
@@ -13,8 +13,9 @@ pub fn run(path: &Path) -> Outcome {
     let [folder] = &finding_folders(path)?[..] else {
         return Err(Problem::bad_input(format!("name one finding's folder in {}", path.display())));
     };
-    let (record, input, mut oracle) =
-        (read_finding(folder)?, Input::read(&folder.join(REDUCED_FILE))?, compilers::oracle());
+    let record = read_finding(folder)?;
+    let mut oracle = compilers::for_finding(&record)?.oracle();
+    let input = Input::read(&program_file(folder, &record, &oracle))?;
     let Case { program, pipeline, .. } =
         record.case(&mut oracle, &Source::whole(&input.bytes), None).map_err(|error| input.blame(error))?;
     terminal::print(&format!("// The program\n{}", oracle.show(&program, &[])?))?;

@@ -18,10 +18,13 @@ pub fn run(Generate { dialect, route, seed, ops }: Generate) -> Outcome {
         }
     };
     check_features(&route)?;
-    let route = Fit::probe(&mut oracle, std::slice::from_ref(&route))?.routes.swap_remove(0).unwrap_or(route);
+    let fitted = Fit::probe(&mut oracle, std::slice::from_ref(&route))?.routes.swap_remove(0);
+    let lacks =
+        || format!("{} lacks a dialect that the route `{}` needs", oracle.compiler_name(), route.name());
+    let route = fitted.ok_or_else(|| Problem::bad_input(lacks()))?;
     let has_libdevice = compilers::worker().libdevice.is_some() && oracle.toolchain().is_none();
     let program = program_for_seed(&route, seed, ops as usize, has_libdevice);
-    let text = oracle.quickest().show(&program.module, &[]);
+    let text = oracle.show(&program.module, &[]);
     let text = text.map_err(|error| {
         Problem::internal(format!("the program for seed {seed} does not verify: {error}"))
     })?;

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use mlir_hunt_campaign::{Progress, REDUCED_FILE, Reduced, read_finding, reduce_case};
-use mlir_hunt_oracle::{
-    Case, Error, Oracle, Pipeline, Source, Syntax, Verdict, WorkerCommand, with_reproducer,
-};
+use mlir_hunt_campaign::{Progress, Reduced, program_file, read_finding, reduce_case};
+use mlir_hunt_oracle::{Case, Error, Oracle, Pipeline, Source, Syntax, Verdict, with_reproducer};
 use mlir_hunt_script::{Script, Settings};
 
 use crate::arguments::Reduce;
 use crate::best_so_far::BestSoFar;
+use crate::compilers::Compiler;
 use crate::files::Input;
 use crate::outcome::{Outcome, Problem, Status};
 use crate::progress::ProgressLine;
@@ -21,6 +20,7 @@ use crate::{compilers, interruption};
 
 struct Reduction<'a> {
     arguments: &'a Reduce,
+    compiler: Compiler,
     input: Input,
     output: BestSoFar,
     interrupted: &'a AtomicBool,
@@ -37,8 +37,10 @@ struct Counts {
 
 pub fn run(arguments: Reduce) -> Outcome {
     let (script, path) = arguments.script_and_file()?;
+    let record = path.is_dir().then(|| read_finding(path)).transpose()?;
+    let compiler = record.as_ref().map_or_else(|| Ok(compilers::all()[0].clone()), compilers::for_finding)?;
     let file =
-        if path.is_dir() { read_finding(path).map(|_| path.join(REDUCED_FILE))? } else { path.to_owned() };
+        record.map_or_else(|| path.to_owned(), |record| program_file(path, &record, &compiler.oracle()));
     let stdin = Path::new("/dev/stdin");
     let output = BestSoFar::at(
         &arguments.output,
@@ -46,6 +48,7 @@ pub fn run(arguments: Reduce) -> Outcome {
     )?;
     let reduction = Reduction {
         arguments: &arguments,
+        compiler,
         input: Input::read(&file)?,
         output,
         interrupted: interruption::watch()?,
@@ -114,10 +117,8 @@ impl Reduction<'_> {
         let name = file.file_name().filter(|&name| name != "-").unwrap_or("candidate.mlir".as_ref());
         let settings = Settings {
             script: Script { program, arguments: test_arg.clone(), is_inverted: *invert },
-            worker: WorkerCommand {
-                opt_tool: compilers::toolchain().map(|toolchain| toolchain.opt_tool().to_owned()),
-                ..compilers::worker()
-            },
+            worker: compilers::worker(),
+            toolchain: self.compiler.toolchain.clone(),
             file_name: name.into(),
             timeout: *timeout,
             uses_bytecode: *use_bytecode,
@@ -151,8 +152,8 @@ impl Reduction<'_> {
 
     /// Takes the first part of the input that has a fault.
     fn without_script(&self, folder: Option<&Path>) -> Result<(Vec<u8>, Status), Problem> {
-        let mut oracles: Vec<Oracle> = (0..self.arguments.jobs).map(|_| compilers::oracle()).collect();
-        if self.is_verbatim(folder) || compilers::toolchain().is_none() {
+        let mut oracles: Vec<Oracle> = (0..self.arguments.jobs).map(|_| self.compiler.oracle()).collect();
+        if self.compiler.toolchain.is_none() || folder.is_none() && !self.is_interpretable(&mut oracles[0]) {
             oracles.iter_mut().for_each(Oracle::allow_unknown_dialects);
         }
         let mut first_problem = None;
@@ -201,7 +202,7 @@ impl Reduction<'_> {
             None => lowering.case(oracle, source, lowering.route()?, lowering.plan()?),
         }
         .map_err(blame)?;
-        if self.is_verbatim(folder) {
+        if folder.is_none() && self.gets_only_named_passes(oracle) {
             (case.pipeline, case.execution) = (oracle.expand(&passes)?, None);
         }
         Ok((case, passes))
@@ -224,14 +225,18 @@ impl Reduction<'_> {
         Ok(if self.arguments.output_bytecode {
             oracle.write(&case.program, Syntax::Bytecode)?
         } else if case.program.ops().any(|op| op.location.is_some()) {
-            with_reproducer(&case.program.to_string(), &case.pipeline).into_bytes()
+            let located = match self.compiler.toolchain {
+                Some(_) => oracle.show_located(&case.program, &[])?,
+                None => case.program.to_string(),
+            };
+            with_reproducer(&located, &case.pipeline).into_bytes()
         } else {
             with_reproducer(&oracle.show(&case.program, &[])?, &case.pipeline).into_bytes()
         })
     }
 
     fn blame(&self, mut error: Error) -> Problem {
-        if let (Error::Input(reason), None) = (&mut error, compilers::toolchain())
+        if let (Error::Input(reason), None) = (&mut error, &self.compiler.toolchain)
             && ["not found for custom op", "is unknown", "bytecode"]
                 .iter()
                 .any(|words| reason.message.contains(words))
@@ -242,9 +247,21 @@ impl Reduction<'_> {
         self.input.blame(error)
     }
 
-    /// Whether the file may have dialects that only the user's tool knows, so that it gets just the passes that are named.
-    fn is_verbatim(&self, folder: Option<&Path>) -> bool {
-        compilers::toolchain().is_some_and(|toolchain| toolchain.has_own_opt_tool()) && folder.is_none()
+    /// Whether some part of the input has a result that the interpreter can tell. Any other file may have dialects that only
+    /// the user's compiler knows, and goes there and back as it is.
+    fn is_interpretable(&self, oracle: &mut Oracle) -> bool {
+        let mut sources = Source::split(&self.input.bytes);
+        sources.any(|source| {
+            oracle.read_bare(&source).is_ok_and(|it| it.symbol("main").is_some() && oracle.understands(&it))
+        })
+    }
+
+    /// No route is known to suit a tool or a dialect of the user's own.
+    fn gets_only_named_passes(&self, oracle: &Oracle) -> bool {
+        self.compiler
+            .toolchain
+            .as_ref()
+            .is_some_and(|it| it.paths().opt_tool.is_some() || oracle.allows_unknown_dialects())
     }
 
     fn is_interrupted(&self) -> bool {

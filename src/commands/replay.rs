@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use mlir_hunt_campaign::{REDUCED_FILE, Target, finding_folders, read_finding};
+use mlir_hunt_campaign::{Target, finding_folders, program_file, read_finding};
 use mlir_hunt_oracle::{Device, Oracle, Source, Verdict};
 
 use super::check::{Judged, show};
 use crate::arguments::{DeviceChoice, Replay};
+use crate::compilers::Compiler;
 use crate::files::Input;
 use crate::outcome::{Outcome, Problem, Status};
 use crate::{compilers, terminal};
@@ -36,7 +37,9 @@ pub fn run(Replay { paths, device, bisect, json, jobs }: Replay) -> Outcome {
                 Status::Fine,
                 |status, (mut result, compiler)| {
                     if let Ok(judged) = &mut result {
-                        judged.json["toolchain"] = compiler.label.clone().into();
+                        if judged.json["toolchain"].is_null() {
+                            judged.json["toolchain"] = compiler.label.clone().into();
+                        }
                         if is_comparison {
                             let words = judged
                                 .text
@@ -58,12 +61,13 @@ pub fn run(Replay { paths, device, bisect, json, jobs }: Replay) -> Outcome {
 
 /// `device` is what the command line says, if it says anything.
 fn replay(oracle: &mut Oracle, folder: &Path, device: Option<Option<Device>>) -> Result<Judged, Problem> {
-    let (record, input) = (read_finding(folder)?, Input::read(&folder.join(REDUCED_FILE))?);
+    let record = read_finding(folder)?;
+    let remembered = compilers::remembered_by(&record)?;
+    let mut own_oracle = remembered.as_ref().map(Compiler::oracle);
+    let oracle = own_oracle.as_mut().unwrap_or(oracle);
+    let input = Input::read(&program_file(folder, &record, oracle))?;
     let mut judge = |source: &Source| {
-        // The linked MLIR reads it, so that what another version cannot read gets no judgement.
-        let case = record
-            .case(oracle.quickest(), source, device)
-            .or_else(|_| record.case(oracle, source, device))?;
+        let case = record.case(oracle, source, device)?;
         let verdict = oracle.confirm(&case)?;
         let mut judged = Judged::new(&input, source, &case, &verdict);
         let (state, words) = match &verdict {
@@ -81,6 +85,7 @@ fn replay(oracle: &mut Oracle, folder: &Path, device: Option<Option<Device>>) ->
         };
         judged.text = format!("{}: {words}\n", folder.display());
         (judged.json["id"], judged.json["state"]) = (record.id.clone().into(), state.into());
+        judged.json["toolchain"] = remembered.as_ref().map(|compiler| compiler.label.clone()).into();
         Ok(judged)
     };
     judge(&Source::whole(&input.bytes)).map_err(|error| input.blame(error))
@@ -107,7 +112,9 @@ fn replay_artifact(
     let (input, mut judged) = (Input::read(path)?, Vec::new());
     for target in Target::ALL.iter().filter(|&&target| target_of(path).is_none_or(|own| own == target)) {
         let mut settings = target.settings(Default::default(), compilers::worker());
-        settings.device = device.flatten();
+        (settings.device, settings.toolchain) = (device.flatten(), oracle.toolchain().cloned());
+        // A target that has nothing to test on this compiler made no input.
+        let Ok(settings) = settings.fitted(&|_| {}) else { continue };
         let case = target.case(&settings, &input.bytes, oracle);
         let verdict = oracle.check(&case)?;
         let mut one = Judged::new(&input, &Source::whole(b""), &case, &verdict);

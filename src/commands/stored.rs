@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use mlir_hunt_campaign::{Known, Merged, Reported, export_test, finding_folders, write_reports};
+use mlir_hunt_campaign::{
+    Known, Merged, Reported, export_test, finding_folders, read_finding, write_reports,
+};
 
 use crate::arguments::{Export, Merge, Report};
 use crate::compilers;
@@ -43,7 +45,10 @@ pub fn export(Export { paths, out }: Export) -> Outcome {
         terminal::note("there are no findings to export");
     }
     for folder in folders {
-        match export_test(&mut oracle, &folder, &out) {
+        // A test can be written without its compiler.
+        let remembered =
+            read_finding(&folder).ok().and_then(|record| compilers::remembered_by(&record).ok()?);
+        match export_test(remembered.map(|it| it.oracle()).as_mut().unwrap_or(&mut oracle), &folder, &out) {
             Ok(test) => terminal::print(&format!("{}\n", test.display()))?,
             Err(error) => {
                 terminal::note(&format!("{} is not exported:", folder.display()));

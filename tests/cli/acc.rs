@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mlir_hunt_campaign::program_for_seed;
-use mlir_hunt_compiler::Compiler;
+use mlir_hunt_compiler::Driver;
 use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Pipeline, Route, Verdict};
 
 use crate::fixtures::parts;
@@ -120,7 +120,7 @@ fn a_generic_pass_is_not_blamed_for_merging_views() {
 
 #[test]
 fn ten_thousand_programs_verify_and_have_the_ops_that_the_manual_says() {
-    let (mut compiler, mut generated) = (Compiler::new(worker()), BTreeSet::new());
+    let (mut compiler, mut generated) = (Driver::new(worker()), BTreeSet::new());
     compiler.share_contexts(true);
     for seed in 0..10_000 {
         let route = Route::named(["acc-gpu", "acc-host"][seed as usize % 2]).unwrap();

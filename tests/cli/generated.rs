@@ -1,7 +1,7 @@
 //! The generator, the reducer and the oracle against MLIR itself.
 
 use mlir_hunt_campaign::program_for_seed;
-use mlir_hunt_compiler::{Compiler, Form};
+use mlir_hunt_compiler::{Driver, Form};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret, supports};
 use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{Case, ExecutionPlan, OptLevel, Oracle, Pipeline, Route, Source, Verdict};
@@ -15,7 +15,7 @@ fn program(seed: u64) -> Module {
 
 #[test]
 fn ten_thousand_programs_verify() {
-    let mut compiler = Compiler::new(worker());
+    let mut compiler = Driver::new(worker());
     compiler.share_contexts(true);
     for seed in 0..10_000 {
         assert_eq!(compiler.load(program(seed).to_string().as_bytes()), Ok(()), "seed {seed}");
@@ -24,7 +24,7 @@ fn ten_thousand_programs_verify() {
 
 #[test]
 fn a_snapshot_says_what_the_generic_form_says() {
-    let (mut compiler, mut compared) = (Compiler::new(worker()), 0);
+    let (mut compiler, mut compared) = (Driver::new(worker()), 0);
     let ops = |module: &Module| {
         module.to_string().lines().filter(|line| !line.starts_with(['#', '!'])).collect::<String>()
     };
@@ -110,7 +110,7 @@ fn generate_depends_on_its_seed_alone() {
 /// Wants any valid module that has an op of some name.
 struct Keeps {
     name: String,
-    compiler: Compiler,
+    compiler: Driver,
     tests: usize,
     invalid: usize,
 }
@@ -126,7 +126,7 @@ impl Predicate for Keeps {
 
 #[test]
 fn the_reducer_gets_any_op_out_of_its_surroundings() {
-    let mut keeps = Keeps { name: String::new(), compiler: Compiler::new(worker()), tests: 0, invalid: 0 };
+    let mut keeps = Keeps { name: String::new(), compiler: Driver::new(worker()), tests: 0, invalid: 0 };
     keeps.compiler.share_contexts(true);
     for seed in 0..60 {
         let program = program(seed);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 use mlir_hunt_campaign::program_for_seed;
-use mlir_hunt_compiler::Compiler;
+use mlir_hunt_compiler::Driver;
 use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Route, Verdict};
 
@@ -21,7 +21,7 @@ fn program(seed: u64, has_libdevice: bool) -> (std::sync::Arc<Route>, Module) {
 
 #[test]
 fn ten_thousand_programs_verify_and_have_the_ops_that_the_manual_says() {
-    let (mut compiler, mut generated) = (Compiler::new(worker()), BTreeSet::new());
+    let (mut compiler, mut generated) = (Driver::new(worker()), BTreeSet::new());
     compiler.share_contexts(true);
     for seed in 0..10_000 {
         let (_, program) = program(seed, true);

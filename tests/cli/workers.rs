@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mlir_hunt_compiler::{Compiler, Ending, Execution, Failure, OptLevel, Schedule};
+use mlir_hunt_compiler::{Driver, Ending, Execution, Failure, OptLevel, Schedule};
 
 use crate::worker;
 
@@ -14,7 +14,7 @@ const DECLARATIONS: &str = "
   llvm.func @valloc(i64) -> !llvm.ptr
   llvm.mlir.global internal @count(0 : i32) : i32";
 
-fn execute(compiler: &mut Compiler, body: &str, cpu_time: Duration) -> Result<Vec<Execution>, Failure> {
+fn execute(compiler: &mut Driver, body: &str, cpu_time: Duration) -> Result<Vec<Execution>, Failure> {
     let constants = "%c = llvm.mlir.constant(10 : i32) : i32 %mega = llvm.mlir.constant(1048576 : i64) : i64";
     compiler.load(format!("{DECLARATIONS} llvm.func @main() -> i32 {{ {constants} {body} }}").as_bytes())?;
     compiler.translate()?;
@@ -29,7 +29,7 @@ fn execute(compiler: &mut Compiler, body: &str, cpu_time: Duration) -> Result<Ve
 
 /// Runs `body` over and over, and then a program that must see its global fresh in each schedule.
 fn survives(body: &str, cpu_time: Duration) -> Result<Ending, Failure> {
-    let mut compiler = Compiler::new(worker());
+    let mut compiler = Driver::new(worker());
     let outcome = execute(&mut compiler, &format!("llvm.br ^again ^again: {body} llvm.br ^again"), cpu_time);
     let counting = "%p = llvm.mlir.addressof @count : !llvm.ptr %old = llvm.load %p : !llvm.ptr -> i32
         %new = llvm.add %old, %c : i32 llvm.store %new, %p : i32, !llvm.ptr llvm.return %new : i32";
@@ -81,7 +81,7 @@ fn exhausted_memory_costs_one_case() {
 /// A context refuses a second body for one named struct, which shows whether it is fresh.
 #[test]
 fn a_context_is_shared_only_on_request_and_not_for_ever() {
-    let mut compiler = Compiler::new(worker());
+    let mut compiler = Driver::new(worker());
     let declaring = |field: &str| format!("llvm.func @f(!llvm.struct<\"s\", ({field})>)").into_bytes();
     assert_eq!([declaring("i8"), declaring("i16")].map(|text| compiler.load(&text)), [Ok(()), Ok(())]);
     compiler.share_contexts(true);

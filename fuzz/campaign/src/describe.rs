@@ -1,7 +1,9 @@
 //! Makes all that is stored of a reduced finding.
 
+use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{
-    Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Pass, StockResult, Syntax, with_reproducer,
+    Borrowed, Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Pass, Source, StockResult, Syntax,
+    with_reproducer,
 };
 
 use crate::record::{FORMAT, FindingRecord, id_of};
@@ -19,7 +21,7 @@ pub fn describe(
     let runnable = runnable(oracle, case)?;
     let runs = finding.expected.is_some();
     let signature = finding.signature(case);
-    let record = FindingRecord {
+    let mut record = FindingRecord {
         format: FORMAT,
         id: id_of(finding.kind, &finding.pass, &signature),
         kind: finding.kind,
@@ -41,11 +43,14 @@ pub fn describe(
         on_device: if runs { oracle.try_on_device(&runnable)? } else { None },
         hits: 1,
         toolchain: oracle.compiler_name(),
+        compiler: oracle.toolchain().map(|toolchain| toolchain.paths().clone()),
+        borrowed: Vec::new(),
         expected: finding.expected.clone(),
         actual: finding.actual.clone(),
         ops: case.program.ops().count(),
         is_fully_reduced: *is_complete,
     };
+    record.borrowed = oracle.borrowed().into_iter().filter(|&part| took_part(part, &record)).collect();
 
     // What a round trip loses must not be lost already.
     let mut show = |case: &Case| match case.pipeline.passes.iter().any(Pass::is_round_trip) {
@@ -66,10 +71,39 @@ pub fn describe(
     };
     let [decorated, before, after] = [decorated, before, after].map(Option::unwrap_or_default);
     let reduced = with_reproducer(&program, &case.pipeline);
-    let mut stored =
-        StoredFinding { record, reduced, original, report: String::new(), decorated, before, after };
+    let is_portable = oracle.toolchain().is_none() || reference_reads_alike(oracle, &program, &case.program);
+    let portable =
+        if is_portable { String::new() } else { with_reproducer(&case.program.to_string(), &case.pipeline) };
+    let mut stored = StoredFinding {
+        record,
+        reduced,
+        original,
+        report: String::new(),
+        decorated,
+        before,
+        after,
+        portable,
+    };
     stored.report = ticket::markdown(&Reproduction::new(&stored, &runnable, oracle));
     Ok(stored)
+}
+
+fn took_part(part: Borrowed, record: &FindingRecord) -> bool {
+    let on_stock = record.stock_runtime != StockResult::NotRun;
+    let on_device = record.device.is_some() || record.on_device.is_some();
+    match part {
+        Borrowed::AsyncRuntime => on_stock,
+        Borrowed::Ptx => on_device,
+        _ => on_stock || on_device || record.opt_level.is_some(),
+    }
+}
+
+/// Whether the subject's `text` for a program is that program to the reference too.
+fn reference_reads_alike(oracle: &mut Oracle, text: &str, program: &Module) -> bool {
+    let read = oracle.quickest().read_bare(&Source::whole(text.as_bytes())).ok();
+    // Only modules that were parsed can be compared.
+    read.zip(program.to_string().parse::<Module>().ok())
+        .is_some_and(|(read, meant)| meant.first_difference(&read).is_none())
 }
 
 /// A finding that the interpreter made has the passes only up to the one at fault. This adds the rest.

@@ -124,6 +124,15 @@ fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8]) -> (Drawn, Gene
 
 /// Decides whether the case is compiled and run, and how.
 pub fn plan_execution(settings: &Settings, case: &mut Case, gene: &mut Gene) {
+    if settings.tests_own_passes {
+        // The plainest way down, for an output that only a run can judge.
+        let plan = ExecutionPlan {
+            device: settings.device,
+            ..ExecutionPlan::at(settings.level.unwrap_or_default())
+        };
+        let program = std::mem::take(&mut case.program);
+        return *case = Case::complete(program, Some(case.route.clone()), settings.passes.clone(), plan);
+    }
     let Case { route, pipeline, .. } = &*case;
     let kernel_lowering = route.kernel_lowering(pipeline);
     let levels: &[_] = match (pipeline.own_step(), kernel_lowering) {

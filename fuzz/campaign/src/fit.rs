@@ -1,24 +1,31 @@
-//! What a campaign leaves out so that a toolchain of another version can take its cases.
+//! What a campaign leaves out so that its subject can take its cases.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use mlir_hunt_generator::{Feature, Program};
-use mlir_hunt_oracle::{Error, ExecutionPlan, OptLevel, Oracle, Pass, Pipeline, Route, Source, StockResult};
+use mlir_hunt_oracle::{
+    Borrowed, Error, ExecutionPlan, OptLevel, Oracle, Pass, Pipeline, Route, Source, StockResult,
+};
 
 use crate::draw::program_for_seed;
+use crate::{Event, Settings};
 
 /// Enough for each feature to be seen several times with and without each other.
 const PROGRAMS_PER_FEATURE: usize = 12;
 /// Making a program costs far less than trying it, so many are made to find those with rare features.
 const CANDIDATES_PER_ROUTE: u64 = 500;
 const OPS_PER_PROGRAM: usize = 30;
+/// How the names of a dialect's features begin, where that is not only with its own name.
+const OTHER_PREFIXES: [(&str, &[&str]); 3] =
+    [("acc", &["device-"]), ("affine", &["offload-affine-"]), ("gpu", &["kernel-", "token-", "unlowered-"])];
 
 /// What a toolchain lacks of some routes. The linked MLIR lacks nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Fit {
+    pub dialects: Vec<&'static str>,
     /// Each with no option, or with the one that is refused.
     pub passes: Vec<Pass>,
     /// The generator's.
@@ -26,7 +33,7 @@ pub struct Fit {
     /// The routes that end before there is code to run.
     pub shortened_routes: Vec<String>,
     pub lacks_async_runtime: bool,
-    /// What is left of each route, in their order.
+    /// What is left of each route, in their order. `None` if it needs a dialect that is lacking.
     pub routes: Vec<Option<Arc<Route>>>,
 }
 
@@ -35,28 +42,30 @@ impl Fit {
         if oracle.toolchain().is_none() {
             return Ok(Self { routes: routes.iter().cloned().map(Some).collect(), ..Self::default() });
         }
-        // Or every trial would fail, each in a process of its own.
-        oracle.read(&Source::whole(b"module {}")).map_err(|error| {
-            Error::Input(format!("{} cannot read an empty module: {error}", oracle.compiler_name()).into())
-        })?;
-        let lacking = oracle.lacking_passes(routes)?;
+        let dialects = oracle.lacking_dialects()?;
+        let is_possible = |route: &Arc<Route>| !dialects.iter().any(|dialect| route.needs_dialect(dialect));
+        let possible = routes.iter().filter(|route| is_possible(route)).cloned().collect_vec();
+        let lacking = oracle.lacking_passes(&possible)?;
 
         // A pass may need an option to run at all.
-        let trials = routes.iter().flat_map(|route| route.trial_passes()).collect_vec();
+        let trials = possible.iter().flat_map(|route| route.trial_passes()).collect_vec();
         let is_absent =
             |pass: &Pass| trials.iter().all(|trial| trial.name != pass.name || lacking.contains(trial));
         let passes = lacking.iter().filter(|pass| pass.options.is_empty() == is_absent(pass));
-        let features = unread_features(oracle, routes)?;
+        let features = unread_features(oracle, &dialects)?;
+        let of_dialects = Feature::all().filter(|&feature| belongs_to(feature, &dialects));
+        let all_features = of_dialects.map(|it| it.name().to_owned()).chain(features.clone()).collect_vec();
         let mut fit = Self { passes: passes.cloned().collect(), features, ..Self::default() };
         for route in routes {
-            let fitted = oracle.fitted(route)?;
-            if fitted.as_ref().is_none_or(|fitted| fitted.executes() != route.executes()) {
+            let fitted = is_possible(route).then(|| oracle.fitted(route)).transpose()?;
+            if fitted.as_ref().is_some_and(|fitted| fitted.executes() != route.executes()) {
                 fit.shortened_routes.push(route.name().to_owned());
             }
-            let without = |route: Arc<Route>| Route::clone(&route).without_features(fit.features.clone());
-            fit.routes.push(fitted.map(without).map(Arc::new));
+            fit.routes
+                .push(fitted.map(|it| Arc::new(Route::clone(&it).without_features(all_features.clone()))));
         }
         fit.lacks_async_runtime = !has_async_runtime(oracle)?;
+        fit.dialects = dialects;
         Ok(fit)
     }
 
@@ -64,6 +73,7 @@ impl Fit {
     pub fn notes(&self) -> Vec<String> {
         let passes = self.passes.iter().map(|pass| Pass { anchors: Vec::new(), ..pass.clone() });
         let lists = [
+            ("dialects that it lacks", self.dialects.join(", ")),
             ("passes and options that it lacks", passes.map(|pass| pass.to_string()).unique().join(", ")),
             ("features that it does not read", self.features.join(", ")),
             ("compiled runs on the routes", self.shortened_routes.join(", ")),
@@ -74,16 +84,94 @@ impl Fit {
     }
 }
 
+impl Settings {
+    /// Without what the subject lacks, and aimed at the user's own passes if there are any.
+    pub fn fitted(&self, notify: &dyn Fn(Event)) -> Result<Self, Error> {
+        let (routes, weights): (Vec<_>, Vec<_>) = self.routes.iter().cloned().unzip();
+        let mut oracle = self.oracle();
+        oracle.validate(&self.passes.passes)?;
+        let own_passes = self
+            .passes
+            .passes
+            .iter()
+            .filter(|pass| oracle.is_users_own(pass))
+            .map(|it| &it.name)
+            .join("`, `");
+        let (fit, tests_own_passes) = (Fit::probe(&mut oracle, &routes)?, !own_passes.is_empty());
+        let mut notes = if tests_own_passes {
+            vec![format!("upstream lacks `{own_passes}`, so only --passes is tested")]
+        } else {
+            fit.notes().iter().map(|note| format!("left out: {note}")).collect()
+        };
+        let borrowed = oracle.borrowed().into_iter().filter(|&part| part != Borrowed::AsyncRuntime);
+        let runs_code = fit.routes.iter().flatten().any(|route| route.executes()) && !tests_own_passes;
+        notes.extend(
+            borrowed.filter(|_| runs_code).map(|it| format!("from the linked MLIR: {}", it.description())),
+        );
+        notes.iter().for_each(|note| notify(Event::Notice(note)));
+
+        let is_useful = |route: &Arc<Route>| route.has_passes() || !self.passes.passes.is_empty();
+        let fitted = fit
+            .routes
+            .into_iter()
+            .zip(weights)
+            .filter_map(|(route, weight)| Some((route.filter(is_useful)?, weight)));
+        let fitted = Self {
+            routes: fitted.collect(),
+            uses_stock_runtime: !fit.lacks_async_runtime,
+            tests_own_passes,
+            ..self.clone()
+        };
+        if fitted.routes.is_empty() {
+            let needed = fit
+                .dialects
+                .iter()
+                .filter(|it| routes.iter().any(|route| route.needs_dialect(it)))
+                .join("`, `");
+            let what =
+                if needed.is_empty() { "every pass of the routes".to_owned() } else { format!("`{needed}`") };
+            return Err(Error::Input(
+                format!("there is nothing to test: {} lacks {what}", oracle.compiler_name()).into(),
+            ));
+        }
+        Ok(fitted)
+    }
+}
+
 fn has_async_runtime(oracle: &mut Oracle) -> Result<bool, Error> {
     const PROGRAM: &[u8] =
         b"func.func @main() { %t = async.execute { async.yield } async.await %t : !async.token return }";
+    if oracle.borrowed().contains(&Borrowed::AsyncRuntime) || oracle.lacking_dialects()?.contains(&"async") {
+        return Ok(false);
+    }
     let program = oracle.read(&Source::whole(PROGRAM))?;
     let case = oracle.complete(program, None, Pipeline::default(), ExecutionPlan::at(OptLevel::O0))?;
     Ok(oracle.try_on_stock(&case)? == StockResult::No)
 }
 
-fn unread_features(oracle: &mut Oracle, routes: &[Arc<Route>]) -> Result<Vec<String>, Error> {
-    let seeds = (0..CANDIDATES_PER_ROUTE).cartesian_product(routes).zip(0..);
+fn belongs_to(feature: Feature, dialects: &[&str]) -> bool {
+    dialects.iter().any(|dialect| {
+        let others =
+            OTHER_PREFIXES.iter().filter(|(name, _)| name == dialect).flat_map(|(_, prefixes)| *prefixes);
+        feature.name().starts_with(&format!("{dialect}-")) || { others }
+            .any(|it| feature.name().starts_with(it))
+    })
+}
+
+/// Among those of the dialects that it has.
+fn unread_features(oracle: &mut Oracle, lacking_dialects: &[&str]) -> Result<Vec<String>, Error> {
+    const QUESTION: &str = "unread features";
+    if let Some(features) = oracle.toolchain().and_then(|toolchain| toolchain.recall(QUESTION)) {
+        return Ok(features);
+    }
+    let absent = Feature::all()
+        .filter(|&it| belongs_to(it, lacking_dialects))
+        .map(|it| it.name().to_owned())
+        .collect_vec();
+    let routes =
+        Route::built_in().iter().filter(|route| !lacking_dialects.iter().any(|it| route.needs_dialect(it)));
+    let routes = routes.map(|route| Route::clone(route).without_features(absent.clone())).collect_vec();
+    let seeds = (0..CANDIDATES_PER_ROUTE).cartesian_product(&routes).zip(0..);
     let candidates = seeds.map(|((_, route), seed)| program_for_seed(route, seed, OPS_PER_PROGRAM, false));
     let mut seen = BTreeMap::<Feature, usize>::new();
     let is_needed = |Program { features, .. }: &Program| {
@@ -93,10 +181,20 @@ fn unread_features(oracle: &mut Oracle, routes: &[Arc<Route>]) -> Result<Vec<Str
         is_needed
     };
     let programs: Vec<Program> = candidates.filter(is_needed).collect();
-    let trials: Vec<_> = programs.iter().map(|program| (&program.module, &[][..])).collect();
-    let answers = oracle.accepts(&trials)?;
+    let answers: Vec<bool> = programs.iter().map(|program| oracle.accepts(&program.module)).try_collect()?;
+    if !answers.contains(&true) {
+        let lacks = lacking_dialects
+            .iter()
+            .filter(|it| ["arith", "func"].contains(it))
+            .map(|it| format!(": it lacks `{it}`"));
+        let message =
+            format!("{} reads no generated program{}", oracle.compiler_name(), lacks.take(1).join(""));
+        return Err(Error::Input(message.into()));
+    }
     let samples = programs.iter().map(|program| &program.features).zip(answers).collect();
-    Ok(culprits(samples).into_iter().map(|feature| feature.name().to_owned()).collect())
+    let features = culprits(samples).into_iter().map(|feature| feature.name().to_owned()).collect_vec();
+    oracle.toolchain().inspect(|toolchain| toolchain.remember([(QUESTION.to_owned(), &features)]));
+    Ok(features)
 }
 
 /// Again and again, the feature whose programs are most often refused, for as long as that is most of them.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -50,6 +51,8 @@ pub struct Job {
     probe: Option<Probe>,
     /// Users' seeds may name types and resources, which would meet in one context.
     shares_contexts: bool,
+    /// How many of a case's first passes are tested, if not all.
+    tested_passes: Option<usize>,
 }
 
 /// What a case was the first to reach.
@@ -67,19 +70,24 @@ impl Job {
     /// With the blocks that were reached for the first time. A reduction starts a fresh worker, and so counts for none.
     pub fn judge(&mut self, case: &Case) -> Result<(Verdict, Vec<usize>), Error> {
         self.probe.iter().try_for_each(|probe| self.oracle.cover(probe))?;
-        let verdict = match self.shares_contexts {
-            true => self.oracle.with_shared_contexts(|oracle| oracle.judge(case))?,
-            false => self.oracle.judge(case)?,
+        let judge = |oracle: &mut Oracle| match self.tested_passes.filter(|_| !case.is_round_trip()) {
+            Some(count) => oracle.judge_first_passes(case, count),
+            None => oracle.judge(case),
         };
+        let verdict = if self.shares_contexts {
+            self.oracle.with_shared_contexts(judge)
+        } else {
+            judge(&mut self.oracle)
+        }?;
         let blocks = self.probe.as_mut().map(Probe::take_new).transpose().map_err(internal)?;
         Ok((verdict, blocks.unwrap_or_default()))
     }
 }
 
-fn watch_coverage(settings: &Settings) -> Result<Arc<Coverage>, Error> {
-    let coverage = Arc::new(Coverage::of(&settings.worker.program).map_err(internal)?);
+fn watch_coverage(settings: &Settings, file: &Path) -> Result<Arc<Coverage>, Error> {
+    let coverage = Arc::new(Coverage::of(file).map_err(internal)?);
     // A sandbox may refuse to map it.
-    Oracle::new(settings.worker.clone()).cover(&coverage.probe().map_err(internal)?)?;
+    settings.oracle().cover(&coverage.probe().map_err(internal)?)?;
     Ok(coverage)
 }
 
@@ -91,6 +99,8 @@ impl<'a> Hunt<'a> {
         notify: &'a (dyn Fn(Event) + Sync),
     ) -> Result<Self, Error> {
         let mut store = Store::open(&settings.out, &settings.oracle().compiler_name(), access)?;
+        let paths = settings.toolchain.as_ref().map(|toolchain| toolchain.paths().clone());
+        store.change_campaign(|campaign| campaign.compiler.clone_from(&paths))?;
         let tally = Tally::open(&mut store, settings, access)?;
         store.remember(&settings.known)?;
         let (findings, known) = (store.contents.findings.values(), &store.contents.known);
@@ -98,8 +108,8 @@ impl<'a> Hunt<'a> {
         known.entries().for_each(|(id, entry)| entry.signature.iter().for_each(|it| triage.know(id, it)));
         let news =
             findings.filter(|it| settings.resumes && !known.has(&it.id)).map(|it| it.id.clone()).collect();
-        let coverage = (settings.coverage != CoverageUse::Off && settings.toolchain.is_none())
-            .then(|| watch_coverage(settings));
+        let watched = settings.watched_file().filter(|_| settings.coverage != CoverageUse::Off);
+        let coverage = watched.map(|file| watch_coverage(settings, file));
         let coverage = coverage
             .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
         let (steering, twins, aliases, known_hit) = Default::default();
@@ -110,7 +120,9 @@ impl<'a> Hunt<'a> {
 
     pub fn new_job(&self) -> Result<Job, Error> {
         let probe = self.coverage.as_ref().map(Coverage::probe).transpose().map_err(internal)?;
-        Ok(Job { oracle: self.settings.oracle(), probe, shares_contexts: self.settings.seeds.is_empty() })
+        let Settings { seeds, passes, tests_own_passes, .. } = self.settings;
+        let tested_passes = tests_own_passes.then_some(passes.passes.len());
+        Ok(Job { oracle: self.settings.oracle(), probe, shares_contexts: seeds.is_empty(), tested_passes })
     }
 
     /// Runs one job's share of the known findings' reproducers.

@@ -23,7 +23,7 @@ mod target;
 mod triage;
 mod twins;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -38,7 +38,7 @@ pub use crate::record::{CampaignRecord, FindingRecord};
 pub use crate::report::{Reported, export_test, write_reports};
 pub use crate::shard::Shard;
 pub use crate::shrink::{Reduced, reduce_case};
-pub use crate::store::{Merged, REDUCED_FILE, finding_folders, merge, read_finding, seed_in};
+pub use crate::store::{Merged, REDUCED_FILE, finding_folders, merge, program_file, read_finding, seed_in};
 pub use crate::target::{Session, Target, symptom_of};
 
 /// What a campaign does with the coverage of MLIR's code.
@@ -82,6 +82,8 @@ pub struct Settings {
     /// These are counted, and neither reduced nor written. The folder remembers them.
     pub known: Known,
     uses_stock_runtime: bool,
+    /// Whether `passes` has one that upstream lacks. They are then all that is tested.
+    tests_own_passes: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -148,13 +150,18 @@ impl Settings {
             resumes: false,
             known: Known::default(),
             uses_stock_runtime: true,
+            tests_own_passes: false,
         }
     }
 
     /// For the compiler under test.
     pub fn oracle(&self) -> Oracle {
-        let oracle = Oracle::new(self.worker.clone());
-        if self.toolchain.is_some() { oracle.with_toolchain(self.toolchain.clone()) } else { oracle }
+        Oracle::new(self.worker.clone()).with_toolchain(self.toolchain.clone())
+    }
+
+    /// The file with the code that coverage watches. A tool has none that can be.
+    fn watched_file(&self) -> Option<&Path> {
+        self.toolchain.as_ref().map_or(Some(&self.worker.program), |toolchain| toolchain.library())
     }
 
     /// A toolchain gets no libdevice, because we cannot keep its square roots exact.

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{
-    Case, Device, DeviceResult, Error, Evidence, ExecutionPlan, Kind, OptLevel, Oracle, Route, Source,
-    StockResult,
+    Borrowed, Case, Device, DeviceResult, Error, Evidence, ExecutionPlan, Kind, OptLevel, Oracle, Route,
+    Source, StockResult, ToolchainPaths,
 };
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -21,6 +22,9 @@ pub const FORMAT: u32 = 1;
 pub struct CampaignRecord {
     pub format: u32,
     pub toolchain: String,
+    /// Where the latest run had it. `None` for the linked MLIR.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiler: Option<ToolchainPaths>,
     /// Of the latest run.
     pub seed: u64,
     pub cases: u64,
@@ -62,6 +66,12 @@ pub struct FindingRecord {
     pub on_device: Option<DeviceResult>,
     pub hits: u64,
     pub toolchain: String,
+    /// Where that was. `None` for the linked MLIR.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiler: Option<ToolchainPaths>,
+    /// What took part in the finding and was the linked MLIR's, because the toolchain lacks it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub borrowed: Vec<Borrowed>,
     pub expected: Option<String>,
     pub actual: Option<String>,
     /// In the reduced program, without the module.
@@ -141,14 +151,17 @@ impl FindingRecord {
         Recipe { route, route_text, evidence, opt_level, device }
     }
 
-    /// The case of its reduced program. `device` overrides the one that showed it.
+    /// The case of its [reduced program](crate::program_file). `device` overrides the one that showed it.
     pub fn case(
         &self,
         oracle: &mut Oracle,
         reduced: &Source,
         device: Option<Option<Device>>,
     ) -> Result<Case, Error> {
-        let mut case = self.recipe().case(oracle, reduced, &self.pipeline)?;
+        // Only the compiler that printed it is sure to read it rightly.
+        let read =
+            if self.toolchain == oracle.compiler_name() { Oracle::read } else { Oracle::read_portable };
+        let mut case = self.recipe().case_of(read(oracle, reduced)?, reduced, &self.pipeline)?;
         case.execution.iter_mut().for_each(|plan| plan.device = device.unwrap_or(plan.device));
         Ok(case)
     }
@@ -162,13 +175,17 @@ impl FindingRecord {
 impl Recipe {
     /// `pipeline` is for a program without a reproducer block.
     pub fn case(&self, oracle: &mut Oracle, reduced: &Source, pipeline: &str) -> Result<Case, Error> {
+        self.case_of(oracle.read_portable(reduced)?, reduced, pipeline)
+    }
+
+    fn case_of(&self, program: Module, reduced: &Source, pipeline: &str) -> Result<Case, Error> {
         let route = match &self.route_text {
             Some(text) => Arc::new(text.parse()?),
             None => Route::named(&self.route)
                 .ok_or_else(|| Error::Input(format!("there is no route `{}`", self.route).into()))?,
         };
         Ok(Case {
-            program: oracle.read(reduced)?,
+            program,
             route,
             pipeline: reduced.embedded_pipeline()?.map_or_else(|| pipeline.parse(), Ok)?,
             execution: self.execution_plan(),

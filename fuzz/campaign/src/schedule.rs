@@ -12,7 +12,7 @@ use crate::hunt::{Gain, Hunt, Job};
 use crate::part::Counts;
 use crate::seeds::Seeds;
 use crate::store::Access;
-use crate::{CoverageUse, Error, Event, Fit, STACK_BYTES, Settings, Summary};
+use crate::{CoverageUse, Error, Event, STACK_BYTES, Settings, Summary};
 
 /// So many cases that we could not handle mean that the machine or the build is broken.
 const MAX_ERRORS: u64 = 20;
@@ -37,7 +37,7 @@ pub fn run(
     interrupted: &AtomicBool,
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Summary, Error> {
-    let settings = &fitted(settings, notify)?;
+    let settings = &settings.fitted(notify)?;
     let seeds = prepare(settings, notify)?;
     let hunt = Hunt::open(settings, Access::Exclusive, interrupted, notify)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.jobs).stack_size(STACK_BYTES).build();
@@ -52,22 +52,6 @@ pub fn run(
         .broadcast(|_| schedule.work().inspect_err(|_| schedule.has_failed.store(true, Ordering::Relaxed)));
     let summary = schedule.hunt.finish(!schedule.is_cut_short());
     results.into_iter().collect::<Result<(), Error>>().and(summary)
-}
-
-/// Without what the toolchain lacks.
-fn fitted(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Settings, Error> {
-    let (routes, weights): (Vec<_>, Vec<_>) = settings.routes.iter().cloned().unzip();
-    let mut oracle = settings.oracle();
-    oracle.validate(&settings.passes.passes)?;
-    let fit = Fit::probe(&mut oracle, &routes)?;
-    fit.notes().iter().for_each(|note| notify(Event::Notice(&format!("left out: {note}"))));
-    let routes: Vec<_> =
-        fit.routes.into_iter().zip(weights).filter_map(|(route, weight)| Some((route?, weight))).collect();
-    if routes.is_empty() {
-        let message = format!("{} has none of the passes that the routes begin with", oracle.compiler_name());
-        return Err(mlir_hunt_oracle::Error::Input(message.into()).into());
-    }
-    Ok(Settings { routes, uses_stock_runtime: !fit.lacks_async_runtime, ..settings.clone() })
 }
 
 /// Bad settings are refused before the folder is touched.
@@ -138,21 +122,11 @@ impl<'a> Schedule<'a> {
 
     fn work(&self) -> Result<(), Error> {
         let mut job = self.hunt.new_job()?;
-        loop {
-            let positions = std::iter::from_fn(|| self.next_position()).take(job.oracle.batch_size());
-            let batch: Vec<_> =
-                positions.map(|position| (position, self.draw(position, &mut job.oracle))).collect();
-            if batch.is_empty() {
-                return Ok(());
-            }
-            // Without foresight the cases are only slower, and each meets the error by itself.
-            let _ = job.oracle.foresee(batch.iter().map(|(_, drawn)| &drawn.case));
-            for (position, drawn) in
-                batch.into_iter().take_while(|_| !self.is_cut_short() && !self.is_out_of_time())
-            {
-                self.try_case(&mut job, position, drawn)?;
-            }
+        while let Some(position) = self.next_position() {
+            let drawn = self.draw(position, &mut job.oracle);
+            self.try_case(&mut job, position, drawn)?;
         }
+        Ok(())
     }
 
     fn draw(&self, position: u64, oracle: &mut Oracle) -> Drawn {

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
@@ -12,10 +12,23 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// `None` if the time ran out or `is_cancelled` said so. The program dumps no core, and Ctrl-C does not reach it.
 pub fn run_contained(
-    mut command: Command,
+    command: Command,
     timeout: Duration,
     is_cancelled: &dyn Fn() -> bool,
 ) -> io::Result<Option<ExitStatus>> {
+    let (mut child, began, (sender, ended)) = (spawn_contained(command)?, Instant::now(), mpsc::channel());
+    on_exit(&child, move || _ = sender.send(()));
+    let has_ended = loop {
+        match ended.recv_timeout(POLL_INTERVAL.min(timeout)) {
+            Err(RecvTimeoutError::Timeout) if began.elapsed() < timeout && !is_cancelled() => {}
+            answer => break answer.is_ok(),
+        }
+    };
+    end_contained(&mut child, has_ended)
+}
+
+/// This takes the command, which holds our ends of the child's pipes.
+pub(crate) fn spawn_contained(mut command: Command) -> io::Result<Child> {
     let prepare = || {
         process::setrlimit(
             Resource::Core,
@@ -24,22 +37,22 @@ pub fn run_contained(
         Ok(process::setsid().map(drop)?)
     };
     // SAFETY: the closure makes system calls and allocates nothing.
-    let mut child = unsafe { command.pre_exec(prepare) }.spawn()?;
-    // It holds our ends of the child's pipes.
-    drop(command);
-    let (leader, began, (sender, ended)) = (Pid::from_child(&child), Instant::now(), mpsc::channel());
-    // Until the child is reaped, no other process can get its number.
+    unsafe { command.pre_exec(prepare) }.spawn()
+}
+
+/// The child is not reaped, so no other process can get its number.
+pub(crate) fn on_exit(child: &Child, notify: impl FnOnce() + Send + 'static) {
+    let id = Pid::from_child(child);
     std::thread::spawn(move || {
-        let wait =
-            || process::waitid(WaitId::Pid(leader), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).map(drop);
-        sender.send(rustix::io::retry_on_intr(wait))
+        let wait = || process::waitid(WaitId::Pid(id), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
+        let _ = rustix::io::retry_on_intr(wait);
+        notify()
     });
-    let has_ended = loop {
-        match ended.recv_timeout(POLL_INTERVAL.min(timeout)) {
-            Err(RecvTimeoutError::Timeout) if began.elapsed() < timeout && !is_cancelled() => {}
-            answer => break answer.is_ok(),
-        }
-    };
+}
+
+/// Kills what is left of the child's processes. `None` unless it `has_ended` by itself.
+pub(crate) fn end_contained(child: &mut Child, has_ended: bool) -> io::Result<Option<ExitStatus>> {
+    let leader = Pid::from_child(child);
     // Killing fails only where nothing is left to kill.
     let _ = process::kill_process_group(leader, Signal::KILL);
     if !has_ended {
@@ -49,7 +62,7 @@ pub fn run_contained(
 }
 
 /// `timeout` and shells with job control put their children into groups of their own.
-fn members_of_session(leader: Pid) -> io::Result<impl Iterator<Item = Pid>> {
+pub(crate) fn members_of_session(leader: Pid) -> io::Result<impl Iterator<Item = Pid>> {
     let numbers =
         std::fs::read_dir("/proc")?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
     // SAFETY: the call only reads. Unlike rustix's, it can answer for the kernel's own threads.

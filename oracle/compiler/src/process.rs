@@ -1,38 +1,68 @@
-//! A worker process, seen from its supervisor.
+//! Worker processes, seen from their supervisor.
+//!
+//! Loading MLIR costs far more than a case. So one process does that and nothing else, and forks each worker.
 
 use std::fs::File;
-use std::io::{self, BufReader, ErrorKind, Read, Seek};
-use std::os::fd::OwnedFd;
+use std::io::{self, BufReader, ErrorKind, IoSlice, Read, Seek};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use crate::protocol::{self, Action, Diagnostic, Failure, Request, Response};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use rustix::process::{Pid, Signal};
+
+use crate::mappings::Mappings;
+use crate::protocol::{self, Diagnostic, Failure, Library, Request, Response};
 use crate::{Libdevice, WorkerCommand, child, death};
 
-pub struct Process {
+/// Loading a large library from a slow disk takes long.
+const TIME_TO_START: Duration = Duration::from_secs(300);
+
+/// The process that forks workers, one at a time.
+pub struct Parent {
     child: Child,
-    program: PathBuf,
-    /// The worker's standard input, in both directions.
-    socket: BufReader<UnixStream>,
-    /// Its standard output and error, for the present case.
+    /// Its standard input, in both directions.
+    control: UnixStream,
+    /// Its standard output and error, and its workers', for the present case.
     log: File,
-    /// The socket's timeout.
-    patience: Option<Duration>,
+    /// Whether the exit status of the last worker is still to be read.
+    owes_status: bool,
+}
+
+pub struct Process {
+    /// Its parent does not reap it until the next is forked, so no other process can get this number.
+    id: Pid,
+    socket: BufReader<UnixStream>,
+    /// The socket's.
+    timeout: Option<Duration>,
     pub is_covered: bool,
 }
 
-impl Process {
-    pub fn start(command: &WorkerCommand) -> Result<Self, Failure> {
-        Self::spawn(command).map_err(|error| {
+impl Parent {
+    pub fn start(command: &WorkerCommand, library: Option<&Library>) -> Result<Self, Failure> {
+        let broken = |error| {
             Failure::Broken(format!("cannot start the worker {}: {error}", command.program.display()))
-        })
+        };
+        let mut parent = Self::spawn(command).map_err(broken)?;
+        let loaded = protocol::send(&mut parent.control, &library)
+            .and_then(|()| protocol::receive::<Result<(), String>>(&mut parent.control));
+        match loaded {
+            Ok(loaded) => loaded.map(|()| parent).map_err(Failure::Broken),
+            Err(_) => {
+                let status = parent.child.kill().and_then(|()| parent.child.wait()).map_err(broken)?;
+                let failure =
+                    death::explain(status, &parent.read_log().map_err(broken)?, &Mappings::default());
+                Err(Failure::Broken(format!("a worker died as it started: {failure}")))
+            }
+        }
     }
 
-    fn spawn(WorkerCommand { program, arguments, libdevice, .. }: &WorkerCommand) -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
+    fn spawn(WorkerCommand { program, arguments, libdevice }: &WorkerCommand) -> io::Result<Self> {
+        let (control, theirs) = UnixStream::pair()?;
+        control.set_read_timeout(Some(TIME_TO_START))?;
         let log = tempfile::tempfile()?;
         let mut command = Command::new(program);
         command
@@ -48,57 +78,38 @@ impl Process {
         // No PTX comes twice, and the cache would count against the limit on files.
         command.env("CUDA_CACHE_DISABLE", "1");
         child::fix_addresses(&mut command);
-        let child = command.spawn()?;
-        Ok(Self {
-            child,
-            program: program.clone(),
-            socket: BufReader::new(socket),
-            log,
-            patience: None,
-            is_covered: false,
-        })
+        Ok(Self { child: command.spawn()?, control, log, owes_status: false })
     }
 
-    /// The outer error means that the worker is gone.
-    pub fn exchange(&mut self, request: &Request) -> Result<Response, Failure> {
-        match self.try_exchange(request) {
-            // Some steps complain on standard error, not in a diagnostic.
-            Ok(Err(Failure::Refused(diagnostic))) if diagnostic.message.is_empty() => {
-                let log = self.read_log().unwrap_or_default();
-                let message = log.lines().next().unwrap_or("it fails without a message").to_owned();
-                Ok(Err(Failure::Refused(Diagnostic { message, ..diagnostic })))
-            }
-            Ok(response) => Ok(response),
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                Err(Failure::Limit("a worker stopped answering".to_owned()))
-            }
-            Err(_) => Err(self
-                .post_mortem()
-                .unwrap_or_else(|error| Failure::Broken(format!("a worker is lost: {error}")))),
+    /// The last worker must have been dropped.
+    pub fn fork(&mut self) -> io::Result<Process> {
+        if self.owes_status {
+            self.await_status()?;
         }
+        self.clear_log()?;
+        let (socket, theirs) = UnixStream::pair()?;
+        let (descriptors, mut space) =
+            ([theirs.as_fd()], [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))]);
+        let mut rights = SendAncillaryBuffer::new(&mut space);
+        rights.push(SendAncillaryMessage::ScmRights(&descriptors));
+        rustix::net::sendmsg(&self.control, &[IoSlice::new(&[0])], &mut rights, SendFlags::NOSIGNAL)?;
+        let id = Pid::from_raw(protocol::receive(&mut self.control)?).ok_or(ErrorKind::InvalidData)?;
+        self.owes_status = true;
+        Ok(Process { id, socket: BufReader::new(socket), timeout: None, is_covered: false })
     }
 
-    fn try_exchange(&mut self, request: &Request) -> io::Result<Response> {
-        if matches!(request.action, Action::Load(..)) {
-            self.log.set_len(0)?;
-            self.log.rewind()?;
-        }
-        // The worker limits its own CPU time. This is for one that sleeps, and allows for a very busy machine.
-        let patience = Some(request.cpu_time * 8 + Duration::from_secs(10));
-        let socket = self.socket.get_mut();
-        if std::mem::replace(&mut self.patience, patience) != patience {
-            socket.set_read_timeout(patience)?;
-            socket.set_write_timeout(patience)?;
-        }
-        protocol::send(socket, request)?;
-        protocol::await_message(&mut self.socket, patience)
+    /// A worker has what its parent has, at the same addresses.
+    pub fn mappings(&self) -> Mappings {
+        Mappings::of(self.child.id())
     }
 
-    fn post_mortem(&mut self) -> io::Result<Failure> {
-        // A worker that is already exiting keeps its own status.
-        self.child.kill()?;
-        let status = self.child.wait()?;
-        Ok(death::explain(status, &self.read_log()?, &self.program))
+    fn await_status(&mut self) -> io::Result<ExitStatus> {
+        self.owes_status = false;
+        protocol::receive(&mut self.control).map(ExitStatus::from_raw)
+    }
+
+    fn clear_log(&mut self) -> io::Result<()> {
+        self.log.set_len(0).and_then(|()| self.log.rewind())
     }
 
     fn read_log(&mut self) -> io::Result<String> {
@@ -109,10 +120,62 @@ impl Process {
     }
 }
 
+impl Drop for Parent {
+    /// It reaps its last worker and exits. Neither call can fail in a way that leaves something to do.
+    fn drop(&mut self) {
+        let _ = self.control.shutdown(std::net::Shutdown::Both);
+        let _ = self.child.wait();
+    }
+}
+
+impl Process {
+    /// The outer error means that the worker is gone.
+    pub fn exchange(&mut self, request: &Request, parent: &mut Parent) -> Result<Response, Failure> {
+        let cleared = if request.action.begins_a_case() { parent.clear_log() } else { Ok(()) };
+        match cleared.and_then(|()| self.try_exchange(request)) {
+            // Some steps complain on standard error, not in a diagnostic.
+            Ok(Err(Failure::Refused(diagnostic))) if diagnostic.message.is_empty() => {
+                let log = parent.read_log().unwrap_or_default();
+                let message = log.lines().next().unwrap_or("it fails without a message").to_owned();
+                Ok(Err(Failure::Refused(Diagnostic { message, ..diagnostic })))
+            }
+            Ok(response) => Ok(response),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                Err(Failure::Limit("a worker stopped answering".to_owned()))
+            }
+            Err(_) => Err(self
+                .post_mortem(parent)
+                .unwrap_or_else(|error| Failure::Broken(format!("a worker is lost: {error}")))),
+        }
+    }
+
+    fn try_exchange(&mut self, request: &Request) -> io::Result<Response> {
+        // The worker limits its own CPU time. This is for one that sleeps, and allows for a very busy machine.
+        let timeout = Some(request.cpu_time * 8 + Duration::from_secs(10));
+        let socket = self.socket.get_mut();
+        if std::mem::replace(&mut self.timeout, timeout) != timeout {
+            socket.set_read_timeout(timeout)?;
+            socket.set_write_timeout(timeout)?;
+        }
+        protocol::send(socket, request)?;
+        protocol::await_message(&mut self.socket, timeout)
+    }
+
+    fn post_mortem(&mut self, parent: &mut Parent) -> io::Result<Failure> {
+        // A worker that is already exiting keeps its own status.
+        self.kill();
+        let status = parent.await_status()?;
+        Ok(death::explain(status, &parent.read_log()?, &parent.mappings()))
+    }
+
+    /// That fails only where nothing is left to kill.
+    fn kill(&self) {
+        let _ = rustix::process::kill_process(self.id, Signal::KILL);
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
-        // Neither can fail in a way that leaves something to do.
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
     }
 }

@@ -14,8 +14,28 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::code::Code;
-use crate::coverage::Invitation;
+use crate::coverage::Configuration;
 use crate::snapshot::Snapshot;
+
+/// A build of MLIR for a worker to load, in place of the linked one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Library {
+    pub path: PathBuf,
+    /// The functions to call, in order.
+    pub registrations: Vec<(Registration, String)>,
+    pub plugins: Vec<PathBuf>,
+}
+
+/// What a function of a library does, and so which type it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Registration {
+    /// Adds dialects to the registry that it is given.
+    Dialects,
+    /// Returns the handle of one.
+    Dialect,
+    /// Takes nothing.
+    Passes,
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Request {
@@ -33,14 +53,14 @@ pub enum Action {
     RunPassAndTakeSnapshot(String),
     Expand(String),
     Translate,
-    Compile(OptLevel),
-    /// Takes code that another compiler made.
-    Adopt(Code),
-    Execute(Vec<Schedule>, GpuSettings),
+    /// Takes the place of a translation.
+    LoadLlvmIr(String),
+    EmitCode(OptLevel),
+    Execute(Code, Vec<Schedule>, GpuSettings),
     OpenCuda,
     /// With the library of the runtime.
-    ExecuteOnStock(StockRun, PathBuf),
-    Cover(Invitation),
+    ExecuteOnStock(Code, StockRun, PathBuf),
+    Cover(Configuration),
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -53,6 +73,9 @@ pub struct Loading {
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Done,
+    /// This MLIR has no way to do that.
+    Lacking,
+    Code(Code),
     Text(String),
     Bytes(Vec<u8>),
     Snapshot(Snapshot),
@@ -140,8 +163,14 @@ pub struct Crash {
     pub cause: String,
     /// The last thing that the worker printed, such as a failed assertion.
     pub message: String,
-    /// Function names, innermost first. Frames of shared libraries and JIT code are left out.
+    /// Function names, innermost first. Frames of the system's libraries and of JIT code are left out.
     pub frames: Vec<String>,
+}
+
+impl Action {
+    pub fn begins_a_case(&self) -> bool {
+        matches!(self, Self::Load(..) | Self::LoadLlvmIr(_))
+    }
 }
 
 impl OpNames {
@@ -178,14 +207,14 @@ pub fn send(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()>
     stream.write_all(&frame)
 }
 
-/// Fails with [`io::ErrorKind::WouldBlock`] if nothing comes within `patience`.
+/// Fails with [`io::ErrorKind::WouldBlock`] if nothing comes within `timeout`.
 pub fn await_message<T: DeserializeOwned>(
     stream: &mut BufReader<UnixStream>,
-    patience: Option<Duration>,
+    timeout: Option<Duration>,
 ) -> io::Result<T> {
     // Asleep in `read`, this side would also be woken, for nothing, when the other takes its last message.
-    let patience = patience.map(Timespec::try_from).transpose().map_err(io::Error::other)?;
-    let wait = || poll(&mut [PollFd::new(stream.get_ref(), PollFlags::IN)], patience.as_ref());
+    let timeout = timeout.map(Timespec::try_from).transpose().map_err(io::Error::other)?;
+    let wait = || poll(&mut [PollFd::new(stream.get_ref(), PollFlags::IN)], timeout.as_ref());
     if rustix::io::retry_on_intr(wait)? == 0 {
         return Err(io::ErrorKind::WouldBlock.into());
     }

@@ -26,7 +26,7 @@ pub struct Shape {
 
 /// What the snapshots of one case have said.
 #[derive(Default)]
-pub struct Album {
+pub struct Decoder {
     names: Vec<Arc<str>>,
     attributes: Vec<Attribute>,
     last: Shape,
@@ -34,7 +34,7 @@ pub struct Album {
     unseen: Snapshot,
 }
 
-impl Album {
+impl Decoder {
     pub fn add(&mut self, snapshot: Snapshot) {
         self.unseen.new_names.extend(snapshot.new_names);
         self.unseen.new_attributes.extend(snapshot.new_attributes);
@@ -59,13 +59,13 @@ impl Album {
         let mut module = Module::default();
         let value = |&ty: &u32| Some(module.new_value(self.attributes.get(ty as usize)?.as_type()?.clone()));
         let values = self.last.value_types.iter().map(value).collect::<Option<_>>()?;
-        module.root = Reader { album: self, values, numbers: self.last.root.iter() }.op()?;
+        module.root = Reader { decoder: self, values, numbers: self.last.root.iter() }.op()?;
         Some(module)
     }
 }
 
 struct Reader<'a> {
-    album: &'a Album,
+    decoder: &'a Decoder,
     values: Vec<Value>,
     numbers: std::slice::Iter<'a, u32>,
 }
@@ -85,7 +85,7 @@ impl Reader<'_> {
     }
 
     fn name(&mut self) -> Option<Arc<str>> {
-        self.album.names.get(self.number()?).cloned()
+        self.decoder.names.get(self.number()?).cloned()
     }
 
     fn value(&mut self) -> Option<Value> {
@@ -99,7 +99,7 @@ impl Reader<'_> {
         op.results = self.list(Self::value)?;
         op.successors = self.list(Self::number)?;
         for _ in 0..self.number()? {
-            let entry = (self.name()?, self.album.attributes.get(self.number()?)?.clone());
+            let entry = (self.name()?, self.decoder.attributes.get(self.number()?)?.clone());
             if self.number()? == 0 { &mut op.properties } else { &mut op.attributes }.extend([entry]);
         }
         op.regions = self.list(|reader| Some(Region { blocks: reader.list(Self::block)? }))?;

@@ -1,4 +1,4 @@
-//! The worker's symbol table, which names the frames of a crash and the code that coverage watches.
+//! The symbol table of a program or a library, which names the frames of a crash and the code that coverage watches.
 
 use std::collections::HashMap;
 use std::ffi::CStr;
@@ -35,14 +35,34 @@ pub struct Table {
     displacement: u64,
 }
 
-/// The C++ functions that hold these offsets. A stripped program gives none.
-pub fn name_frames(program: &Path, offsets: impl Iterator<Item = u64>) -> Vec<String> {
+/// The C++ function at this offset in a file. A stripped file has names only for what it exports.
+pub fn name_frame((file, offset): (&Path, u64)) -> Option<String> {
     static TABLES: LazyLock<Mutex<HashMap<PathBuf, Option<Table>>>> = LazyLock::new(Mutex::default);
     let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
-    let Some(table) = tables.entry(program.to_owned()).or_insert_with(|| Table::read(program)) else {
-        return Vec::new();
+    tables.entry(file.to_owned()).or_insert_with(|| Table::read(file)).as_ref()?.name(offset)
+}
+
+/// The functions that a shared library exports under a name of C's. Any other file has none.
+pub fn exported_functions(library: &Path) -> Vec<String> {
+    let read = || {
+        let cache = ReadCache::new(File::open(library).ok()?);
+        let elf = ElfFile64::<Endianness, _>::parse(&cache).ok()?;
+        let (symbols, endian) = (elf.elf_dynamic_symbol_table(), elf.endian());
+        let names =
+            elf.elf_section_table().section(symbols.string_section()).ok()?.data(endian, &cache).ok()?;
+        let functions =
+            symbols.iter().filter(|it| it.st_type() == object::elf::STT_FUNC && !it.is_undefined(endian));
+        let names = functions
+            .filter_map(|it| names.get(it.st_name(endian) as usize..))
+            .filter(|it| !it.starts_with(b"_Z"));
+        Some(
+            names
+                .filter_map(|it| Some(CStr::from_bytes_until_nul(it).ok()?.to_str().ok()?.to_owned()))
+                .sorted()
+                .collect(),
+        )
     };
-    offsets.filter_map(|offset| table.name(offset)).collect()
+    read().unwrap_or_default()
 }
 
 pub fn has_table(program: &Path) -> bool {

@@ -2,14 +2,14 @@
 
 mod judge;
 
-use mlir_hunt_compiler::{Compiler, Failure, Form, OpNames};
+use mlir_hunt_compiler::{Driver, Failure, Form, OpNames, Understanding};
 use mlir_hunt_interpreter::supports;
 use mlir_hunt_ir::{Module, Region};
 
 use crate::expected::Expected;
 use crate::own_steps::run_pass;
 use crate::route::captures_views;
-use crate::toolchain::{expect_rest, load_for};
+use crate::subject::{announce, load_for};
 use crate::{Case, Error, Evidence, Finding, Kind, Pass, Verdict, excuse, own_pass};
 
 /// A case whose passes have all run. The compiler holds the result.
@@ -33,7 +33,7 @@ pub struct Lowered {
 }
 
 /// The inner error is a verdict that ends the case.
-pub fn lower(compiler: &mut Compiler, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
+pub fn lower(compiler: &mut Driver, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
     lower_against(compiler, case, || match case.program.symbol("main") {
         _ if case.is_round_trip() => Err(Verdict::Ok),
         Some(_) => Expected::of(case),
@@ -45,11 +45,11 @@ pub fn lower(compiler: &mut Compiler, case: &Case) -> Result<Result<Lowered, Ver
 }
 
 /// Like [`lower`], but interprets nothing.
-pub fn lower_only(compiler: &mut Compiler, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
+pub fn lower_only(compiler: &mut Driver, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
     lower_against(compiler, case, || Err(Verdict::Ok))
 }
 
-pub fn first_failure(compiler: &mut Compiler, program: &Module, passes: &[Pass]) -> Result<Verdict, Error> {
+pub fn first_failure(compiler: &mut Driver, program: &Module, passes: &[Pass]) -> Result<Verdict, Error> {
     load_for(compiler, program, passes)?;
     for (step, pass) in passes.iter().enumerate() {
         if let Err(failure) = run_pass(compiler, pass) {
@@ -61,7 +61,7 @@ pub fn first_failure(compiler: &mut Compiler, program: &Module, passes: &[Pass])
 
 /// `expected` is called only for a program that verifies.
 fn lower_against(
-    compiler: &mut Compiler,
+    compiler: &mut Driver,
     case: &Case,
     expected: impl FnOnce() -> Result<Expected, Verdict>,
 ) -> Result<Result<Lowered, Verdict>, Error> {
@@ -75,15 +75,22 @@ fn lower_against(
             return Ok(Err(Verdict::unsupported(format!("`{}` assumes that {requirement}", pass.name))));
         }
     }
-    let expected = match compiler.is_understood()? || case.program.symbol("main").is_none() {
-        true => expected(),
-        false => {
-            Err(Verdict::unsupported("only the toolchain can read the program, so the interpreter does not"))
+    let understanding =
+        case.program.symbol("main").map(|_| compiler.understanding(&case.program)).transpose()?;
+    let expected = match understanding {
+        Some(Understanding::Partial(what)) => {
+            Err(Verdict::unsupported(format!("the interpreter does not know {what}")))
         }
+        Some(Understanding::None(why)) => Err(Verdict::unsupported(format!(
+            "only the toolchain can read the program, so the interpreter does not: {why}"
+        ))),
+        _ => expected(),
     };
     let mut lowered = Lowered::before_any_pass(case, expected);
     for step in 0..case.pipeline.passes.len() {
-        expect_rest(compiler, &case.pipeline.passes, step)?;
+        if case.pipeline.passes[step].is_ours() {
+            announce(compiler, &case.pipeline.passes[step + 1..]);
+        }
         match lowered.run_pass(compiler, case, step)? {
             // It is judged again without our pass.
             Some(Verdict::Finding(finding)) if case.pipeline.own_step().is_some_and(|own| own < step) => {
@@ -124,7 +131,7 @@ impl Lowered {
     /// Runs one pass. `Some` is a verdict that ends the case.
     fn run_pass(
         &mut self,
-        compiler: &mut Compiler,
+        compiler: &mut Driver,
         case: &Case,
         step: usize,
     ) -> Result<Option<Verdict>, Error> {
@@ -176,19 +183,32 @@ impl Lowered {
         } else if !self.op_names.all.iter().all(|name| supports(name)) {
             self.lose_sight(case, step, "it has ops that the interpreter does not know");
             return Ok(None);
-        } else if !compiler.is_understood()? {
-            self.lose_sight(case, step, "it has a form that the linked MLIR does not know");
-            return Ok(None);
         }
-        match compiler.module_if_changed() {
-            Ok(changed) => Ok(self.interpret_output(changed, case, step)),
-            Err(failure) => failed(failure).map(Some),
-        }
+        let changed = match compiler.module_if_changed() {
+            Ok(changed) => changed,
+            Err(failure) => return failed(failure).map(Some),
+        };
+        let doubt = match changed.as_ref().map(|module| compiler.understanding(module)).transpose()? {
+            Some(Understanding::None(why)) => {
+                self.lose_sight(case, step, &format!("the reference cannot read it: {why}"));
+                return Ok(None);
+            }
+            Some(Understanding::Partial(what)) => Some(what),
+            _ => None,
+        };
+        // A property that the interpreter does not know may explain a difference. Where there is none, it did no harm.
+        Ok(match (self.interpret_output(changed, case, step), doubt) {
+            (Some(_), Some(what)) => {
+                self.lose_sight(case, step, &format!("the interpreter does not know {what}"));
+                None
+            }
+            (verdict, _) => verdict,
+        })
     }
 }
 
 /// Conversions pass over unreachable blocks, and later passes remove them.
-fn reachable_op_names(compiler: &mut Compiler) -> Result<OpNames, Error> {
+fn reachable_op_names(compiler: &mut Driver) -> Result<OpNames, Error> {
     let mut module = parse_output(&compiler.print(Form::Generic)?)?;
     module.root.walk_mut(&mut |op| op.regions.iter_mut().for_each(Region::remove_unreachable_blocks));
     Ok(OpNames::of(&module))

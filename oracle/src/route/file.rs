@@ -8,6 +8,7 @@ use mlir_hunt_ir::Position;
 use serde::Deserialize;
 
 use super::{Condition, Route, Stage, Twins};
+use crate::fit::DIALECTS;
 use crate::{Error, Pass, Pipeline, Reason};
 
 const POOLS: &str = include_str!("../../routes/pools.toml");
@@ -28,6 +29,8 @@ type Pools = BTreeMap<String, BTreeMap<String, u16>>;
 #[serde(deny_unknown_fields)]
 struct RouteFile {
     name: String,
+    #[serde(default)]
+    dialects: Vec<String>,
     #[serde(default)]
     features: Vec<String>,
     #[serde(default)]
@@ -87,10 +90,18 @@ impl FromStr for Route {
         let file: RouteFile = read_toml(text)?;
         let mut pools: Pools = read_toml(POOLS)?;
         pools.extend(file.pools);
+        let known = DIALECTS.map(|(name, _)| name);
+        if let Some(unknown) = file.dialects.iter().find(|name| !known.contains(&name.as_str())) {
+            return Err(Error::input(format!(
+                "programs have no dialect `{unknown}`, only {}",
+                known.join(", ")
+            )));
+        }
 
         let mut route = Self {
             name: file.name,
             text: text.to_owned(),
+            dialects: file.dialects,
             features: file.features,
             lacks: Vec::new(),
             limits: file.limits,

@@ -37,6 +37,8 @@ pub struct Route {
     name: String,
     /// The file that it was read from, so that a finding can carry it.
     text: String,
+    /// Those without which there is no point in it.
+    dialects: Vec<String>,
     features: Vec<String>,
     /// Those among them that the toolchain does not read.
     lacks: Vec<String>,
@@ -150,6 +152,10 @@ impl Route {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn needs_dialect(&self, dialect: &str) -> bool {
+        self.dialects.iter().any(|own| own == dialect)
     }
 
     pub fn memory_model(&self) -> MemoryModel {

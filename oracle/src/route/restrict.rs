@@ -21,9 +21,9 @@ impl Route {
         trials
     }
 
-    /// Without the passes and options that are not accepted. It ends before a required stage that has no pass left, and
-    /// the interpreter is then its only judge. `None` if nothing is left.
-    pub fn restricted(&self, accepts: impl Fn(&Pass) -> bool) -> Option<Self> {
+    /// Without the passes and options that are not accepted. If a required stage has no pass left, the interpreter is the
+    /// only judge, and the route ends where that stage's work is needed.
+    pub fn restricted(&self, accepts: impl Fn(&Pass) -> bool) -> Self {
         let mut route = Self { stages: Vec::new(), ..self.clone() };
         for stage in &self.stages {
             let choices = stage
@@ -31,11 +31,18 @@ impl Route {
                 .iter()
                 .filter_map(|(template, weight)| Some((restrict(template, &accepts)?, *weight)));
             let stage = Stage { choices: choices.collect(), ..stage.clone() };
-            if !stage.choices.is_empty() {
+            if !route.executes
+                && self.executes
+                && stage.choices.iter().any(|(pass, _)| needs_all_before_it(pass))
+            {
+                break;
+            } else if !stage.choices.is_empty() {
                 route.stages.push(stage);
             } else if stage.is_required() {
                 route.executes = false;
-                break;
+                if !stage.lowers.is_empty() {
+                    break;
+                }
             }
         }
         let templates = || route.stages.iter().flat_map(|stage| &stage.choices).map(|(template, _)| template);
@@ -43,13 +50,22 @@ impl Route {
             templates().any(|template| template.name == *name && accepts(&with_only(template, option)))
         };
         let twins = self.twins.iter().filter(|twins| twins.options.iter().all(is_known)).cloned().collect();
-        (!route.stages.is_empty()).then_some(Self { twins, ..route })
+        Self { twins, ..route }
+    }
+
+    pub fn has_passes(&self) -> bool {
+        !self.stages.is_empty()
     }
 
     /// Without the generator's features of these names.
     pub fn without_features(self, names: impl IntoIterator<Item = String>) -> Self {
         Self { lacks: names.into_iter().collect(), ..self }
     }
+}
+
+/// The last conversions, and our own steps.
+fn needs_all_before_it(pass: &Pass) -> bool {
+    pass.is_ours() || pass.name.ends_with("-to-llvm") || pass.name.ends_with("-to-nvvm")
 }
 
 /// Each as `key=value`, or empty where the option is left out.

@@ -35,7 +35,7 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(testers: Vec<Tester<'a>>, start: &Start) -> Self {
-        let can_interpret = start.rendering.syntax.is_some() && testers[0].settings.worker.opt_tool.is_none();
+        let can_interpret = start.rendering.syntax.is_some() && testers[0].settings.toolchain.is_none();
         let (watch, answers, hasher) = (testers[0].watch, Mutex::default(), RandomState::new());
         let mut judge = Self {
             rendering: start.rendering.clone(),

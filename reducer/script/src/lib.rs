@@ -7,11 +7,12 @@ mod start;
 mod tester;
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use mlir_hunt_ir::Module;
-use mlir_hunt_oracle::{Syntax, WorkerCommand};
+use mlir_hunt_oracle::{Syntax, Toolchain, WorkerCommand};
 use mlir_hunt_reducer::Progress;
 
 use crate::judge::Judge;
@@ -25,6 +26,8 @@ const FIRST_TIMEOUT: Duration = Duration::from_secs(600);
 pub struct Settings {
     pub script: Script,
     pub worker: WorkerCommand,
+    /// Reads, verifies and prints in place of the linked MLIR.
+    pub toolchain: Option<Arc<Toolchain>>,
     /// What to call the script's file. Its extension follows its contents.
     pub file_name: OsString,
     /// For one test. `None` goes by how long the first one takes.

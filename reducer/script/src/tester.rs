@@ -29,7 +29,7 @@ pub struct Tester<'a> {
 
 impl<'a> Tester<'a> {
     pub fn new(settings: &'a Settings, watch: &'a Watch<'a>, timeout: Duration) -> Result<Self, Error> {
-        let mut oracle = Oracle::new(settings.worker.clone());
+        let mut oracle = Oracle::new(settings.worker.clone()).with_toolchain(settings.toolchain.clone());
         oracle.allow_unknown_dialects();
         Ok(Self { settings, watch, oracle, timeout, folder: TempDir::with_prefix("mlir-hunt-")? })
     }

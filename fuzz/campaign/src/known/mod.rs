@@ -80,8 +80,9 @@ impl Known {
             return Self::read_list(path);
         }
         for folder in finding_folders(path)? {
-            let StoredFinding { record, reduced, .. } = StoredFinding::read(&folder)?;
-            let reproducer = Some((record.recipe(), reduced));
+            let stored = StoredFinding::read(&folder)?;
+            let (reproducer, record) =
+                (Some((stored.record.recipe(), stored.portable().to_owned())), stored.record);
             // A signature that a line cannot hold is known by its ID.
             let signature = Signature::parse(record.signature.trim_end()).filter(|it| {
                 it.id() == record.id && !it.text.contains(['\n', '\r']) && !it.text.contains(list::REMARK)

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
 use mlir_hunt_oracle::{Case, Oracle, Source, Verdict};
 
 use super::{Known, Signature};
@@ -31,17 +30,10 @@ pub fn recheck(
     let mut rechecked = Rechecked::default();
     let reproducers =
         known.entries().filter_map(|(id, entry)| Some((id, &entry.signature, entry.reproducer.as_ref()?)));
-    for batch in
-        &reproducers.skip(job).step_by(jobs).take_while(|_| !is_interrupted()).chunks(oracle.batch_size())
+    for (id, signature, (recipe, program)) in
+        reproducers.skip(job).step_by(jobs).take_while(|_| !is_interrupted())
     {
-        let cases = batch.filter_map(|(id, signature, (recipe, program))| {
-            let case = recipe.case(oracle.quickest(), &Source::whole(program.as_bytes()), "").ok()?;
-            Some((id, signature, case))
-        });
-        let cases = cases.collect_vec();
-        // Without foresight, it is only slower.
-        let _ = oracle.foresee(cases.iter().map(|(_, _, case)| case));
-        for (id, signature, case) in cases {
+        if let Ok(case) = recipe.case(oracle, &Source::whole(program.as_bytes()), "") {
             match (oracle.judge(&case), signature) {
                 (Ok(Verdict::Ok), _) if stays_fixed(oracle, &case) => _ = rechecked.fixed.insert(id.clone()),
                 (Ok(Verdict::Finding(finding)), Some(old))

@@ -9,7 +9,7 @@ use mlir_hunt_oracle::{Device, Evidence, Kind, Oracle, Source, StockResult};
 
 use super::Reproduction;
 use super::reproduction::{PERTURB, RUNTIME_LIBRARIES, quoted};
-use crate::store::{StoredFinding, at, unusable};
+use crate::store::{StoredFinding, at, program_file, read_text, unusable};
 use crate::{Error, describe};
 
 const CONFIGURATION: &str = r#"# Run with `lit .`, or with `lit . -Dtoolchain=DIR` for tools that are not on PATH.
@@ -52,7 +52,8 @@ struct Test {
 /// Writes `ID.mlir`, and into an empty folder a `lit.cfg.py` too. No file with other contents is replaced.
 pub fn export_test(oracle: &mut Oracle, finding: &Path, out: &Path) -> Result<PathBuf, Error> {
     let stored = StoredFinding::read(finding)?;
-    let case = stored.record.case(oracle.quickest(), &Source::whole(stored.reduced.as_bytes()), None)?;
+    let source = read_text(&program_file(finding, &stored.record, oracle))?;
+    let case = stored.record.case(oracle, &Source::whole(source.as_bytes()), None)?;
     let runnable = describe::runnable(oracle, &case)?;
     let test = Test::of(&Reproduction::new(&stored, &runnable, oracle));
     let mut entries =

@@ -18,6 +18,8 @@ pub struct Reproduction<'a> {
     pub runnable: &'a Case,
     /// `mlir-opt` or what stands for it, quoted.
     pub opt: String,
+    /// The name of its file, if the subject is a library.
+    pub library: Option<String>,
 }
 
 pub fn quoted(word: &str) -> String {
@@ -32,6 +34,9 @@ impl<'a> Reproduction<'a> {
             record: &stored.record,
             runnable,
             opt: words.iter().map(|word| quoted(word)).join(" "),
+            library: oracle
+                .toolchain()
+                .and_then(|it| Some(it.library()?.file_name()?.to_string_lossy().into_owned())),
         }
     }
 

@@ -7,6 +7,7 @@ use mlir_hunt_oracle::{Device, DeviceResult, Evidence, Kind, StockResult};
 
 use super::Reproduction;
 use super::markdown::{block, code};
+use super::reproduction::quoted;
 use crate::FindingRecord;
 use crate::store::DECORATED_FILE;
 
@@ -73,6 +74,25 @@ pub fn markdown(reproduction: &Reproduction) -> String {
         if record.opt_level.is_none() && !["", stored.program()].contains(&ir.trim_end()) {
             section(&format!("{when} {pass}"), &block("mlir", ir));
         }
+    }
+    if let Some(library) = &reproduction.library {
+        let how = "The commands are for the tools of the same build. Without them, in the finding's folder:";
+        let replay = block("sh", &format!("mlir-hunt replay . --toolchain {}", quoted(library)));
+        section(
+            "Library",
+            &format!("It was found in {}, through MLIR's C API. {how}\n\n{replay}", code(library)),
+        );
+    }
+    if !record.borrowed.is_empty() {
+        let parts: String =
+            record.borrowed.iter().map(|part| format!("- {}\n", part.description())).collect();
+        let reference = mlir_hunt_oracle::toolchain();
+        section(
+            "Not from this build",
+            &format!(
+                "The build lacks these, or gives no access to them. They came from {reference}:\n\n{parts}"
+            ),
+        );
     }
     text + &format!(
         "Found and reduced by a fuzzer, mlir-hunt {}, on {}.\n",

@@ -1,6 +1,5 @@
 //! What a reduction keeps, and which candidates it looks at.
 
-use itertools::Itertools;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{Module, Op};
 use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, Oracle, Syntax, Verdict};
@@ -9,11 +8,11 @@ use super::{FUEL, Milestone};
 
 /// What a test counts for if it ran until its time was up.
 const TESTS_PER_TIMEOUT: u64 = 15;
-/// A toolchain gets more time, and is tried in a batch and then alone.
-const TESTS_PER_TIMEOUT_OF_TOOLCHAIN: u64 = 100;
+/// A toolchain gets more time.
+const TESTS_PER_TIMEOUT_OF_TOOLCHAIN: u64 = 45;
 /// Reducing a hang is mostly waiting, so that waits less. The result is confirmed with all the time.
-const PATIENCE_WITH_HANGS: f64 = 0.15;
-const PATIENCE_TO_CONFIRM: f64 = 4.0;
+const TIMEOUT_FACTOR_WITH_HANGS: f64 = 0.15;
+const TIMEOUT_FACTOR_TO_CONFIRM: f64 = 4.0;
 /// The round trip of a longer program costs more than its test. Whole ops go first, and that seldom harms the form.
 const MAX_OPS_FOR_FORM: usize = 2000;
 
@@ -61,10 +60,10 @@ impl Wanted<'_> {
 impl Goal {
     /// What is next best if `candidate` shows the fault, and how many tests it counts for.
     pub fn test(self, oracle: &mut Oracle, candidate: Case, wanted: Wanted) -> (Option<Milestone>, u64) {
-        let patience = if has_timed_out(wanted.0) { PATIENCE_WITH_HANGS } else { 1.0 };
+        let timeout_factor = if has_timed_out(wanted.0) { TIMEOUT_FACTOR_WITH_HANGS } else { 1.0 };
         let verdict = match self {
-            Self::Failure => oracle.first_failure(&candidate, patience),
-            _ => oracle.judge_with_patience(&candidate, patience),
+            Self::Failure => oracle.first_failure(&candidate, timeout_factor),
+            _ => oracle.judge_with_timeout_factor(&candidate, timeout_factor),
         };
         // An invalid candidate is an error to the oracle, and here just not interesting.
         let found = verdict.ok().and_then(Verdict::into_finding);
@@ -78,24 +77,10 @@ impl Goal {
         (milestone, tests)
     }
 
-    /// [`Self::test`] for each that is given, up to the first that shows the fault.
-    pub fn test_until_found(
-        self,
-        oracle: &mut Oracle,
-        candidates: Vec<Option<Case>>,
-        wanted: Wanted,
-    ) -> Vec<(Option<Milestone>, u64)> {
-        // Without foresight, the tests are only slower.
-        let _ = oracle.foresee(candidates.iter().flatten());
-        let results =
-            candidates.into_iter().map(|case| case.map_or((None, 0), |case| self.test(oracle, case, wanted)));
-        results.take_while_inclusive(|(milestone, _)| milestone.is_none()).collect()
-    }
-
     pub fn confirm(self, oracle: &mut Oracle, case: &Case) -> Result<Verdict, Error> {
         oracle.restart();
         if self == Self::Failure {
-            oracle.first_failure(case, PATIENCE_TO_CONFIRM)
+            oracle.first_failure(case, TIMEOUT_FACTOR_TO_CONFIRM)
         } else {
             oracle.confirm(case)
         }

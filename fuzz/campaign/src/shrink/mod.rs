@@ -17,8 +17,6 @@ pub use self::request::reduce_case;
 
 /// In a campaign.
 const MAX_TESTS: u64 = 2500;
-/// Candidates for one process of a toolchain. Those after the first that is interesting are wasted.
-const BATCH_SIZE: usize = 12;
 /// Generated programs need far less.
 const FUEL: u64 = 1_000_000;
 
@@ -64,25 +62,26 @@ pub fn shrink(
     finding: Finding,
     is_interrupted: &dyn Fn() -> bool,
 ) -> Result<Reduced, Error> {
-    match shrink_on_linked(oracle, case, &finding, is_interrupted)? {
+    match shrink_on_reference(oracle, case, &finding, is_interrupted)? {
         Some(reduced) => Ok(reduced),
         None => shrink_here(oracle, case, finding, is_interrupted),
     }
 }
 
-/// A fault that the linked MLIR has too is reduced there, which is many times quicker than on a toolchain.
-fn shrink_on_linked(
+/// A fault that the reference has too is reduced there, if that is quicker.
+fn shrink_on_reference(
     oracle: &mut Oracle,
     case: &Case,
     finding: &Finding,
     is_interrupted: &dyn Fn() -> bool,
 ) -> Result<Option<Reduced>, Error> {
-    let Some(linked) = oracle.linked() else { return Ok(None) };
-    let there = linked.check(case).ok().and_then(Verdict::into_finding);
+    let is_slow = oracle.toolchain().is_some_and(|toolchain| toolchain.is_slow());
+    let Some(reference) = oracle.reference().filter(|_| is_slow) else { return Ok(None) };
+    let there = reference.check(case).ok().and_then(Verdict::into_finding);
     let Some(there) = there.filter(|there| (there.kind, &there.pass) == (finding.kind, &finding.pass)) else {
         return Ok(None);
     };
-    let reduced = shrink_here(linked, case, there, is_interrupted)?;
+    let reduced = shrink_here(reference, case, there, is_interrupted)?;
     let is_same = |here: &Finding| {
         here.still_shows(&finding.in_pass(&reduced.finding.pass)) || here.still_shows(&reduced.finding)
     };
@@ -191,10 +190,6 @@ impl<'a> Shrinker<'a> {
         &self.best.case
     }
 
-    fn is_batched(&self) -> bool {
-        matches!(&*self.oracles, [only] if only.batch_size() > 1)
-    }
-
     fn accepting<T>(&mut self, likeness: Likeness, work: impl FnOnce(&mut Self) -> T) -> T {
         let before = std::mem::replace(&mut self.likeness, likeness);
         let result = work(self);
@@ -257,7 +252,7 @@ impl<'a> Shrinker<'a> {
 
 impl Predicate for Shrinker<'_> {
     fn width(&self) -> usize {
-        if self.is_batched() { BATCH_SIZE } else { self.oracles.len() }
+        self.oracles.len()
     }
 
     fn are_interesting(&mut self, candidates: &[Module]) -> Vec<bool> {
@@ -272,21 +267,12 @@ impl Predicate for Shrinker<'_> {
                 execution: case.execution,
             })
         };
-        let results = if self.is_batched() {
-            let oracle = &mut self.oracles[0];
-            let cases = candidates
-                .iter()
-                .map(|it| admitted(oracle, it).filter(|_| gate.keeps_form(oracle, it)))
-                .collect();
-            goal.test_until_found(oracle, cases, wanted)
-        } else {
-            in_parallel(self.oracles, candidates, |oracle, program| {
-                let (milestone, tests) =
-                    admitted(oracle, program).map_or((None, 0), |case| goal.test(oracle, case, wanted));
-                // Few candidates get this far, so it is cheaper last.
-                (milestone.filter(|_| gate.keeps_form(oracle, program)), tests)
-            })
-        };
+        let results = in_parallel(self.oracles, candidates, |oracle, program| {
+            let (milestone, tests) =
+                admitted(oracle, program).map_or((None, 0), |case| goal.test(oracle, case, wanted));
+            // Few candidates get this far, so it is cheaper last.
+            (milestone.filter(|_| gate.keeps_form(oracle, program)), tests)
+        });
         self.tests += results.iter().map(|(_, tests)| tests).sum::<u64>();
         (self.notify)(self.tests, None);
         let answers = results.iter().map(|(milestone, _)| milestone.is_some()).collect();

@@ -6,6 +6,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mlir_hunt_oracle::Oracle;
+
 use super::disk::{
     Staging, at, entries, if_present, json, move_into_place, read_json, read_text, unusable, write_durably,
 };
@@ -14,7 +16,9 @@ use crate::{Error, FindingRecord};
 pub const FINDING_FILE: &str = "finding.json";
 pub const DECORATED_FILE: &str = "decorated.mlir";
 pub const REDUCED_FILE: &str = "reduced.mlir";
-const OTHER_FILES: [&str; 5] = ["original.mlir", "report.md", DECORATED_FILE, "before.mlir", "after.mlir"];
+const PORTABLE_FILE: &str = "portable.mlir";
+const OTHER_FILES: [&str; 6] =
+    ["original.mlir", "report.md", DECORATED_FILE, "before.mlir", "after.mlir", PORTABLE_FILE];
 const NEXT_FOLDER: &str = ".next";
 const EXAMPLES_FOLDER: &str = "examples";
 /// Besides the reduced case.
@@ -32,6 +36,8 @@ pub struct StoredFinding {
     /// What the blamed pass gets.
     pub before: String,
     pub after: String,
+    /// The reduced case in the linked MLIR's generic form, if that would misread the toolchain's syntax.
+    pub portable: String,
 }
 
 pub fn read_finding(folder: &Path) -> Result<FindingRecord, Error> {
@@ -43,6 +49,13 @@ pub fn read_finding(folder: &Path) -> Result<FindingRecord, Error> {
         return unusable(&path, "an `id` has only letters, digits and hyphens");
     }
     Ok(record)
+}
+
+/// The file with a finding's reduced case, in a syntax that is sure to be read rightly for `oracle`.
+pub fn program_file(folder: &Path, record: &FindingRecord, oracle: &Oracle) -> PathBuf {
+    let portable = Some(folder.join(PORTABLE_FILE))
+        .filter(|it| record.toolchain != oracle.compiler_name() && it.exists());
+    portable.unwrap_or_else(|| folder.join(REDUCED_FILE))
 }
 
 /// An empty file stands for one that the better case does not have.
@@ -64,7 +77,7 @@ impl StoredFinding {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let record = read_finding(folder)?;
         let optional = |path: PathBuf| if path.exists() { read_text(&path) } else { Ok(String::new()) };
-        let [original, report, decorated, before, after] =
+        let [original, report, decorated, before, after, portable] =
             OTHER_FILES.map(|name| optional(folder.join(name)));
         Ok(Self {
             record,
@@ -74,13 +87,15 @@ impl StoredFinding {
             decorated: decorated?,
             before: before?,
             after: after?,
+            portable: portable?,
         })
     }
 
     /// Makes the folder, or replaces its leading case.
     pub fn write(&self, folder: &Path, staging: &Staging) -> Result<(), Error> {
         let (staged, is_new, record) = (staging.new_folder()?, !folder.exists(), json(&self.record));
-        let others = [&self.original, &self.report, &self.decorated, &self.before, &self.after];
+        let others =
+            [&self.original, &self.report, &self.decorated, &self.before, &self.after, &self.portable];
         let files = [(FINDING_FILE, &record), (REDUCED_FILE, &self.reduced)]
             .into_iter()
             .chain(OTHER_FILES.into_iter().zip(others));
@@ -89,6 +104,11 @@ impl StoredFinding {
         }
         move_into_place(staged.path(), &if is_new { folder.to_owned() } else { folder.join(NEXT_FOLDER) })?;
         settle(folder)
+    }
+
+    /// The reduced case, for any compiler to read.
+    pub fn portable(&self) -> &str {
+        if self.portable.is_empty() { &self.reduced } else { &self.portable }
     }
 
     /// The reduced program without its reproducer block.

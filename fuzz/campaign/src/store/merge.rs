@@ -74,6 +74,7 @@ impl Store {
             self.write(file.strip_prefix(&source.folder).unwrap_or(file), at(file, fs::read(file))?)?;
         }
         self.change_campaign(|campaign| {
+            campaign.compiler = campaign.compiler.take().or_else(|| source.campaign.compiler.clone());
             for (name, theirs) in &source.campaign.parts {
                 if campaign.parts.get(name).is_none_or(|ours| ours.progress() < theirs.progress()) {
                     campaign.parts.insert(name.clone(), theirs.clone());

@@ -19,7 +19,7 @@ use mlir_hunt_oracle::{Case, with_reproducer};
 pub use self::contents::{Contents, finding_folders};
 use self::disk::{Reserve, Staging, entries, json, read_json};
 pub use self::disk::{at, read_text, unusable};
-pub use self::finding::{DECORATED_FILE, REDUCED_FILE, StoredFinding, read_finding};
+pub use self::finding::{DECORATED_FILE, REDUCED_FILE, StoredFinding, program_file, read_finding};
 use self::finding::{FINDING_FILE, add_example};
 pub use self::merge::{Merged, merge};
 pub use self::tally::Tally;

@@ -1,6 +1,6 @@
-//! Which blocks of the linked MLIR have run, though nothing instrumented it.
+//! Which blocks of MLIR have run, though nothing instrumented it.
 //!
-//! A copy of the program's code has a breakpoint at the start of each block. A [worker](crate::worker) maps the copy over
+//! A copy of the code has a breakpoint at the start of each block. A [worker](crate::worker) maps the copy over
 //! its own code. At a breakpoint it notes the place and puts the byte back, in the copy that all workers share. So each
 //! block traps once in a campaign, and a new worker has nothing to arm.
 
@@ -25,6 +25,7 @@ pub(crate) const BREAKPOINT: u8 = 0xCC;
 const PAGE: u64 = 4096;
 
 pub struct Coverage {
+    file: PathBuf,
     table: Table,
     image: File,
     /// The addresses that the image stands for.
@@ -37,10 +38,12 @@ pub struct Coverage {
 
 /// What a worker needs to take part.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Invitation {
+pub(crate) struct Configuration {
+    /// The program or the library that holds MLIR.
+    pub file: PathBuf,
     pub image: PathBuf,
     pub span: Range<u64>,
-    /// Where the span lies in the program's file.
+    /// Where the span lies in that file.
     pub file_offset: u64,
     /// Gets the address of each breakpoint that is hit.
     pub hits: PathBuf,
@@ -52,18 +55,18 @@ pub struct Probe {
     hits: File,
 }
 
-fn path_for_others(file: &File) -> PathBuf {
+pub(crate) fn path_for_others(file: &impl AsRawFd) -> PathBuf {
     format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd()).into()
 }
 
 impl Coverage {
-    /// `program` is the workers'.
-    pub fn of(program: &Path) -> io::Result<Self> {
+    /// `file` is the workers' program, or the library that they load.
+    pub fn of(file: &Path) -> io::Result<Self> {
         if !cfg!(target_arch = "x86_64") {
             return Err(io::Error::other("it works only on x86-64"));
         }
-        let stripped = || io::Error::other("the program has no symbols");
-        let table = Table::read(program).ok_or_else(stripped)?;
+        let stripped = || io::Error::other("MLIR's code has no symbols");
+        let table = Table::read(file).ok_or_else(stripped)?;
         let watched = table.functions_where(blocks::is_watched)?;
         let (first, last) = watched.first().zip(watched.last()).ok_or_else(stripped)?;
         let span = first.start / PAGE * PAGE..last.end.next_multiple_of(PAGE);
@@ -81,7 +84,7 @@ impl Coverage {
         let image = File::from(rustix::fs::memfd_create("mlir-hunt-code", rustix::fs::MemfdFlags::CLOEXEC)?);
         image.write_all_at(&code, 0)?;
         let is_reached = starts.iter().map(|_| AtomicBool::new(false)).collect();
-        Ok(Self { table, image, span, functions, starts, is_reached })
+        Ok(Self { file: file.to_owned(), table, image, span, functions, starts, is_reached })
     }
 
     pub fn probe(self: &Arc<Self>) -> io::Result<Probe> {
@@ -99,10 +102,16 @@ impl Coverage {
 }
 
 impl Probe {
-    pub(crate) fn invitation(&self) -> Invitation {
-        let Coverage { table, image, span, .. } = &*self.coverage;
+    pub(crate) fn configuration(&self) -> Configuration {
+        let Coverage { file, table, image, span, .. } = &*self.coverage;
         let (image, hits) = (path_for_others(image), path_for_others(&self.hits));
-        Invitation { image, span: span.clone(), file_offset: table.file_offset(span.start), hits }
+        Configuration {
+            file: file.clone(),
+            image,
+            span: span.clone(),
+            file_offset: table.file_offset(span.start),
+            hits,
+        }
     }
 
     /// The numbers of the blocks that were reached for the first time since the last call, even by a worker that died.

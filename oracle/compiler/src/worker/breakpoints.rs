@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 use std::{mem, ptr};
 
 use super::guard;
-use crate::coverage::{BREAKPOINT, Invitation};
+use crate::coverage::{BREAKPOINT, Configuration};
+use crate::mappings::Mappings;
 
 /// Three views of the same span of code.
 struct Watch {
@@ -22,10 +23,10 @@ struct Watch {
 
 static WATCH: OnceLock<Watch> = OnceLock::new();
 
-pub fn arm(Invitation { image, span, file_offset, hits }: &Invitation) -> io::Result<()> {
-    let (image, program) =
-        (File::options().read(true).write(true).open(image)?, File::open("/proc/self/exe")?);
-    let (start, length) = (guard::load_address() + span.start as usize, (span.end - span.start) as usize);
+pub fn arm(Configuration { file, image, span, file_offset, hits }: &Configuration) -> io::Result<()> {
+    let (image, program) = (File::options().read(true).write(true).open(image)?, File::open(file)?);
+    let load_address = Mappings::of(std::process::id()).start_of(file).ok_or(io::ErrorKind::NotFound)?;
+    let (start, length) = ((load_address + span.start) as usize, (span.end - span.start) as usize);
     let map = |at: usize, access, file: &File, offset: u64| {
         let flags = libc::MAP_SHARED | if at == 0 { 0 } else { libc::MAP_FIXED };
         // SAFETY: the one mapping that replaces another has the same code, but for breakpoints that `on_trap` takes.

@@ -23,15 +23,6 @@ const FATAL_SIGNALS: [c_int; 8] = [
     libc::SIGXFSZ,
 ];
 
-unsafe extern "C" {
-    /// Where the linker says that the program is loaded.
-    static __executable_start: u8;
-}
-
-pub fn load_address() -> usize {
-    (&raw const __executable_start).addr()
-}
-
 pub fn checked(status: c_int) -> io::Result<c_int> {
     if status < 0 { Err(io::Error::last_os_error()) } else { Ok(status) }
 }
@@ -113,7 +104,7 @@ pub extern "C" fn leave_note(signal: c_int) {
         if signal != libc::SIGPROF && signal != libc::SIGXFSZ {
             let count = libc::backtrace(frames.as_mut_ptr(), MAX_FRAMES as c_int);
             for frame in &frames[..count as usize] {
-                let _ = write!(note, " {}", frame.addr().wrapping_sub(load_address()));
+                let _ = write!(note, " {}", frame.addr());
             }
         }
         libc::write(libc::STDERR_FILENO, note.get_ref().as_ptr().cast(), note.position() as usize);

@@ -1,30 +1,33 @@
-//! The worker: answers requests on its standard input until that closes. It starts no thread, so that it can fork.
+//! The worker: answers requests on its socket until that closes. It starts no thread, so that it can fork.
 
+mod api;
 mod breakpoints;
-mod camera;
 mod codegen;
+mod encoder;
+mod forks;
 mod guard;
 mod jit;
+mod library;
 mod mlir;
 mod planted;
 mod stock;
+mod translation;
 
 use std::cell::LazyCell;
-use std::fs::File;
-use std::io::{self, BufReader, Seek};
+use std::io::{self, BufReader};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
 use mlir_hunt_runtime::{Execution, GpuSettings, Schedule};
 
-use self::camera::Camera;
 use self::codegen::Machines;
+use self::encoder::Encoder;
 use self::jit::Jit;
-use self::mlir::Mlir;
+use self::mlir::{Context, Mlir, Module};
 pub use self::planted::PlantedFault;
 pub use self::stock::stock_library;
 use crate::code::Code;
-use crate::protocol::{self, Action, Failure, OpNames, Reply, Request, Response};
+use crate::protocol::{self, Action, Failure, Library, OpNames, Reply, Request, Response};
 use crate::snapshot::Snapshot;
 
 /// A context never frees a type or an attribute, so one that is shared ends after this much source.
@@ -41,21 +44,20 @@ struct Worker {
 
 /// How far the present case has come.
 struct Case<'c> {
-    context: &'c melior::Context,
+    context: &'c Context,
     llvm: &'c LazyCell<inkwell::context::Context>,
-    module: Option<melior::ir::Module<'c>>,
-    camera: Camera,
+    module: Option<Module<'c>>,
+    encoder: Encoder,
     translation: Option<inkwell::module::Module<'c>>,
-    code: Option<Code>,
 }
 
 impl Case<'_> {
     fn take_snapshot(&mut self) -> Result<Snapshot, Failure> {
-        Ok(self.camera.take(prepared(self.module.as_ref())?))
+        Ok(self.encoder.take(prepared(self.module.as_ref())?))
     }
 }
 
-/// Serves a [`Compiler`](crate::Compiler). This takes over the process's signals and limits.
+/// Serves a [`Driver`](crate::Driver). This takes over the process's signals and limits.
 pub fn serve() -> io::Result<()> {
     serve_with_fault(None)
 }
@@ -64,12 +66,20 @@ pub fn serve() -> io::Result<()> {
 #[doc(hidden)]
 pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
     guard::install()?;
-    // What the program printed as it started, as libFuzzer does, would pass for the last words of a crash.
-    let mut log = File::from(io::stderr().as_fd().try_clone_to_owned()?);
-    let _ = log.set_len(0).and_then(|()| log.rewind());
-    let mut socket = BufReader::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
-    let mut worker =
-        Worker { mlir: Mlir::new(), machines: Machines::default(), checking: None, stock: None, fault };
+    let mut control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let library: Option<Library> = protocol::receive(&mut control)?;
+    let mlir = library.as_ref().map_or_else(|| Ok(Mlir::linked()), Mlir::of);
+    protocol::send(&mut control, &mlir.as_ref().map(drop))?;
+    if let Ok(mlir) = mlir
+        && let Some(socket) = forks::serve(control)?
+    {
+        let worker = Worker { mlir, machines: Machines::default(), checking: None, stock: None, fault };
+        serve_cases(worker, BufReader::new(socket))?;
+    }
+    guard::exit(0)
+}
+
+fn serve_cases(mut worker: Worker, mut socket: BufReader<UnixStream>) -> io::Result<()> {
     let mut request: Option<Request> = Some(protocol::await_message(&mut socket, None)?);
     while request.is_some() {
         let (context, mut loaded_bytes) = (worker.mlir.new_context(), 0);
@@ -85,7 +95,7 @@ pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
 }
 
 fn may_share_context(request: &Request) -> bool {
-    matches!(request.action, Action::Load(_, loading) if loading.may_share_context)
+    !matches!(request.action, Action::Load(_, loading) if !loading.may_share_context)
 }
 
 fn prepared<T>(what: Option<T>) -> Result<T, Failure> {
@@ -100,22 +110,16 @@ fn get_or_try<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T, Failure>
 }
 
 impl Worker {
-    /// Answers until another module is to be loaded, and returns that request.
+    /// Answers until another case begins, and returns that request.
     fn serve_case(
         &mut self,
-        context: &melior::Context,
+        context: &Context,
         mut request: Request,
         socket: &mut BufReader<UnixStream>,
     ) -> io::Result<Option<Request>> {
         let llvm: LazyCell<_> = LazyCell::new(codegen::quiet_context);
-        let mut case = Case {
-            context,
-            llvm: &llvm,
-            module: None,
-            camera: Camera::default(),
-            translation: None,
-            code: None,
-        };
+        let mut case =
+            Case { context, llvm: &llvm, module: None, encoder: Encoder::default(), translation: None };
         guard::limit_cpu_time(request.cpu_time);
         loop {
             protocol::send(socket.get_mut(), &self.answer(&mut case, &request))?;
@@ -124,7 +128,7 @@ impl Worker {
                 received => received?,
             };
             guard::limit_cpu_time(request.cpu_time);
-            if matches!(request.action, Action::Load(..)) {
+            if request.action.begins_a_case() {
                 return Ok(Some(request));
             }
         }
@@ -133,44 +137,46 @@ impl Worker {
     fn answer(&mut self, case: &mut Case, request: &Request) -> Response {
         match &request.action {
             Action::Load(source, loading) => {
-                case.context.set_allow_unregistered_dialects(loading.allows_unknown_dialects);
-                case.module = Some(mlir::parse(case.context, source)?);
+                case.context.allow_unknown_dialects(loading.allows_unknown_dialects);
+                case.module = Some(case.context.parse(source)?);
             }
             Action::WriteBytecode => {
-                return Ok(Reply::Bytes(mlir::bytecode(prepared(case.module.as_ref())?)));
+                return Ok(Reply::Bytes(prepared(case.module.as_ref())?.bytecode()));
             }
             Action::Print(form) => {
-                return Ok(Reply::Text(mlir::print(prepared(case.module.as_ref())?, *form)));
+                return Ok(Reply::Text(prepared(case.module.as_ref())?.print(*form)));
             }
             Action::TakeSnapshot => return case.take_snapshot().map(Reply::Snapshot),
             Action::RunPass(pipeline) => return self.run_pass(case, pipeline).map(Reply::OpNames),
             Action::RunPassAndTakeSnapshot(pipeline) => {
                 return Ok(Reply::OpNamesAndSnapshot(self.run_pass(case, pipeline)?, case.take_snapshot()?));
             }
-            Action::Expand(pipeline) => return mlir::expand(case.context, pipeline).map(Reply::Text),
+            Action::Expand(pipeline) => return case.context.expand(pipeline).map(Reply::Text),
+            Action::Translate if self.mlir.is_linked => {
+                let module = prepared(case.module.as_ref())?;
+                case.translation = Some(translation::translate(case.context, module, case.llvm)?)
+            }
             Action::Translate => {
-                case.translation =
-                    Some(mlir::translate(case.context, prepared(case.module.as_ref())?, case.llvm)?)
+                let text = translation::translate_to_text(case.context, prepared(case.module.as_ref())?);
+                return text.map_or(Ok(Reply::Lacking), |text| text.map(Reply::Text));
             }
-            Action::Compile(level) => {
-                case.code = Some(self.machines.compile(&prepared(case.translation.take())?, *level)?)
+            Action::LoadLlvmIr(text) => case.translation = Some(translation::parse(text, case.llvm)?),
+            Action::EmitCode(level) => {
+                return self.machines.compile(&prepared(case.translation.take())?, *level).map(Reply::Code);
             }
-            Action::Adopt(code) => case.code = Some(code.clone()),
-            Action::Execute(schedules, gpu) => {
-                return self.execute(prepared(case.code.as_ref())?, schedules, *gpu).map(Reply::Executions);
+            Action::Execute(code, schedules, gpu) => {
+                return self.execute(code, schedules, *gpu).map(Reply::Executions);
             }
-            Action::Cover(invitation) => breakpoints::arm(invitation)
+            Action::Cover(configuration) => breakpoints::arm(configuration)
                 .map_err(|error| Failure::Broken(format!("cannot map the breakpoints: {error}")))?,
             Action::OpenCuda => {
                 return guard::without_memory_limit(mlir_hunt_runtime::open_cuda)
                     .map(|name| Reply::Text(name.to_owned()))
                     .map_err(Failure::Broken);
             }
-            Action::ExecuteOnStock(how, library) => {
+            Action::ExecuteOnStock(code, how, library) => {
                 let runtime = get_or_try(&mut self.stock, || stock::Runtime::load(library))?;
-                return runtime
-                    .execute(prepared(case.code.as_ref())?, *how, request.cpu_time)
-                    .map(Reply::Execution);
+                return runtime.execute(code, *how, request.cpu_time).map(Reply::Execution);
             }
         }
         Ok(Reply::Done)
@@ -178,7 +184,7 @@ impl Worker {
 
     fn run_pass(&self, case: &mut Case, pipeline: &str) -> Result<OpNames, Failure> {
         let module = prepared(case.module.as_mut())?;
-        let names = mlir::run_pass(case.context, module, pipeline)?;
+        let names = case.context.run_pass(module, pipeline)?;
         Ok(self.fault.and_then(|fault| fault.spoil(case.context, module, pipeline)).unwrap_or(names))
     }
 
@@ -200,7 +206,7 @@ impl Worker {
             let main = linked.main;
             // SAFETY: the code stays linked during the run, and has nothing on its stack that Rust would drop.
             let execution = unsafe { mlir_hunt_runtime::run_with_gpu(schedule, gpu, move || main.call()) };
-            let is_last = crate::may_poison(gpu, &execution);
+            let is_last = crate::driver::may_poison(gpu, &execution);
             if outcomes.iter().all(|(_, seen)| *seen != execution) {
                 outcomes.push((schedule, execution));
             }

@@ -2,7 +2,7 @@
 
 use mlir_hunt_ir::Module;
 
-use super::mlir;
+use super::mlir::{self, Context};
 use crate::protocol::{Form, OpNames};
 
 #[doc(hidden)]
@@ -16,16 +16,16 @@ pub struct PlantedFault {
 impl PlantedFault {
     pub(super) fn spoil<'c>(
         self,
-        context: &'c melior::Context,
-        module: &mut melior::ir::Module<'c>,
+        context: &'c Context,
+        module: &mut mlir::Module<'c>,
         pipeline: &str,
     ) -> Option<OpNames> {
         pipeline.split(['(', ')', '{']).find(|&name| name == self.pass)?;
-        let mut output: Module = mlir::print(module, Form::Generic).parse().ok()?;
+        let mut output: Module = module.print(Form::Generic).parse().ok()?;
         let before = output.to_string();
         (self.change)(&mut output);
         let after = Some(output.to_string()).filter(|after| *after != before)?;
-        *module = mlir::parse(context, after.as_bytes()).ok()?;
+        *module = context.parse(after.as_bytes()).ok()?;
         Some(OpNames::of(&output))
     }
 }

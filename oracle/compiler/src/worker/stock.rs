@@ -1,10 +1,8 @@
 //! Runs code on MLIR's own async runtime. That serves one program in a process, so each run is a fork, and the
 //! worker itself only loads the library.
 
-use std::ffi::CString;
 use std::fs;
 use std::io::{self, ErrorKind, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -16,8 +14,10 @@ use mlir_hunt_runtime::{Ending, Execution};
 
 use super::guard::{self, checked};
 use super::jit::{Jit, Main};
+use super::library::Handle;
 use crate::code::Code;
 use crate::death;
+use crate::mappings::Mappings;
 use crate::protocol::{self, Failure, StockRun};
 
 const POLL: Duration = Duration::from_millis(4);
@@ -41,19 +41,9 @@ pub fn stock_library() -> PathBuf {
 impl Runtime {
     pub fn load(path: &Path) -> Result<Self, Failure> {
         let missing = || Failure::Unlinkable(format!("cannot load {}", path.display()));
-        let c_string = |bytes: &[u8]| CString::new(bytes).map_err(|_| missing());
-        // SAFETY: the library is MLIR's, and stays loaded.
-        let library =
-            unsafe { libc::dlopen(c_string(path.as_os_str().as_bytes())?.as_ptr(), libc::RTLD_NOW) };
-        let find = |name: &str| {
-            let name = c_string(name.as_bytes())?;
-            // SAFETY: the handle came from `dlopen`.
-            let address = (!library.is_null()).then(|| unsafe { libc::dlsym(library, name.as_ptr()) });
-            address
-                .filter(|address| !address.is_null())
-                .map(|address| address.cast_const().cast::<()>())
-                .ok_or_else(missing)
-        };
+        let library = Handle::open(path, libc::RTLD_NOW).map_err(|_| missing())?;
+        // SAFETY: only the address is taken.
+        let find = |name: &str| unsafe { library.function::<*const ()>(name) }.ok_or_else(missing);
         let mut symbols = vec![("abort", abort as *const ()), ("exit", exit as *const ())];
         for (name, _) in mlir_hunt_runtime::checking_symbols()
             .into_iter()
@@ -153,7 +143,7 @@ fn watch(child: libc::pid_t, mut socket: UnixStream) -> io::Result<Result<Execut
         Ok(Execution { output: String::new(), ending, fault: None, leak: None, subject: None })
     } else {
         protocol::receive(&mut &bytes[..])
-            .map_err(|_| death::explain(ExitStatus::from_raw(status), "", Path::new("")))
+            .map_err(|_| death::explain(ExitStatus::from_raw(status), "", &Mappings::default()))
     })
 }
 

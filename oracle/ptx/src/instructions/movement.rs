@@ -41,6 +41,8 @@ fn space(syntax: &mut Syntax) -> Space {
         ("shared::cta", Space::Shared),
         ("local", Space::Local),
         ("param", Space::Local),
+        ("param::entry", Space::Local),
+        ("param::func", Space::Local),
     ];
     syntax.choice(&spaces).unwrap_or(Space::Generic)
 }

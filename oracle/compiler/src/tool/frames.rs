@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::pattern;
-use crate::symbols::{name_frames, without_arguments};
+use crate::pattern;
+use crate::symbols::{name_frame, without_arguments};
 
 /// Where a frame's code is, and its name if the tool could tell.
 struct Frame<'t> {
@@ -62,7 +62,7 @@ fn below_the_handler(stack: Vec<Frame>) -> Vec<Frame> {
 impl Frame<'_> {
     fn function(&self) -> Option<String> {
         let file = Some(Path::new(self.file)).filter(|file| file.is_absolute());
-        let from_table = || name_frames(file?, self.offset.into_iter()).pop();
+        let from_table = || name_frame((file?, self.offset?));
         let is_sanitizers = |name: &String| name.starts_with("__") || name.starts_with("operator ");
         self.name.map(without_arguments).or_else(from_table).filter(|name| !is_sanitizers(name))
     }

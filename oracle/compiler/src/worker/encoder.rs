@@ -3,11 +3,11 @@
 use std::ffi::c_void;
 use std::iter::successors;
 
-use melior::ir::Module;
 use mlir_sys as sys;
 use rustc_hash::FxHashMap;
 
-use super::mlir::text_from;
+use super::api;
+use super::mlir::{Module, text_from, text_of};
 use crate::snapshot::Snapshot;
 
 /// Numbers things by their addresses, in the order in which they are met.
@@ -26,19 +26,19 @@ impl Numbering {
 
 /// For one case. Its context interns names, types and attributes, and frees none.
 #[derive(Default)]
-pub struct Camera {
+pub struct Encoder {
     names: Numbering,
     attributes: Numbering,
     values: Numbering,
     snapshot: Snapshot,
 }
 
-impl Camera {
+impl Encoder {
     /// The module must have been verified.
     pub fn take(&mut self, module: &Module) -> Snapshot {
         self.values.0.clear();
         // SAFETY: the module is alive, and so is all that it holds.
-        unsafe { self.op(module.as_operation().to_raw(), &Numbering::default()) };
+        unsafe { self.op(module.op(), &Numbering::default()) };
         std::mem::take(&mut self.snapshot)
     }
 
@@ -59,21 +59,25 @@ impl Camera {
     unsafe fn op(&mut self, op: sys::MlirOperation, siblings: &Numbering) {
         // SAFETY: the op is alive, and each position is below the count that MLIR gives.
         unsafe {
-            self.name(sys::mlirOperationGetName(op));
-            self.list(0..sys::mlirOperationGetNumOperands(op), |it, at| {
-                it.value(sys::mlirOperationGetOperand(op, at))
+            self.name(api::mlirOperationGetName(op));
+            self.list(0..api::mlirOperationGetNumOperands(op), |it, at| {
+                it.value(api::mlirOperationGetOperand(op, at))
             });
-            self.list(0..sys::mlirOperationGetNumResults(op), |it, at| {
-                it.value(sys::mlirOperationGetResult(op, at))
+            self.list(0..api::mlirOperationGetNumResults(op), |it, at| {
+                it.value(api::mlirOperationGetResult(op, at))
             });
-            self.list(0..sys::mlirOperationGetNumSuccessors(op), |it, at| {
-                it.write(siblings.0[&sys::mlirOperationGetSuccessor(op, at).ptr.cast_const()])
+            self.list(0..api::mlirOperationGetNumSuccessors(op), |it, at| {
+                it.write(siblings.0[&api::mlirOperationGetSuccessor(op, at).ptr.cast_const()])
             });
-            self.list(0..sys::mlirOperationGetNumAttributes(op), |it, at| {
-                it.named_attribute(op, sys::mlirOperationGetAttribute(op, at))
-            });
-            self.list(0..sys::mlirOperationGetNumRegions(op), |it, at| {
-                it.region(sys::mlirOperationGetRegion(op, at))
+            // Without these, the probe of the library finds its snapshots wanting, and text takes their place.
+            match (api::optional().mlirOperationGetNumAttributes, api::optional().mlirOperationGetAttribute) {
+                (Some(count), Some(get)) => {
+                    self.list(0..count(op), |it, at| it.named_attribute(op, get(op, at)))
+                }
+                _ => self.write(0),
+            }
+            self.list(0..api::mlirOperationGetNumRegions(op), |it, at| {
+                it.region(api::mlirOperationGetRegion(op, at))
             });
         }
     }
@@ -83,29 +87,23 @@ impl Camera {
         unsafe {
             let some_block = |block: sys::MlirBlock| (!block.ptr.is_null()).then_some(block);
             let some_op = |op: sys::MlirOperation| (!op.ptr.is_null()).then_some(op);
-            let first = some_block(sys::mlirRegionGetFirstBlock(region));
-            let blocks = successors(first, |&block| some_block(sys::mlirBlockGetNextInRegion(block)));
+            let first = some_block(api::mlirRegionGetFirstBlock(region));
+            let blocks = successors(first, |&block| some_block(api::mlirBlockGetNextInRegion(block)));
             let siblings = Numbering(blocks.clone().map(|block| block.ptr.cast_const()).zip(0..).collect());
             self.list(blocks, |it, block| {
-                it.list(0..sys::mlirBlockGetNumArguments(block), |it, at| {
-                    it.value(sys::mlirBlockGetArgument(block, at))
+                it.list(0..api::mlirBlockGetNumArguments(block), |it, at| {
+                    it.value(api::mlirBlockGetArgument(block, at))
                 });
-                let first = some_op(sys::mlirBlockGetFirstOperation(block));
-                let ops = successors(first, |&op| some_op(sys::mlirOperationGetNextInBlock(op)));
+                let first = some_op(api::mlirBlockGetFirstOperation(block));
+                let ops = successors(first, |&op| some_op(api::mlirOperationGetNextInBlock(op)));
                 it.list(ops, |it, op| it.op(op, &siblings));
             });
         }
     }
 
     unsafe fn name(&mut self, name: sys::MlirIdentifier) {
-        let number = self.names.of(name.ptr, || {
-            // SAFETY: the name is alive, and has so many bytes.
-            let bytes = unsafe {
-                let text = sys::mlirIdentifierStr(name);
-                std::slice::from_raw_parts(text.data.cast(), text.length)
-            };
-            self.snapshot.new_names.push(String::from_utf8_lossy(bytes).into_owned());
-        });
+        // SAFETY: the name is alive.
+        let number = self.names.of(name.ptr, || self.snapshot.new_names.push(unsafe { text_of(name) }));
         self.write(number);
     }
 
@@ -118,12 +116,12 @@ impl Camera {
         unsafe {
             self.name(name);
             let number = self.attributes.of(attribute.ptr, || {
-                let text = text_from(|callback, data| sys::mlirAttributePrint(attribute, callback, data));
+                let text = text_from(|callback, data| api::mlirAttributePrint(attribute, callback, data));
                 self.snapshot.new_attributes.push(text);
             });
             self.write(number);
             let discardable =
-                sys::mlirOperationGetDiscardableAttributeByName(op, sys::mlirIdentifierStr(name));
+                api::mlirOperationGetDiscardableAttributeByName(op, api::mlirIdentifierStr(name));
             self.write((!discardable.ptr.is_null()).into());
         }
     }
@@ -131,9 +129,9 @@ impl Camera {
     unsafe fn value(&mut self, value: sys::MlirValue) {
         // SAFETY: the value is alive.
         let number = self.values.of(value.ptr, || unsafe {
-            let ty = sys::mlirValueGetType(value);
+            let ty = api::mlirValueGetType(value);
             self.snapshot.shape.value_types.push(self.attributes.of(ty.ptr, || {
-                let text = text_from(|callback, data| sys::mlirTypePrint(ty, callback, data));
+                let text = text_from(|callback, data| api::mlirTypePrint(ty, callback, data));
                 self.snapshot.new_attributes.push(text);
             }));
         });

@@ -6,28 +6,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{frames, pattern};
-use crate::death::crash_signal_name;
+use super::frames;
+use crate::death::{crash_signal_name, fatal_message};
+use crate::pattern;
 use crate::protocol::{Crash, Diagnostic, Failure};
-
-/// What a tool says as it dies, without the lines and addresses that change from build to build.
-pub fn last_words(log: &str) -> Option<String> {
-    static FORMS: LazyLock<[(Regex, &str); 5]> = LazyLock::new(|| {
-        let forms = [
-            (r"Assertion .* failed", "$0"),
-            (r"(?m)^(.*)\n?UNREACHABLE executed at (?:.*/)?(.*):\d+", "UNREACHABLE in $2: $1"),
-            (r"LLVM ERROR: .*|UNREACHABLE executed", "$0"),
-            (r"runtime error: (.*?)(?: 0x.*)?\n", "UndefinedBehaviorSanitizer: $1"),
-            (r"(?:ERROR|WARNING): (\w+Sanitizer: (?:attempting )?[\w-]+)", "$1"),
-        ];
-        forms.map(|(form, words)| (pattern(form), words))
-    });
-    FORMS.iter().find_map(|(form, template)| {
-        let mut words = String::new();
-        form.captures(log)?.expand(template, &mut words);
-        Some(words.trim_end_matches([':', ' ']).to_owned())
-    })
-}
 
 /// `asked` is what LLVM asked its symbolizer.
 pub fn explain(status: ExitStatus, log: &str, asked: &str) -> Failure {
@@ -35,7 +17,7 @@ pub fn explain(status: ExitStatus, log: &str, asked: &str) -> Failure {
     // A wrapper reports its child's signal as a shell does, or as Python does: negated.
     let wrapped = status.code().filter(|&code| code > 128).map(|code| (code - 128).min(256 - code));
     let signal = status.signal().or(wrapped.filter(|&signal| signal > 1));
-    let explanation = last_words(log);
+    let explanation = fatal_message(log);
     let cause = match (signal, &explanation) {
         (Some(signal), _) => match crash_signal_name(signal) {
             Some(name) => name,
@@ -86,7 +68,7 @@ mod tests {
     }
 
     #[test]
-    fn last_words_lose_their_lines_and_addresses() {
+    fn a_fatal_message_loses_its_lines_and_addresses() {
         for (log, words) in [
             ("bad kind\nUNREACHABLE executed at /src/mlir/A.cpp:71!\n", "UNREACHABLE in A.cpp: bad kind"),
             ("UNREACHABLE executed at /src/mlir/A.cpp:71!\n", "UNREACHABLE in A.cpp"),
@@ -99,7 +81,7 @@ mod tests {
                 "UndefinedBehaviorSanitizer: load of misaligned address",
             ),
         ] {
-            assert_eq!(last_words(log).as_deref(), Some(words));
+            assert_eq!(fatal_message(log).as_deref(), Some(words));
         }
     }
 

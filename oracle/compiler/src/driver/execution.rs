@@ -1,0 +1,81 @@
+//! Runs compiled code, which is always done in the reference's worker.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use mlir_hunt_runtime::{Device, Ending, Execution, GpuSettings, Schedule};
+
+use super::Driver;
+use crate::code::Code;
+use crate::in_process::{InProcess, ask};
+use crate::interface::Compiler;
+use crate::protocol::{Action, Failure, Reply, StockRun};
+
+/// After a kernel's fault, CUDA refuses every call until the process ends.
+pub fn may_poison(gpu: GpuSettings, run: &Execution) -> bool {
+    gpu.device == Device::Cuda
+        && match &run.ending {
+            Ending::Returned(_) => false,
+            // An error that we do not know may be a lasting one. A module that is refused has not run.
+            Ending::Unsupported(why) => why.contains("CUDA_ERROR") && !why.starts_with("cuModuleLoad"),
+            _ => true,
+        }
+}
+
+impl Driver {
+    /// Runs the code on the checking runtime, once for each schedule. Returns each different outcome with the
+    /// first schedule that had it.
+    pub fn execute(
+        &mut self,
+        schedules: &[Schedule],
+        gpu: GpuSettings,
+        cpu_time: Duration,
+    ) -> Result<Vec<(Schedule, Execution)>, Failure> {
+        if gpu.device == Device::Cuda {
+            self.open_cuda()?;
+        }
+        let action = Action::Execute(self.code()?, schedules.to_vec(), gpu);
+        let runs = ask!(self.runner(cpu_time), action, Reply::Executions(runs) => runs)?;
+        if runs.iter().any(|(_, run)| may_poison(gpu, run)) {
+            self.reference.restart();
+        }
+        Ok(runs)
+    }
+
+    /// Runs the code once on MLIR's own async runtime and the C library's heap.
+    pub fn execute_on_stock(&mut self, how: StockRun, cpu_time: Duration) -> Result<Execution, Failure> {
+        let action = Action::ExecuteOnStock(self.code()?, how, self.async_runtime());
+        ask!(self.runner(cpu_time), action, Reply::Execution(run) => run)
+    }
+
+    /// MLIR's own async runtime: the subject's, or else the reference's.
+    pub fn async_runtime(&self) -> PathBuf {
+        self.toolchain
+            .as_ref()
+            .and_then(|it| it.async_runtime())
+            .map_or_else(crate::stock_library, PathBuf::from)
+    }
+
+    /// The name of the GPU. Without one, the failure is [`Failure::Broken`].
+    pub fn open_cuda(&mut self) -> Result<String, Failure> {
+        /// A driver that is not kept loaded takes long to start.
+        const CPU_TIME: Duration = Duration::from_secs(300);
+        let mut open = || ask!(self.runner(CPU_TIME), Action::OpenCuda, Reply::Text(name) => name);
+        open().map_err(|failure| Failure::Broken(format!("cannot use CUDA: {failure}")))
+    }
+
+    /// CUDA where it is present, and otherwise the simulator.
+    pub fn best_device(&mut self) -> Device {
+        let has_cuda = self.has_cuda.unwrap_or_else(|| self.open_cuda().is_ok());
+        if *self.has_cuda.insert(has_cuda) { Device::Cuda } else { Device::Sim }
+    }
+
+    fn code(&self) -> Result<Code, Failure> {
+        self.code.clone().ok_or_else(|| Failure::Broken("there is no code to run".to_owned()))
+    }
+
+    fn runner(&mut self, cpu_time: Duration) -> &mut InProcess {
+        self.reference.configure(cpu_time.mul_f64(self.timeout_factor), self.loading);
+        &mut self.reference
+    }
+}

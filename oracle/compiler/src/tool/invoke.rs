@@ -1,0 +1,210 @@
+//! Runs a toolchain's programs, within limits and with their crashes made easy to read.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::complaint;
+use super::fork_server::{ForkServer, Started};
+use crate::Libdevice;
+use crate::child::{fix_addresses, run_contained};
+use crate::protocol::Failure;
+
+/// With debug information, `llvm-symbolizer` takes seconds for each crash. This takes its place, and only passes on
+/// the file and the offset of each frame, for us to name.
+const SYMBOLIZER: &str = "#!/bin/sh\ncat >\"$0.frames\"\nexit 1\n";
+/// The user's own come after these, and win.
+const SANITIZER_OPTIONS: [(&str, &str); 2] = [
+    ("ASAN_OPTIONS", "symbolize=0:detect_leaks=0:verify_asan_link_order=0"),
+    ("UBSAN_OPTIONS", "symbolize=0:halt_on_error=1:print_stacktrace=1"),
+];
+/// More than the commands that a hunt uses in turn.
+const MAX_SERVERS: usize = 16;
+/// A compiler with many dialects takes long to start, and so does a wrapper in Python.
+const CPU_TIME_TO_START: Duration = Duration::from_secs(3);
+
+/// A command line. It reads its standard input.
+#[derive(Clone, PartialEq)]
+pub struct Invocation {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    /// Whether it runs in [`Invoker::folder`].
+    pub writes_files: bool,
+}
+
+pub struct Invoker {
+    /// The one that was used last comes last.
+    servers: Vec<(Invocation, ForkServer)>,
+    may_serve: bool,
+    /// Standard input, output and error, which all servers share.
+    streams: [File; 3],
+    folder: tempfile::TempDir,
+    /// For each run, without what it takes to start.
+    pub cpu_time: Duration,
+}
+
+pub struct Finished {
+    pub status: ExitStatus,
+    pub output: Vec<u8>,
+    pub log: String,
+    /// What the symbolizer was asked.
+    frames: String,
+}
+
+pub fn broken(error: io::Error) -> Failure {
+    Failure::Broken(format!("cannot use the folder for temporary files: {error}"))
+}
+
+impl Invoker {
+    pub fn new() -> Result<Self, Failure> {
+        // Each server takes three descriptors, and many jobs would pass the usual limit. It is no harm if that stays.
+        let descriptors = getrlimit(Resource::Nofile);
+        let _ = setrlimit(
+            Resource::Nofile,
+            Rlimit {
+                current: descriptors.maximum.min(Some(1 << 16)).max(descriptors.current),
+                ..descriptors
+            },
+        );
+        let new = || {
+            let streams = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+            let (servers, folder, cpu_time) = (Vec::new(), tempfile::tempdir()?, Duration::from_secs(30));
+            let invoker = Self { servers, may_serve: true, streams, folder, cpu_time };
+            let mut script =
+                File::options().create_new(true).write(true).mode(0o700).open(invoker.symbolizer())?;
+            script.write_all(SYMBOLIZER.as_bytes()).map(|()| invoker)
+        };
+        new().map_err(broken)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    fn symbolizer(&self) -> PathBuf {
+        self.folder().join("symbolizer")
+    }
+
+    /// `None` if no program has become a server.
+    pub fn files(&self) -> Option<Vec<PathBuf>> {
+        Some(self.servers.iter().flat_map(|(_, server)| server.files()).collect())
+            .filter(|_| !self.servers.is_empty())
+    }
+
+    /// Only running out of time is a failure here.
+    pub fn run(&mut self, invocation: &Invocation, input: &[u8]) -> Result<Finished, Failure> {
+        if self.servers.len() > MAX_SERVERS {
+            self.servers.remove(0);
+        }
+        let rewind = |mut file: &File| file.set_len(0).and_then(|()| file.rewind());
+        self.streams.iter().try_for_each(rewind).map_err(broken)?;
+        self.streams[0].write_all(input).and_then(|()| self.streams[0].rewind()).map_err(broken)?;
+        let status = self.execute(invocation).map_err(|error| match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::Limit("the tool was ended from outside".to_owned()),
+            _ => Failure::BadPipeline(format!("cannot run {}: {error}", invocation.program.display())),
+        })?;
+        let is_out_of_time = |status: &ExitStatus| {
+            let signals = [status.signal(), status.code().map(|code| code - 128)];
+            signals.into_iter().flatten().any(|signal| signal == libc::SIGXCPU || signal == libc::SIGPROF)
+        };
+        let finished = self.collect(status.filter(|status| !is_out_of_time(status)).ok_or(Failure::Hang)?)?;
+        let was_served = self.servers.last().is_some_and(|(served, _)| served == invocation);
+        if was_served && finished.status.success() && finished.output.is_empty() {
+            // A wrapper may print the result after the server's work is done.
+            self.may_serve = false;
+            self.servers.clear();
+            return self.run(invocation, input);
+        }
+        Ok(finished)
+    }
+
+    /// `None` if the time ran out.
+    fn execute(&mut self, invocation: &Invocation) -> io::Result<Option<ExitStatus>> {
+        // The clock is for a tool that sleeps, and allows for a very busy machine.
+        let timeout = 8 * (self.cpu_time + CPU_TIME_TO_START);
+        let mut server = match self.servers.iter().position(|(served, _)| served == invocation) {
+            Some(position) => self.servers.remove(position).1,
+            None if !self.may_serve => return run_contained(self.command(invocation)?, timeout, &|| false),
+            None => match ForkServer::start(self.command(invocation)?, &self.streams, timeout)? {
+                Started::Serving(server) => server,
+                Started::Ended(status) => return Ok(status),
+            },
+        };
+        let status = server.run(self.cpu_time, timeout)?;
+        self.servers.push((invocation.clone(), server));
+        Ok(status)
+    }
+
+    fn collect(&self, status: ExitStatus) -> Result<Finished, Failure> {
+        let [output, log] = [&self.streams[1], &self.streams[2]].map(|mut file| {
+            let mut bytes = Vec::new();
+            file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| bytes).map_err(broken)
+        });
+        let (log, mut frames) = (String::from_utf8_lossy(&log?).into_owned(), String::new());
+        if !status.success() {
+            // On a full disk a tool dies too, and cannot even say why.
+            tempfile::tempfile().and_then(|mut file| file.write_all(&[0; 1 << 16])).map_err(broken)?;
+            if log.contains("No space left on device") {
+                return Err(broken(io::ErrorKind::StorageFull.into()));
+            }
+            frames = take_file(&self.symbolizer().with_extension("frames")).unwrap_or_default();
+        }
+        Ok(Finished { status, output: output?, log, frames })
+    }
+
+    fn command(&self, Invocation { program, arguments, writes_files }: &Invocation) -> io::Result<Command> {
+        let (mut command, [input, output, log]) = (Command::new(program), &self.streams);
+        command
+            .args(arguments)
+            .stdin(input.try_clone()?)
+            .stdout(output.try_clone()?)
+            .stderr(log.try_clone()?);
+        if *writes_files {
+            command.current_dir(self.folder());
+        }
+        command.env("LLVM_SYMBOLIZER_PATH", self.symbolizer()).env_remove("LLVM_DISABLE_SYMBOLIZATION");
+        command.env("MALLOC_PERTURB_", "165");
+        for (variable, ours) in SANITIZER_OPTIONS {
+            command.env(variable, format!("{ours}:{}", env::var(variable).unwrap_or_default()));
+        }
+        Libdevice::offer(None, &mut command);
+        fix_addresses(&mut command);
+        let seconds = (self.cpu_time + CPU_TIME_TO_START).as_secs();
+        let limit = move || {
+            let maximum = getrlimit(Resource::Cpu).maximum;
+            Ok(setrlimit(
+                Resource::Cpu,
+                Rlimit { current: Some(seconds.min(maximum.unwrap_or(u64::MAX))), maximum },
+            )?)
+        };
+        // SAFETY: the closure makes system calls and allocates nothing.
+        unsafe { command.pre_exec(limit) };
+        Ok(command)
+    }
+}
+
+/// Reads a file and removes it.
+pub fn take_file(path: &Path) -> Option<String> {
+    let bytes = fs::read(path).ok()?;
+    fs::remove_file(path).ok().map(|()| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+impl Finished {
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.output).into_owned()
+    }
+
+    pub fn into_success(self) -> Result<Self, Failure> {
+        if self.status.success() && !self.output.is_empty() {
+            return Ok(self);
+        }
+        Err(complaint::explain(self.status, &self.log, &self.frames))
+    }
+}

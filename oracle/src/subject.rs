@@ -1,0 +1,135 @@
+//! The compiler under test, and what changes when that is not the reference: version drift is no finding, and neither is a
+//! fault of what the reference lends it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mlir_hunt_compiler::{Borrowed, Driver, Failure, Toolchain, Understanding};
+use mlir_hunt_ir::Module;
+
+use crate::blame::NVPTX;
+use crate::execution::{LLVM, STOCK_RUNTIME, TRANSLATION};
+use crate::pipeline::SERIALISATION;
+use crate::{Case, Error, Finding, Kind, Oracle, Pass, Verdict};
+
+/// What a finding may be blamed on, with the part of a compiler that does it.
+const STAGES: [(&str, Borrowed); 5] = [
+    (TRANSLATION, Borrowed::Translation),
+    (LLVM, Borrowed::CodeGeneration),
+    (SERIALISATION, Borrowed::Ptx),
+    (NVPTX, Borrowed::Ptx),
+    (STOCK_RUNTIME, Borrowed::AsyncRuntime),
+];
+
+/// One of our own steps loads the module anew, and announces those after it.
+pub fn announce(compiler: &mut Driver, passes: &[Pass]) {
+    compiler.expect(passes.iter().take_while(|pass| !pass.is_ours()).map(Pass::to_string));
+}
+
+/// Loads a program on which these passes are about to run.
+pub fn load_for(compiler: &mut Driver, program: &Module, passes: &[Pass]) -> Result<(), Failure> {
+    announce(compiler, passes);
+    compiler.load_module(program)
+}
+
+/// The linked MLIR, as findings record it.
+pub fn toolchain() -> String {
+    format!("MLIR {}", mlir_hunt_compiler::version())
+}
+
+impl Oracle {
+    /// Tests `toolchain`, or else the linked MLIR.
+    pub fn with_toolchain(self, toolchain: Option<Arc<Toolchain>>) -> Self {
+        Self { compiler: self.compiler.with_toolchain(toolchain), reference: None }
+    }
+
+    pub fn toolchain(&self) -> Option<&Arc<Toolchain>> {
+        self.compiler.toolchain()
+    }
+
+    /// The compiler under test, as findings record it.
+    pub fn compiler_name(&self) -> String {
+        self.toolchain().map_or_else(toolchain, |it| it.name())
+    }
+
+    /// MLIR's own async runtime: the subject's, or else the reference's.
+    pub fn async_runtime(&self) -> PathBuf {
+        self.compiler.async_runtime()
+    }
+
+    /// What the subject lacks, and gets from the reference.
+    pub fn borrowed(&self) -> Vec<Borrowed> {
+        Borrowed::ALL
+            .into_iter()
+            .filter(|&part| self.toolchain().is_some_and(|it| it.borrows(part)))
+            .collect()
+    }
+
+    /// An oracle for the reference, if that is not the subject.
+    pub fn reference(&mut self) -> Option<&mut Self> {
+        let worker = self.toolchain().map(|_| self.compiler.command().clone())?;
+        Some(self.reference.get_or_insert_with(|| Box::new(Self::new(worker))))
+    }
+
+    /// For questions that any version answers alike: the reference, unless dialects may be the subject's own.
+    pub fn quickest(&mut self) -> &mut Self {
+        if self.compiler.allows_unknown_dialects() || self.toolchain().is_none() {
+            return self;
+        }
+        let may_share = self.compiler.shares_contexts();
+        let reference = self.reference().expect("there is a toolchain");
+        reference.compiler.share_contexts(may_share);
+        reference
+    }
+
+    /// Whether the program means to the interpreter what it means to the subject.
+    pub fn understands(&mut self, program: &Module) -> bool {
+        self.compiler.understanding(program) == Ok(Understanding::Full)
+    }
+
+    /// Whether the pass is the user's own: the reference lacks it.
+    pub fn is_users_own(&mut self, pass: &Pass) -> bool {
+        let bare = [Pass { options: Vec::new(), ..pass.clone() }];
+        !pass.is_ours() && self.reference().is_some_and(|reference| !reference.knows(&bare))
+    }
+
+    fn has_other_version(&self) -> bool {
+        self.toolchain().is_some_and(|toolchain| !toolchain.is_of_linked_release())
+    }
+
+    /// Whether a complaint about the input is only that the subject lacks something that the reference has.
+    pub(crate) fn is_input_only_here(&mut self, case: &Case) -> bool {
+        self.reference().is_some_and(|reference| {
+            reference.verifies(&case.program) && reference.validate(&case.pipeline.passes).is_ok()
+        }) && self.has_other_version()
+    }
+
+    /// What a route promises that a pass lowers is known only of the reference. So another version's refusal counts only
+    /// if the reference refuses too, or does not have the pass.
+    pub(crate) fn excuse_drift(&mut self, case: &Case, finding: Finding) -> Result<Verdict, Error> {
+        let blamed = case.pipeline.passes.iter().find(|pass| pass.name == finding.pass);
+        if finding.kind != Kind::Rejected
+            || !self.has_other_version()
+            || blamed.is_some_and(|it| self.is_users_own(it))
+        {
+            return Ok(finding.into());
+        }
+        let is_shared = |there: Finding| (there.kind, &there.pass) == (finding.kind, &finding.pass);
+        match self.quickest().judge(case).ok().and_then(Verdict::into_finding).is_some_and(is_shared) {
+            true => Ok(finding.into()),
+            false => Err(Failure::Drift(finding.symptom()).into()),
+        }
+    }
+
+    /// The verdict on a finding whose blame is final.
+    pub(crate) fn unless_borrowed(&self, finding: Finding) -> Verdict {
+        let part = STAGES.iter().find(|(stage, _)| *stage == finding.pass).map(|&(_, part)| part);
+        match part.filter(|part| self.has_other_version() && self.borrowed().contains(part)) {
+            Some(part) => Verdict::unsupported(format!(
+                "the fault is in {}, which is the reference's",
+                part.description()
+            )),
+            None => finding.into(),
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Judges the passes that a user has written, and spends no time on upstream's.
+
+use crate::{Case, Error, Oracle, Verdict, lowering};
+
+impl Oracle {
+    /// A quick verdict on the first `count` passes of the case. The rest run only if the interpreter cannot judge what
+    /// those make, and then a fault counts only if it needs them.
+    pub fn judge_first_passes(&mut self, case: &Case, count: usize) -> Result<Verdict, Error> {
+        let mut first = Case { execution: None, ..case.clone() };
+        let rest = first.pipeline.passes.split_off(count.min(case.pipeline.passes.len()));
+        let mut unjudged_pass = None;
+        let verdict = self
+            .judge_with(&first, &mut |lowered: &lowering::Lowered| unjudged_pass = lowered.first_unjudged)?;
+        let (Verdict::Ok, Some(step)) = (&verdict, unjudged_pass) else { return Ok(verdict) };
+        if case.execution.is_none() {
+            let pass = &case.pipeline.passes[step].name;
+            return Ok(Verdict::unsupported(format!(
+                "the output of `{pass}` can be neither interpreted nor compiled"
+            )));
+        }
+        let verdict = self.judge(case)?;
+        let Verdict::Finding(finding) = &verdict else { return Ok(verdict) };
+        let mut without = case.clone();
+        without.pipeline.passes = rest;
+        Ok(match self.judge(&without)?.into_finding().filter(|upstream| upstream.kind == finding.kind) {
+            Some(upstream) => Verdict::unsupported(format!("a fault of `{}` is in the way", upstream.pass)),
+            None => verdict,
+        })
+    }
+}
