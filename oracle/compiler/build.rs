@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
-const FORK_SERVER: &str = "src/tool/preload.rs";
+const FORK_SERVER: &str = "src/tool/preload";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-env-changed=MLIR_SYS_220_PREFIX");
@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed={FORK_SERVER}");
     println!("cargo::rustc-check-cfg=cfg(preload)");
     let status = Command::new(env::var("RUSTC")?)
-        .args([FORK_SERVER, "--edition=2024", "--crate-type=cdylib", "--cfg=preload", "-O"])
+        .args([&format!("{FORK_SERVER}/mod.rs"), "--crate-name=preload", "--edition=2024", "--crate-type=cdylib", "--cfg=preload", "-O"])
         .args(["-Cpanic=abort", "-Cstrip=symbols", "-Clto", "--target", &env::var("TARGET")?, "-o"])
         .arg(PathBuf::from(env::var("OUT_DIR")?).join("preload.so"))
         .status()?;

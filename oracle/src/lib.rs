@@ -91,7 +91,11 @@ impl Oracle {
             {
                 self.restate(case, own, &finding)
             }
-            (Verdict::Finding(finding), _) => self.excuse_drift(case, *finding),
+            (Verdict::Finding(finding), _) => Ok(match self.excuse_drift(case, *finding)? {
+                // Nothing is left to narrow down.
+                Verdict::Finding(it) if it.step.is_none() || it.evidence == Evidence::Pass => self.unless_borrowed(*it),
+                verdict => verdict,
+            }),
             (verdict, _) => Ok(verdict),
         }
     }

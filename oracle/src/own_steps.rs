@@ -28,7 +28,7 @@ pub fn held_module(compiler: &mut Driver) -> Result<Module, Failure> {
 }
 
 fn decorate(compiler: &mut Driver, options: &[String]) -> Result<OpNames, Failure> {
-    let mut module = compiler.module(Form::Generic)?;
+    let mut module = compiler.module_to_edit()?;
     mlir_hunt_decorator::decorate(&mut module, options).map_err(Failure::BadPipeline)?;
     match compiler.load_module(&module) {
         Err(Failure::Refused(why)) => {

@@ -125,10 +125,10 @@ impl Oracle {
     pub(crate) fn unless_borrowed(&self, finding: Finding) -> Verdict {
         let part = STAGES.iter().find(|(stage, _)| *stage == finding.pass).map(|&(_, part)| part);
         match part.filter(|part| self.has_other_version() && self.borrowed().contains(part)) {
-            Some(part) => Verdict::unsupported(format!(
-                "the fault is in {}, which is the reference's",
-                part.description()
-            )),
+            Some(part) => {
+                let why = format!("it lacks {}, and the linked one shows a {} there", part.description(), finding.kind);
+                Verdict::unsupported(Failure::Drift(why).to_string())
+            }
             None => finding.into(),
         }
     }

@@ -100,10 +100,8 @@ fn took_part(part: Borrowed, record: &FindingRecord) -> bool {
 
 /// Whether the subject's `text` for a program is that program to the reference too.
 fn reference_reads_alike(oracle: &mut Oracle, text: &str, program: &Module) -> bool {
-    let read = oracle.quickest().read_bare(&Source::whole(text.as_bytes())).ok();
-    // Only modules that were parsed can be compared.
-    read.zip(program.to_string().parse::<Module>().ok())
-        .is_some_and(|(read, meant)| meant.first_difference(&read).is_none())
+    let [read, meant] = [text, &program.to_string()].map(|it| oracle.quickest().read_bare(&Source::whole(it.as_bytes())).ok());
+    read.zip(meant).is_some_and(|(read, meant)| meant.first_difference(&read).is_none())
 }
 
 /// A finding that the interpreter made has the passes only up to the one at fault. This adds the rest.

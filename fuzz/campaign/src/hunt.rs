@@ -244,11 +244,16 @@ impl<'a> Hunt<'a> {
     }
 
     fn investigate(&self, oracle: &mut Oracle, case: &Case, first_sight: &Finding) -> Result<Outcome, Error> {
-        let confirmed =
-            oracle.confirm(case)?.into_finding().filter(|confirmed| confirmed.kind == first_sight.kind);
-        let Some(confirmed) = confirmed else {
-            self.state().triage.note_unconfirmed(first_sight);
-            return Ok(if self.is_interrupted() { CUT_SHORT } else { "unconfirmed" }.into());
+        let confirmed = match oracle.confirm(case)? {
+            Verdict::Finding(confirmed) if confirmed.kind == first_sight.kind => *confirmed,
+            verdict => {
+                self.state().triage.note_unconfirmed(first_sight);
+                return Ok(match verdict.reason() {
+                    _ if self.is_interrupted() => CUT_SHORT.into(),
+                    Some(why) if verdict.is_drift() => Outcome { reason: Some(why.message.clone()), ..verdict.name().into() },
+                    _ => Outcome { reason: Some(format!("it did not show again: {}", first_sight.symptom())), .."unconfirmed".into() },
+                });
+            }
         };
         let reduced = shrink::shrink(oracle, case, confirmed, &|| self.is_interrupted())?;
         let Reduced { finding, case: smallest, tests, is_complete } = &reduced;

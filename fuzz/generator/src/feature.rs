@@ -169,6 +169,8 @@ pub enum Feature {
     ArithExactDivision,
     ScfUnsignedBounds,
     AsyncRelays,
+    /// A launch that has dependencies and returns no token.
+    UnloweredBlockingLaunches,
 }
 
 impl Feature {
@@ -189,6 +191,7 @@ impl Feature {
             | Self::GpuKernels
             | Self::GpuLibdevice
             | Self::UnloweredTokens
+            | Self::UnloweredBlockingLaunches
             | Self::OffloadNests
             | Self::AccCompute => 8,
             Self::AccDataRegions

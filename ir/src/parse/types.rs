@@ -14,6 +14,8 @@ impl Parser<'_> {
         let word = self.word();
         Ok(match word {
             "index" => Type::Index,
+            // Main has made it a builtin type.
+            "token" => Type::opaque(word),
             "vector" => Type::Vector(self.nested(Self::shaped)?.into()),
             "tensor" => Type::Tensor(self.nested(Self::shaped)?.into()),
             "memref" => Type::MemRef(self.nested(Self::shaped)?.into()),

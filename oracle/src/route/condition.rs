@@ -155,6 +155,8 @@ fn is_foreign(ty: &Type, has_gpu: bool) -> bool {
         }
         Type::Function(signature) => signature.inputs.iter().chain(&signature.results).any(is_foreign),
         Type::Opaque(_) if ty.is_of_dialect("gpu") => !has_gpu,
+        // Coroutines have it on main.
+        Type::Opaque(text) if &**text == "token" => false,
         Type::Opaque(text) => {
             !ty.is_of_dialect("llvm")
                 && !ty.is_of_dialect("acc")

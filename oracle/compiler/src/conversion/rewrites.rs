@@ -30,11 +30,9 @@ fn drop_device_types(op: &mut Op) -> Option<()> {
     const DEVICE_TYPES: [&str; 4] =
         ["asyncOperandsDeviceType", "waitOperandsDeviceType", "asyncOnly", "waitOnly"];
     let &[data, queues, waited] = op.attribute(SEGMENT_SIZES)?.as_integers()? else { return None };
-    DEVICE_TYPES
-        .iter()
-        .filter_map(|name| op.attribute(name))
-        .all(|it| *it == for_any_device())
-        .then_some(())?;
+    let is_empty = |types: &Attribute| types.as_array() == Some(&[]);
+    let mut device_types = DEVICE_TYPES.iter().filter_map(|name| op.attribute(name));
+    device_types.all(|types| is_empty(types) || *types == for_any_device()).then_some(())?;
     let flags = op.attribute("hasWaitDevnum").and_then(Attribute::as_array).unwrap_or_default();
     let device_number = flags.first().and_then(Attribute::as_integer).map_or(0, |flag| i64::from(flag != 0));
     for name in ["asyncOperandsDeviceType", "waitOperandsDeviceType", "waitOperandsSegments", "hasWaitDevnum"]
@@ -42,7 +40,9 @@ fn drop_device_types(op: &mut Op) -> Option<()> {
         op.properties.remove(name);
     }
     for name in ["asyncOnly", "waitOnly"] {
-        op.properties.get_mut(name).into_iter().for_each(|keyword| *keyword = Attribute::Unit);
+        if op.properties.remove(name).is_some_and(|types| !is_empty(&types)) {
+            op.properties.set(name, Attribute::Unit);
+        }
     }
     let sizes = vec![data, queues, device_number, waited - device_number];
     op.properties.set(SEGMENT_SIZES, Attribute::IntegerArray(sizes, 32));
@@ -86,7 +86,7 @@ mod tests {
             .unwrap();
         let (original, mut op) = (&module.body()[1], module.body()[1].clone());
         drop_device_types(&mut op).unwrap();
-        assert_eq!(op.properties.to_string(), "{asyncOnly, operandSegmentSizes = array<i32: 0, 0, 1, 1>}");
+        assert_eq!(op.properties.to_string(), "{operandSegmentSizes = array<i32: 0, 0, 1, 1>, asyncOnly}");
         add_device_types(&mut op).unwrap();
         assert_eq!(op.properties.iter().count(), original.properties.iter().count());
         assert!(original.properties.iter().all(|(name, value)| op.attribute(name) == Some(value)));

@@ -1,6 +1,6 @@
 //! The steps that the reference takes for a subject that lacks them.
 
-use mlir_hunt_ir::{Module, Op};
+use mlir_hunt_ir::{Module, Op, Retyping, Type};
 
 use super::Driver;
 use super::crossing::answer;
@@ -41,7 +41,9 @@ impl Driver {
 
     /// Has the reference load the subject's module.
     fn hand_to_reference(&mut self) -> Result<(), Failure> {
-        let module = self.module(Form::Located)?;
+        let mut module = parse_generic(&self.print(Form::Located)?)?;
+        Retyping::Element(Type::opaque("token"), Type::opaque("!llvm.token")).apply(&mut module);
+        let module = self.import(module)?;
         match self.understanding(&module)? {
             Understanding::Full => self.reference().load(module.to_string().as_bytes(), &[]),
             Understanding::Partial(what) => Err(Failure::Drift(format!("the reference lacks {what}"))),

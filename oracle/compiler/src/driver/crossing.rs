@@ -104,11 +104,9 @@ impl Driver {
     }
 
     /// `module` is the one that the subject holds. What the reference cannot follow stays as it is.
-    pub(super) fn import(&mut self, mut module: Module) -> Result<Module, Failure> {
-        let Some(toolchain) = self.toolchain.clone().filter(|_| self.converts()) else { return Ok(module) };
-        toolchain.conversion().to_reference(&mut module);
-        self.crossing.to_reference.spellings.apply(&mut module);
-        if self.crossing.to_reference.sound_forms.cover(&module) {
+    pub(super) fn import(&mut self, module: Module) -> Result<Module, Failure> {
+        let mut module = self.converted(module);
+        if !self.converts() || self.crossing.to_reference.sound_forms.cover(&module) {
             return Ok(module);
         }
         let mut spellings = std::mem::take(&mut self.crossing.to_reference.spellings);
@@ -122,8 +120,17 @@ impl Driver {
         Ok(self.import_custom(&module)?.unwrap_or(module))
     }
 
+    /// By what is known already.
+    pub(super) fn converted(&self, mut module: Module) -> Module {
+        if let Some(toolchain) = self.toolchain.as_ref().filter(|_| self.converts()) {
+            toolchain.conversion().to_reference(&mut module);
+            self.crossing.to_reference.spellings.apply(&mut module);
+        }
+        module
+    }
+
     /// Custom syntax leaves out a new property that has its default, and does not count groups of operands.
-    pub(super) fn import_custom(&mut self, converted: &Module) -> Result<Option<Module>, Failure> {
+    fn import_custom(&mut self, converted: &Module) -> Result<Option<Module>, Failure> {
         let Some(custom) = answer(self.print(Form::Custom))? else { return Ok(None) };
         let is_faithful = |read: &Module| {
             let outline =

@@ -173,6 +173,12 @@ impl Driver {
         self.import(module)
     }
 
+    /// The same, for one that will only be changed and loaded again. The reference need not be able to read it.
+    pub fn module_to_edit(&mut self) -> Result<Module, Failure> {
+        let module = parse_generic(&self.print(Form::Generic)?)?;
+        Ok(self.converted(module))
+    }
+
     /// The module, without locations, unless it is as it was when this was last asked.
     pub fn module_if_changed(&mut self) -> Result<Option<Module>, Failure> {
         self.subject()?.snapshot()?.map(|module| self.import(module)).transpose()

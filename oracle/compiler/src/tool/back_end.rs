@@ -20,7 +20,7 @@ fn run(invoker: &mut Invoker, program: &Path, options: &[&str], input: &[u8]) ->
 }
 
 pub fn translate(invoker: &mut Invoker, translator: &Path, module: &[u8]) -> Result<String, Failure> {
-    Ok(run(invoker, translator, &["--mlir-to-llvmir"], module)?.text())
+    Ok(run(invoker, translator, &["--mlir-to-llvmir", "--mlir-disable-threading"], module)?.text())
 }
 
 pub fn emit_code(

@@ -19,7 +19,7 @@ use crate::mappings::Mappings;
 
 const READY: i32 = 0;
 /// Not from the server, but from a thread of ours: the process that we started has exited.
-const EXITED: i32 = -1;
+const EXITED: i32 = i32::MIN;
 const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
 /// In memory, because the folder for temporary files may not allow code.
@@ -54,6 +54,8 @@ impl ForkServer {
             let pipes = [path_for_others(&their_requests), path_for_others(&their_answers)];
             let paths =
                 streams.iter().map(path_for_others).chain(pipes).map(|path| path.display().to_string());
+            // A block with a mapping of its own would change the process for good when it is freed.
+            command.env("MALLOC_MMAP_MAX_", "0");
             command.env("LD_PRELOAD", preloaded).env("MLIR_HUNT_FORK_SERVER", { paths }.join(" "));
         }
         let child = child::spawn_contained(command)?;
@@ -66,11 +68,12 @@ impl ForkServer {
     }
 
     /// Has a copy do the job that the streams now hold. `None` if `timeout` ran out.
-    pub fn run(&mut self, cpu_time: Duration, timeout: Duration) -> io::Result<Option<ExitStatus>> {
+    pub fn run(&mut self, may_rewind: bool, cpu_time: Duration, timeout: Duration) -> io::Result<Option<ExitStatus>> {
         let milliseconds = u32::try_from(cpu_time.as_millis()).unwrap_or(u32::MAX).max(1);
-        self.requests.iter_mut().try_for_each(|pipe| pipe.write_all(&milliseconds.to_ne_bytes()))?;
+        let request = [milliseconds, may_rewind.into()].map(u32::to_ne_bytes);
+        self.requests.iter_mut().try_for_each(|pipe| pipe.write_all(request.as_flattened()))?;
         let is_gone = || io::Error::from(io::ErrorKind::BrokenPipe);
-        let copy = self.next_answer(timeout)?.filter(|&id| id > 0).ok_or_else(is_gone)?;
+        let copy = self.next_answer(timeout)?.and_then(i32::checked_neg).filter(|&id| id > 0).ok_or_else(is_gone)?;
         let status = self.next_answer(timeout)?;
         if status.is_none() {
             Pid::from_raw(copy).map(|copy| rustix::process::kill_process(copy, Signal::KILL)).transpose()?;
@@ -108,7 +111,8 @@ impl Drop for ForkServer {
     /// It may exit by itself, so that wrappers clean up.
     fn drop(&mut self) {
         if self.requests.take().is_some() {
-            let _ = self.next_answer(TIME_TO_EXIT).and_then(|_| self.end());
+            while self.next_answer(TIME_TO_EXIT).is_ok_and(|answer| answer.is_some()) {}
+            let _ = self.end();
         }
     }
 }

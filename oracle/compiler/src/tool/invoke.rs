@@ -1,5 +1,6 @@
 //! Runs a toolchain's programs, within limits and with their crashes made easy to read.
 
+use std::collections::HashMap;
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
@@ -42,12 +43,24 @@ pub struct Invocation {
 pub struct Invoker {
     /// The one that was used last comes last.
     servers: Vec<(Invocation, ForkServer)>,
-    may_serve: bool,
+    /// For each program, how far it can be hurried.
+    trust: HashMap<PathBuf, Trust>,
     /// Standard input, output and error, which all servers share.
     streams: [File; 3],
     folder: tempfile::TempDir,
     /// For each run, without what it takes to start.
     pub cpu_time: Duration,
+}
+
+/// A program is hurried only as far as that has been seen to change nothing.
+#[derive(Clone, Copy, PartialEq)]
+enum Trust {
+    /// It is forked, until there is a job to compare.
+    Untried,
+    Rewinds,
+    Forks,
+    /// A wrapper prints the result after the server's work is done.
+    StartsAnew,
 }
 
 pub struct Finished {
@@ -76,7 +89,7 @@ impl Invoker {
         let new = || {
             let streams = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
             let (servers, folder, cpu_time) = (Vec::new(), tempfile::tempdir()?, Duration::from_secs(30));
-            let invoker = Self { servers, may_serve: true, streams, folder, cpu_time };
+            let invoker = Self { servers, trust: HashMap::new(), streams, folder, cpu_time };
             let mut script =
                 File::options().create_new(true).write(true).mode(0o700).open(invoker.symbolizer())?;
             script.write_all(SYMBOLIZER.as_bytes()).map(|()| invoker)
@@ -100,13 +113,40 @@ impl Invoker {
 
     /// Only running out of time is a failure here.
     pub fn run(&mut self, invocation: &Invocation, input: &[u8]) -> Result<Finished, Failure> {
+        let is_repeat = self.serves(invocation);
+        let trust = self.trust.get(&invocation.program).copied().unwrap_or(Trust::Untried);
+        let finished = self.run_once(invocation, input, trust)?;
+        if trust != Trust::Untried || !finished.status.success() || !self.serves(invocation) {
+            return Ok(finished);
+        } else if finished.output.is_empty() {
+            self.settle(invocation, Trust::StartsAnew);
+            return self.run(invocation, input);
+        } else if is_repeat {
+            // The second job is the first after a rewind.
+            let is_same = |_| self.run_once(invocation, input, Trust::Rewinds).is_ok_and(|it| it.status.success() && it.output == finished.output);
+            let trust = if (0..2).all(is_same) { Trust::Rewinds } else { Trust::Forks };
+            self.settle(invocation, trust);
+        }
+        Ok(finished)
+    }
+
+    fn serves(&self, invocation: &Invocation) -> bool {
+        self.servers.iter().any(|(served, _)| served == invocation)
+    }
+
+    fn settle(&mut self, invocation: &Invocation, trust: Trust) {
+        self.trust.insert(invocation.program.clone(), trust);
+        self.servers.retain(|(served, _)| trust == Trust::Rewinds || served.program != invocation.program);
+    }
+
+    fn run_once(&mut self, invocation: &Invocation, input: &[u8], trust: Trust) -> Result<Finished, Failure> {
         if self.servers.len() > MAX_SERVERS {
             self.servers.remove(0);
         }
         let rewind = |mut file: &File| file.set_len(0).and_then(|()| file.rewind());
         self.streams.iter().try_for_each(rewind).map_err(broken)?;
         self.streams[0].write_all(input).and_then(|()| self.streams[0].rewind()).map_err(broken)?;
-        let status = self.execute(invocation).map_err(|error| match error.kind() {
+        let status = self.execute(invocation, trust).map_err(|error| match error.kind() {
             io::ErrorKind::BrokenPipe => Failure::Limit("the tool was ended from outside".to_owned()),
             _ => Failure::BadPipeline(format!("cannot run {}: {error}", invocation.program.display())),
         })?;
@@ -114,30 +154,22 @@ impl Invoker {
             let signals = [status.signal(), status.code().map(|code| code - 128)];
             signals.into_iter().flatten().any(|signal| signal == libc::SIGXCPU || signal == libc::SIGPROF)
         };
-        let finished = self.collect(status.filter(|status| !is_out_of_time(status)).ok_or(Failure::Hang)?)?;
-        let was_served = self.servers.last().is_some_and(|(served, _)| served == invocation);
-        if was_served && finished.status.success() && finished.output.is_empty() {
-            // A wrapper may print the result after the server's work is done.
-            self.may_serve = false;
-            self.servers.clear();
-            return self.run(invocation, input);
-        }
-        Ok(finished)
+        self.collect(status.filter(|status| !is_out_of_time(status)).ok_or(Failure::Hang)?)
     }
 
     /// `None` if the time ran out.
-    fn execute(&mut self, invocation: &Invocation) -> io::Result<Option<ExitStatus>> {
+    fn execute(&mut self, invocation: &Invocation, trust: Trust) -> io::Result<Option<ExitStatus>> {
         // The clock is for a tool that sleeps, and allows for a very busy machine.
         let timeout = 8 * (self.cpu_time + CPU_TIME_TO_START);
         let mut server = match self.servers.iter().position(|(served, _)| served == invocation) {
             Some(position) => self.servers.remove(position).1,
-            None if !self.may_serve => return run_contained(self.command(invocation)?, timeout, &|| false),
+            None if trust == Trust::StartsAnew => return run_contained(self.command(invocation)?, timeout, &|| false),
             None => match ForkServer::start(self.command(invocation)?, &self.streams, timeout)? {
                 Started::Serving(server) => server,
                 Started::Ended(status) => return Ok(status),
             },
         };
-        let status = server.run(self.cpu_time, timeout)?;
+        let status = server.run(trust == Trust::Rewinds, self.cpu_time, timeout)?;
         self.servers.push((invocation.clone(), server));
         Ok(status)
     }

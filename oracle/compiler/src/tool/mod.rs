@@ -77,7 +77,7 @@ impl Tool {
 
     /// Whether a trace says just what a plain run does.
     pub fn probe_tracing(&mut self) -> bool {
-        let (source, pass) = (b"module attributes {probe.attribute} {}", ["builtin.module()".to_owned()]);
+        let (source, pass) = (b"module attributes {probe.attribute} {}", ["snapshot-op-locations{filename=probe}".to_owned()]);
         let Trace { snapshots, failure } = self.opt.trace(&pass, source);
         let is_alike = |plain: String| snapshots.iter().all(|it| it.trim_end() == plain.trim_end());
         failure.is_none()

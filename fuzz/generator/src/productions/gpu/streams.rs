@@ -70,8 +70,13 @@ impl Stream {
         if g.has(Feature::TokenChains) && !is_free {
             self.token(g);
         }
-        let is_async = g.has(Feature::TokenChains) && !(is_free && g.one_in(4));
-        let op = make(&self.dependencies());
+        let mut is_async = g.has(Feature::TokenChains) && !(is_free && g.one_in(4));
+        let dependencies = self.dependencies();
+        let op = make(&dependencies);
+        if !is_async && !dependencies.is_empty() && op.name.starts_with("gpu.launch") {
+            is_async = !g.has(Feature::UnloweredBlockingLaunches);
+            g.used.extend((!is_async).then_some(Feature::UnloweredBlockingLaunches));
+        }
         self.emit(g, op, result, is_async)
     }
 
