@@ -18,7 +18,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed={FORK_SERVER}");
     println!("cargo::rustc-check-cfg=cfg(preload)");
     let status = Command::new(env::var("RUSTC")?)
-        .args([&format!("{FORK_SERVER}/mod.rs"), "--crate-name=preload", "--edition=2024", "--crate-type=cdylib", "--cfg=preload", "-O"])
+        .args([
+            &format!("{FORK_SERVER}/mod.rs"),
+            "--crate-name=preload",
+            "--edition=2024",
+            "--crate-type=cdylib",
+            "--cfg=preload",
+            "-O",
+        ])
         .args(["-Cpanic=abort", "-Cstrip=symbols", "-Clto", "--target", &env::var("TARGET")?, "-o"])
         .arg(PathBuf::from(env::var("OUT_DIR")?).join("preload.so"))
         .status()?;

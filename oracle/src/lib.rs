@@ -93,7 +93,9 @@ impl Oracle {
             }
             (Verdict::Finding(finding), _) => Ok(match self.excuse_drift(case, *finding)? {
                 // Nothing is left to narrow down.
-                Verdict::Finding(it) if it.step.is_none() || it.evidence == Evidence::Pass => self.unless_borrowed(*it),
+                Verdict::Finding(it) if it.step.is_none() || it.evidence == Evidence::Pass => {
+                    self.unless_borrowed(*it)
+                }
                 verdict => verdict,
             }),
             (verdict, _) => Ok(verdict),

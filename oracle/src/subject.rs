@@ -126,7 +126,11 @@ impl Oracle {
         let part = STAGES.iter().find(|(stage, _)| *stage == finding.pass).map(|&(_, part)| part);
         match part.filter(|part| self.has_other_version() && self.borrowed().contains(part)) {
             Some(part) => {
-                let why = format!("it lacks {}, and the linked one shows a {} there", part.description(), finding.kind);
+                let why = format!(
+                    "it lacks {}, and the linked one has a fault here ({})",
+                    part.description(),
+                    finding.kind
+                );
                 Verdict::unsupported(Failure::Drift(why).to_string())
             }
             None => finding.into(),

@@ -1,8 +1,25 @@
 //! Judges the passes that a user has written, and spends no time on upstream's.
 
+use mlir_hunt_compiler::Failure;
+
+use crate::own_steps::run_pass;
+use crate::subject::load_for;
 use crate::{Case, Error, Oracle, Verdict, lowering};
 
 impl Oracle {
+    /// Whether the first `count` passes succeed and leave the program as it is. That is far quicker to see than a verdict.
+    pub fn is_unchanged_by_first_passes(&mut self, case: &Case, count: usize) -> bool {
+        let (compiler, passes) =
+            (&mut self.compiler, &case.pipeline.passes[..count.min(case.pipeline.passes.len())]);
+        let mut changes = || -> Result<bool, Failure> {
+            load_for(compiler, &case.program, passes)?;
+            compiler.has_changed()?;
+            passes.iter().try_for_each(|pass| run_pass(compiler, pass).map(drop))?;
+            compiler.has_changed()
+        };
+        changes() == Ok(false)
+    }
+
     /// A quick verdict on the first `count` passes of the case. The rest run only if the interpreter cannot judge what
     /// those make, and then a fault counts only if it needs them.
     pub fn judge_first_passes(&mut self, case: &Case, count: usize) -> Result<Verdict, Error> {

@@ -76,7 +76,7 @@ fn show(display: &ProgressLine, event: Event) {
 
 fn summarise(
     settings: &Settings,
-    Summary { campaign, mut findings, cases, errors, blocks, known_hit, fixed, .. }: Summary,
+    Summary { campaign, mut findings, cases, changed, errors, blocks, known_hit, fixed, .. }: Summary,
     elapsed: Duration,
 ) -> Outcome {
     findings.sort_by(|a, b| (a.kind, &a.id).cmp(&(b.kind, &b.id)));
@@ -98,6 +98,12 @@ fn summarise(
         counted(cases, "case"),
         if verdicts.is_empty() { "none".to_owned() } else { verdicts.join(", ") }
     );
+    let has_tested_nothing = changed == Some(0) && cases > 0;
+    if has_tested_nothing {
+        text += "The passes changed no program, so this shows nothing about them. If they need ops of their own, give files with --seeds.\n";
+    } else if let Some(changed) = changed {
+        text += &format!("The passes changed {}.\n", counted(changed, "program"));
+    }
     if let Some(hit) = known_hit {
         text += &format!("Of the known findings, {hit} showed again and {} no longer show.\n", fixed.len());
     }
@@ -116,6 +122,8 @@ fn summarise(
     terminal::print(&text)?;
     Ok(if errors > 0 {
         Status::Internal
+    } else if findings.is_empty() && has_tested_nothing {
+        Status::NoJudgement
     } else if findings.is_empty() {
         Status::Fine
     } else {

@@ -100,7 +100,8 @@ fn took_part(part: Borrowed, record: &FindingRecord) -> bool {
 
 /// Whether the subject's `text` for a program is that program to the reference too.
 fn reference_reads_alike(oracle: &mut Oracle, text: &str, program: &Module) -> bool {
-    let [read, meant] = [text, &program.to_string()].map(|it| oracle.quickest().read_bare(&Source::whole(it.as_bytes())).ok());
+    let [read, meant] = [text, &program.to_string()]
+        .map(|it| oracle.quickest().read_bare(&Source::whole(it.as_bytes())).ok());
     read.zip(meant).is_some_and(|(read, meant)| meant.first_difference(&read).is_none())
 }
 

@@ -42,6 +42,8 @@ pub struct State {
     news: BTreeSet<String>,
     known_hit: BTreeSet<String>,
     finished: u64,
+    /// The cases whose program the user's own passes changed.
+    changed: u64,
     pub errors: u64,
 }
 
@@ -55,11 +57,14 @@ pub struct Job {
     tested_passes: Option<usize>,
 }
 
-/// What a case was the first to reach.
+/// What a case did that makes it worth mutating.
 #[derive(Default)]
 pub struct Gain {
+    /// Those that it was the first to reach.
     pub blocks: Vec<usize>,
     pub has_new_finding: bool,
+    /// Whether the user's own passes did anything to its program.
+    pub is_changed: bool,
 }
 
 fn internal(error: impl ToString) -> Error {
@@ -67,20 +72,23 @@ fn internal(error: impl ToString) -> Error {
 }
 
 impl Job {
-    /// With the blocks that were reached for the first time. A reduction starts a fresh worker, and so counts for none.
-    pub fn judge(&mut self, case: &Case) -> Result<(Verdict, Vec<usize>), Error> {
+    /// A reduction starts a fresh worker, and so counts for no blocks.
+    pub fn judge(&mut self, case: &Case) -> Result<(Verdict, Gain), Error> {
         self.probe.iter().try_for_each(|probe| self.oracle.cover(probe))?;
         let judge = |oracle: &mut Oracle| match self.tested_passes.filter(|_| !case.is_round_trip()) {
-            Some(count) => oracle.judge_first_passes(case, count),
-            None => oracle.judge(case),
+            Some(count) if oracle.is_unchanged_by_first_passes(case, count) => Ok((Verdict::Ok, false)),
+            Some(count) => oracle.judge_first_passes(case, count).map(|verdict| (verdict, true)),
+            None => oracle.judge(case).map(|verdict| (verdict, false)),
         };
-        let verdict = if self.shares_contexts {
+        let (verdict, is_changed) = if self.shares_contexts {
             self.oracle.with_shared_contexts(judge)
         } else {
             judge(&mut self.oracle)
         }?;
-        let blocks = self.probe.as_mut().map(Probe::take_new).transpose().map_err(internal)?;
-        Ok((verdict, blocks.unwrap_or_default()))
+        let blocks =
+            self.probe.as_mut().map(Probe::take_new).transpose().map_err(internal)?.unwrap_or_default();
+        let is_changed = is_changed && !verdict.is_drift();
+        Ok((verdict, Gain { blocks, is_changed, has_new_finding: false }))
     }
 }
 
@@ -113,8 +121,19 @@ impl<'a> Hunt<'a> {
         let coverage = coverage
             .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
         let (steering, twins, aliases, known_hit) = Default::default();
-        let state =
-            State { store, tally, steering, triage, twins, aliases, news, known_hit, finished: 0, errors: 0 };
+        let state = State {
+            store,
+            tally,
+            steering,
+            triage,
+            twins,
+            aliases,
+            news,
+            known_hit,
+            finished: 0,
+            changed: 0,
+            errors: 0,
+        };
         Ok(Self { settings, interrupted, notify, coverage, state: Mutex::new(state) })
     }
 
@@ -141,7 +160,7 @@ impl<'a> Hunt<'a> {
     }
 
     pub fn finish(&self, has_ended: bool) -> Result<Summary, Error> {
-        let State { store, tally, news, known_hit, finished, errors, .. } = &mut *self.state();
+        let State { store, tally, news, known_hit, finished, changed, errors, .. } = &mut *self.state();
         tally.part.has_ended = has_ended;
         tally.write(store)?;
         let coverage = self.coverage.as_deref().filter(|_| *finished > 0).map(CoverageRecord::of);
@@ -151,6 +170,7 @@ impl<'a> Hunt<'a> {
             campaign: contents.campaign.clone(),
             findings: news.iter().filter_map(|id| contents.findings.get(id)).cloned().collect(),
             cases: *finished,
+            changed: self.settings.tests_own_passes.then_some(*changed),
             errors: *errors,
             blocks: coverage.map(|record| record.reached),
             known_hit: (!contents.known.is_empty()).then_some(known_hit.len()),
@@ -174,10 +194,10 @@ impl<'a> Hunt<'a> {
     pub fn try_case(&self, job: &mut Job, position: u64, drawn: &Drawn) -> Result<Gain, Error> {
         // A case that trips a bug of ours must not end the night's hunt.
         let handled = panic::catch_unwind(AssertUnwindSafe(|| {
-            let (verdict, blocks) = job.judge(&drawn.case)?;
-            Ok((self.handle(&mut job.oracle, drawn, verdict)?, blocks))
+            let (verdict, gain) = job.judge(&drawn.case)?;
+            Ok((self.handle(&mut job.oracle, drawn, verdict)?, gain))
         }));
-        let (outcome, blocks) = match handled.unwrap_or_else(|_| Err(internal("mlir-hunt panicked"))) {
+        let (outcome, gain) = match handled.unwrap_or_else(|_| Err(internal("mlir-hunt panicked"))) {
             // A scheduler's signal reaches the workers too. The case is left for a later run.
             Err(Error::Oracle(_)) | Ok((Outcome { verdict: "limit" | CUT_SHORT, .. }, _))
                 if self.is_interrupted() =>
@@ -186,24 +206,25 @@ impl<'a> Hunt<'a> {
             }
             // Some passes can be used only on some programs.
             Err(Error::Oracle(OracleError::Input(_))) if drawn.origin.is_mutant() => {
-                ("unsupported".into(), Vec::new())
+                ("unsupported".into(), Gain::default())
             }
             Err(Error::Oracle(OracleError::Drift(why))) => {
-                (Outcome { reason: Some(why), .."unsupported".into() }, Vec::new())
+                (Outcome { reason: Some(why), .."unsupported".into() }, Gain::default())
             }
             Err(Error::Oracle(error)) => {
                 let (mut state, message) = (self.state(), error.to_string());
                 let name = format!("{}-{}", self.settings.seed, self.settings.shard.number_of(position));
                 state.errors += 1;
                 (self.notify)(Event::Error(&message, state.store.keep_error(&name, &drawn.case, &message)?));
-                ("error".into(), Vec::new())
+                ("error".into(), Gain::default())
             }
             handled => handled?,
         };
         let mut state = self.state();
-        let has_new_finding = state.count(position, outcome, blocks.len())?;
+        let has_new_finding = state.count(position, outcome, gain.blocks.len())?;
+        state.changed += u64::from(gain.is_changed);
         (self.notify)(Event::Progress { cases: state.finished, findings: state.news.len() });
-        Ok(Gain { blocks, has_new_finding })
+        Ok(Gain { has_new_finding, ..gain })
     }
 
     fn handle(
@@ -250,8 +271,13 @@ impl<'a> Hunt<'a> {
                 self.state().triage.note_unconfirmed(first_sight);
                 return Ok(match verdict.reason() {
                     _ if self.is_interrupted() => CUT_SHORT.into(),
-                    Some(why) if verdict.is_drift() => Outcome { reason: Some(why.message.clone()), ..verdict.name().into() },
-                    _ => Outcome { reason: Some(format!("it did not show again: {}", first_sight.symptom())), .."unconfirmed".into() },
+                    Some(why) if verdict.is_drift() => {
+                        Outcome { reason: Some(why.message.clone()), ..verdict.name().into() }
+                    }
+                    _ => Outcome {
+                        reason: Some(format!("it did not show again: {}", first_sight.symptom())),
+                        .."unconfirmed".into()
+                    },
                 });
             }
         };

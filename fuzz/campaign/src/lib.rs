@@ -121,6 +121,8 @@ pub struct Summary {
     /// The findings that this run hit, or all in the folder if it resumed. None of them is known.
     pub findings: Vec<FindingRecord>,
     pub cases: u64,
+    /// How many of them the user's own passes changed, if only those were tested.
+    pub changed: Option<u64>,
     pub errors: u64,
     /// The blocks of MLIR that this run reached.
     pub blocks: Option<usize>,

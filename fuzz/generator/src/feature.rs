@@ -171,6 +171,8 @@ pub enum Feature {
     AsyncRelays,
     /// A launch that has dependencies and returns no token.
     UnloweredBlockingLaunches,
+    MemrefForwarding,
+    AsyncConditionalAwaits,
 }
 
 impl Feature {
@@ -227,6 +229,7 @@ impl Feature {
             | Self::AsyncAwaitsInRegions
             | Self::AsyncRepeatedDependencies => 2,
             Self::AsyncAbort | Self::AsyncInParallelLoops | Self::AsyncPromises | Self::CfAssert => 2,
+            Self::MemrefForwarding | Self::AsyncConditionalAwaits => 2,
             Self::VectorTypes | Self::AsyncErrors | Self::CoreFloats => 3,
             _ => 4,
         };

@@ -81,6 +81,10 @@ pub fn genes_for_seed(seed: u64, count: usize) -> Vec<u8> {
     (0..count).flat_map(|_| gene()).collect()
 }
 
+pub fn first_genes(input: &[u8], count: usize) -> &[u8] {
+    &input[..input.split_inclusive(|&byte| byte >= END).take(count).map(<[u8]>::len).sum()]
+}
+
 /// Changes a few genes of `input`, but for its first `fixed`. Some of what comes in is from `other`.
 pub fn mutate_genes(input: &[u8], other: &[u8], fixed: usize, seed: u64) -> Vec<u8> {
     let split =

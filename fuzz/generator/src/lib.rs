@@ -20,7 +20,7 @@ use arbitrary::Unstructured;
 use mlir_hunt_ir::{Module, Type};
 
 pub use crate::feature::Feature;
-pub use crate::genes::{Gene, mutate_genes};
+pub use crate::genes::{Gene, first_genes, mutate_genes};
 
 /// The largest size that can be asked for.
 pub const MAX_OPS: usize = 100_000;

@@ -2,6 +2,7 @@
 
 use mlir_hunt_ir::{Attribute, Dim, Op, Shaped, Type, Value};
 
+use super::views;
 use crate::builder::{i64_attribute, is_float, width_of};
 use crate::ordering::{Mode, Root};
 use crate::{Feature, Generator};
@@ -212,6 +213,28 @@ pub fn store(g: &mut Generator) -> Option<()> {
 }
 
 /// Either alone with the buffer, and then its result counts, or one of many that commute.
+/// What store-to-load forwarding looks for, with a store in between that may well be to the same element.
+pub fn store_then_load(g: &mut Generator) -> Option<()> {
+    let buffer = g.buffer_for(Mode::Write, |_| true)?;
+    if g.has(Feature::MemrefViews) && g.one_in(2) {
+        let view = g.pick(&[views::cast, views::subview]);
+        view(g);
+    }
+    let other =
+        g.buffer_for(Mode::Write, |other| other.root == buffer.root).unwrap_or_else(|| buffer.clone());
+    let place = g.place_in(&buffer);
+    let has_same_indices = other.sizes == buffer.sizes && g.one_in(2);
+    let other_place =
+        if has_same_indices { [&[other.value], &place[1..]].concat() } else { g.place_in(&other) };
+    let values = [&buffer, &other].map(|it| g.value(&it.element));
+    for (value, place) in values.into_iter().zip([&place, &other_place]) {
+        g.effect("memref.store", &[&[value], &place[..]].concat());
+    }
+    g.record_access(buffer.root, Mode::Read);
+    let loaded = g.convert("memref.load", &place, &buffer.element);
+    g.define(loaded)
+}
+
 pub fn atomic(g: &mut Generator) -> Option<()> {
     /// addi, andi, maxs, maxu, mins, minu, ori, xori and muli; then assign.
     const INTEGER_KINDS: [i64; 10] = [1, 2, 6, 7, 10, 11, 14, 15, 13, 3];

@@ -184,6 +184,11 @@ impl Driver {
         self.subject()?.snapshot()?.map(|module| self.import(module)).transpose()
     }
 
+    /// Whether [`Self::module_if_changed`] would give one. This counts as asking it.
+    pub fn has_changed(&mut self) -> Result<bool, Failure> {
+        Ok(self.subject()?.snapshot()?.is_some())
+    }
+
     /// Whether the module means to the interpreter what it means to the subject.
     pub fn understanding(&mut self, module: &Module) -> Result<Understanding, Failure> {
         if self.toolchain.is_some() { self.check_on_reference(module) } else { Ok(Understanding::Full) }

@@ -68,12 +68,18 @@ impl ForkServer {
     }
 
     /// Has a copy do the job that the streams now hold. `None` if `timeout` ran out.
-    pub fn run(&mut self, may_rewind: bool, cpu_time: Duration, timeout: Duration) -> io::Result<Option<ExitStatus>> {
+    pub fn run(
+        &mut self,
+        may_rewind: bool,
+        cpu_time: Duration,
+        timeout: Duration,
+    ) -> io::Result<Option<ExitStatus>> {
         let milliseconds = u32::try_from(cpu_time.as_millis()).unwrap_or(u32::MAX).max(1);
         let request = [milliseconds, may_rewind.into()].map(u32::to_ne_bytes);
         self.requests.iter_mut().try_for_each(|pipe| pipe.write_all(request.as_flattened()))?;
         let is_gone = || io::Error::from(io::ErrorKind::BrokenPipe);
-        let copy = self.next_answer(timeout)?.and_then(i32::checked_neg).filter(|&id| id > 0).ok_or_else(is_gone)?;
+        let copy =
+            self.next_answer(timeout)?.and_then(i32::checked_neg).filter(|&id| id > 0).ok_or_else(is_gone)?;
         let status = self.next_answer(timeout)?;
         if status.is_none() {
             Pid::from_raw(copy).map(|copy| rustix::process::kill_process(copy, Signal::KILL)).transpose()?;

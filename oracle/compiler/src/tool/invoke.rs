@@ -123,7 +123,10 @@ impl Invoker {
             return self.run(invocation, input);
         } else if is_repeat {
             // The second job is the first after a rewind.
-            let is_same = |_| self.run_once(invocation, input, Trust::Rewinds).is_ok_and(|it| it.status.success() && it.output == finished.output);
+            let is_same = |_| {
+                self.run_once(invocation, input, Trust::Rewinds)
+                    .is_ok_and(|it| it.status.success() && it.output == finished.output)
+            };
             let trust = if (0..2).all(is_same) { Trust::Rewinds } else { Trust::Forks };
             self.settle(invocation, trust);
         }
@@ -163,7 +166,9 @@ impl Invoker {
         let timeout = 8 * (self.cpu_time + CPU_TIME_TO_START);
         let mut server = match self.servers.iter().position(|(served, _)| served == invocation) {
             Some(position) => self.servers.remove(position).1,
-            None if trust == Trust::StartsAnew => return run_contained(self.command(invocation)?, timeout, &|| false),
+            None if trust == Trust::StartsAnew => {
+                return run_contained(self.command(invocation)?, timeout, &|| false);
+            }
             None => match ForkServer::start(self.command(invocation)?, &self.streams, timeout)? {
                 Started::Serving(server) => server,
                 Started::Ended(status) => return Ok(status),

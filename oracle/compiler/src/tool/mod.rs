@@ -77,7 +77,8 @@ impl Tool {
 
     /// Whether a trace says just what a plain run does.
     pub fn probe_tracing(&mut self) -> bool {
-        let (source, pass) = (b"module attributes {probe.attribute} {}", ["snapshot-op-locations{filename=probe}".to_owned()]);
+        let (source, pass) =
+            (b"module attributes {probe.attribute} {}", ["snapshot-op-locations{filename=probe}".to_owned()]);
         let Trace { snapshots, failure } = self.opt.trace(&pass, source);
         let is_alike = |plain: String| snapshots.iter().all(|it| it.trim_end() == plain.trim_end());
         failure.is_none()
@@ -152,7 +153,12 @@ impl Compiler for Tool {
     }
 
     fn load(&mut self, source: &[u8], passes_ahead: &[String]) -> Result<(), Failure> {
-        (self.source, self.step, self.parsed) = (source.to_vec(), 0, None);
+        (self.step, self.parsed) = (0, None);
+        let is_repeat = self.source == source && self.passes == passes_ahead && !passes_ahead.is_empty();
+        if is_repeat && self.loading.may_share_context && self.trace.snapshots.len() > self.passes.len() {
+            return Ok(());
+        }
+        self.source = source.to_vec();
         self.passes = if self.traces() { passes_ahead.to_vec() } else { Vec::new() };
         self.trace = match self.passes.is_empty() {
             true => Trace { snapshots: Vec::new(), failure: None },

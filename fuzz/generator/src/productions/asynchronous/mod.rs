@@ -185,6 +185,17 @@ pub fn await_any(g: &mut Generator) -> Option<()> {
     Some(())
 }
 
+/// An await that looks as if an earlier one had made it redundant, though that one may not run.
+pub fn await_in_branch_first(g: &mut Generator) -> Option<()> {
+    (g.context.waiting == Waiting::Blocks).then_some(())?;
+    let handle =
+        g.take_handles(1, Feature::CoreRepeatedOperands, |it| !it.is_fallible && !it.has_payload()).pop()?;
+    let condition = g.condition();
+    g.guarded(condition, &[], |g| Vec::from_iter(g.emit_await(&handle)));
+    g.wait_for(&handle);
+    Some(())
+}
+
 /// An assertion that may well fail.
 pub fn assertion(g: &mut Generator) -> Option<()> {
     g.context.may_fail.then_some(())?;

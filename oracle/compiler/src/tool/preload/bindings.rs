@@ -32,9 +32,11 @@ pub fn tables() -> impl Iterator<Item = Range<usize>> {
     // SAFETY: the dynamic linker keeps these lists for debuggers, and nothing is loaded or unloaded meanwhile.
     unsafe {
         std::iter::successors(_r_debug.first.as_ref(), |object| object.next.as_ref()).filter_map(|object| {
-            let entries = (0..).map(|position| object.dynamic.add(position).read()).take_while(|[tag, _]| *tag != 0);
+            let entries =
+                (0..).map(|position| object.dynamic.add(position).read()).take_while(|[tag, _]| *tag != 0);
             let value = |wanted| entries.clone().find(|[tag, _]| *tag == wanted).map(|[_, value]| value);
-            let (start, count) = (value(DT_PLTGOT)?, RESERVED_ENTRIES + value(DT_PLTRELSZ)? / RELOCATION_BYTES);
+            let (start, count) =
+                (value(DT_PLTGOT)?, RESERVED_ENTRIES + value(DT_PLTRELSZ)? / RELOCATION_BYTES);
             Some(start..start + count * size_of::<usize>())
         })
     }

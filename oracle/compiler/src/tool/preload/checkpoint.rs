@@ -102,7 +102,8 @@ impl Checkpoint {
             if mapping.addr() == usize::MAX || mprotect(mapping.add(PAGE), bytes, PROT_READ_WRITE) != 0 {
                 return;
             }
-            let (area, call) = (mapping.add(PAGE).cast::<Area>(), std::mem::ManuallyDrop::new((argument, supervise)));
+            let (area, call) =
+                (mapping.add(PAGE).cast::<Area>(), std::mem::ManuallyDrop::new((argument, supervise)));
             AREA.store(area, Ordering::Relaxed);
             (*area).heap_end = make_room_in_the_heap();
             on_exit(catch_exit, null_mut());
@@ -165,7 +166,8 @@ impl Checkpoint {
             if !shared.is_empty() {
                 // SAFETY: this part of the region is mapped, and has this place in the area.
                 unsafe {
-                    let saved = (&raw mut (*self.area).saved).cast::<u8>().add(offset + shared.start - region.start);
+                    let saved =
+                        (&raw mut (*self.area).saved).cast::<u8>().add(offset + shared.start - region.start);
                     saved.copy_from_nonoverlapping(shared.start as *const u8, shared.len());
                 }
             }
@@ -179,7 +181,10 @@ impl Checkpoint {
         unsafe {
             let mut saved = (&raw mut (*self.area).saved).cast::<u8>();
             for page in self.regions().flat_map(|region| region.step_by(PAGE)) {
-                copy(std::slice::from_raw_parts_mut(saved, PAGE), std::slice::from_raw_parts_mut(page as *mut u8, PAGE));
+                copy(
+                    std::slice::from_raw_parts_mut(saved, PAGE),
+                    std::slice::from_raw_parts_mut(page as *mut u8, PAGE),
+                );
                 saved = saved.add(PAGE);
             }
         }
@@ -201,7 +206,8 @@ impl Checkpoint {
             let is_private = fields.next() == Some(b"rw") && fields.next() == Some(b"p");
             (is_private && start != self.area.addr()).then_some(start..end)
         };
-        lines_of(self.maps(0, if let State::Saved(length) = self.state { length } else { 0 })).filter_map(region)
+        lines_of(self.maps(0, if let State::Saved(length) = self.state { length } else { 0 }))
+            .filter_map(region)
     }
 
     fn maps(&self, which: usize, length: usize) -> &[u8] {

@@ -74,7 +74,9 @@ pub unsafe extern "C" fn read(descriptor: c_int, buffer: *mut c_void, length: us
 /// `None` if a copy of this process would not do what the whole tool does.
 fn connect() -> Option<Supervisor> {
     let paths = std::env::var("MLIR_HUNT_FORK_SERVER").ok()?;
-    let [input, output, log, requests, answers] = paths.split(' ').collect::<Vec<_>>()[..] else { return None };
+    let [input, output, log, requests, answers] = paths.split(' ').collect::<Vec<_>>()[..] else {
+        return None;
+    };
     let identity = |path: &str| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
     // Otherwise a wrapper stands between this process and the supervisor.
     let is_direct = (0..).zip([input, output, log]).all(|(own, path)| {
