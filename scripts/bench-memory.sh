@@ -20,7 +20,8 @@ done_so_far=0
 printf '%8s %8s %8s\n' cases worker MiB
 while read -r _; do
   if ((++done_so_far % (cases / 10) == 0 && done_so_far <= cases)); then
-    read -r worker < <(cat /proc/"$supervisor"/task/*/children && echo)
+    read -r parent < <(cat /proc/"$supervisor"/task/*/children && echo)
+    read -r worker < <(cat /proc/"$parent"/task/*/children && echo)
     printf '%8d %8d %8d\n' "$done_so_far" "$worker" "$(awk '/^VmRSS/ { print int($2 / 1024) }' "/proc/$worker/status")"
   fi
 done <verdicts

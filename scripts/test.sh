@@ -16,13 +16,16 @@ install_tools() {
   if command -v micromamba >/dev/null && [[ ! -x target/conda/bin/actionlint ]]; then
     micromamba create --quiet --yes --prefix "$PWD/target/conda" --override-channels --channel conda-forge mlir=21 llvm-tools=21 actionlint
   fi
+  for wheel in flydsl torch-mlir iree-base-compiler; do
+    scripts/wheel.sh "$wheel" >/dev/null
+  done
 }
 install_tools &
 installer=$!
 cargo test --workspace --locked --no-run
 cargo clippy --workspace --all-targets --locked -- --deny warnings
 wait "$installer"
-shellcheck --external-sources .ci/run scripts/*.sh examples/slurm/* corpus/reduce/*/*.sh
+shellcheck --external-sources .ci/run scripts/*.sh examples/slurm/* tests/tools/* corpus/reduce/*/*.sh
 
 skipped=()
 if command -v micromamba >/dev/null; then

@@ -90,6 +90,19 @@ fn a_new_fault_leaves_a_finding_and_an_artifact_and_does_not_stop_the_next_run()
 }
 
 #[test]
+fn a_target_hunts_in_the_library_that_its_environment_names() {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../scripts/wheel.sh");
+    let (scratch, library) = (scratch(), Command::new(script).arg("flydsl").output().unwrap().stdout);
+    let mut command = command(ACC, scratch.path(), &["corpus", "-runs=15"]);
+    command.env("MLIR_HUNT_TOOLCHAIN", str::from_utf8(&library).unwrap().trim_end());
+    let (has_ended, log) =
+        run(command.env("MLIR_HUNT_KEEP_GOING", "1").env("XDG_CACHE_HOME", scratch.path()));
+    let campaign = fs::read_to_string(scratch.path().join("out/campaign.json")).unwrap();
+    assert!(has_ended && campaign.contains("libFlyPythonCAPI") && campaign.contains("\"ok\""), "{log}");
+    assert_eq!(!entries(&scratch.path().join("corpus")).is_empty(), cfg!(target_arch = "x86_64"), "{log}");
+}
+
+#[test]
 fn what_libfuzzer_prints_as_a_worker_starts_is_not_in_its_log() {
     let mut log = tempfile::NamedTempFile::new().unwrap();
     log.write_all(b"earlier").unwrap();

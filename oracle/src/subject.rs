@@ -9,8 +9,9 @@ use mlir_hunt_ir::Module;
 
 use crate::blame::NVPTX;
 use crate::execution::{LLVM, STOCK_RUNTIME, TRANSLATION};
+use crate::lowering::lower_only;
 use crate::pipeline::SERIALISATION;
-use crate::{Case, Error, Finding, Kind, Oracle, Pass, Verdict};
+use crate::{Case, Error, Evidence, Finding, Kind, Oracle, Pass, Verdict};
 
 /// What a finding may be blamed on, with the part of a compiler that does it.
 const STAGES: [(&str, Borrowed); 5] = [
@@ -104,21 +105,33 @@ impl Oracle {
         }) && self.has_other_version()
     }
 
-    /// What a route promises that a pass lowers is known only of the reference. So another version's refusal counts only
-    /// if the reference refuses too, or does not have the pass.
+    /// What a route says that a pass lowers, and what it does not, is known only of the reference. So another version's
+    /// refusal counts only if the reference refuses too, or does not have the pass. And a run counts only if the route covers
+    /// its program: a version that lowers more may rely on more of the runtime than ours promises.
     pub(crate) fn excuse_drift(&mut self, case: &Case, finding: Finding) -> Result<Verdict, Error> {
         let blamed = case.pipeline.passes.iter().find(|pass| pass.name == finding.pass);
-        if finding.kind != Kind::Rejected
-            || !self.has_other_version()
-            || blamed.is_some_and(|it| self.is_users_own(it))
-        {
+        let may_be_drift = finding.kind == Kind::Rejected || finding.evidence == Evidence::Execution;
+        if !may_be_drift || !self.has_other_version() || blamed.is_some_and(|it| self.is_users_own(it)) {
             return Ok(finding.into());
         }
-        let is_shared = |there: Finding| (there.kind, &there.pass) == (finding.kind, &finding.pass);
-        match self.quickest().judge(case).ok().and_then(Verdict::into_finding).is_some_and(is_shared) {
-            true => Ok(finding.into()),
-            false => Err(Failure::Drift(finding.symptom()).into()),
-        }
+        let reference = self.quickest();
+        let drift = if finding.kind == Kind::Rejected {
+            let is_shared = |there: Finding| (there.kind, &there.pass) == (finding.kind, &finding.pass);
+            let there = reference.judge(case).ok().and_then(Verdict::into_finding);
+            (!there.is_some_and(is_shared)).then(|| finding.symptom())
+        } else {
+            let mut lowered = case.clone();
+            // Making PTX costs as much as all the rest.
+            lowered
+                .pipeline
+                .passes
+                .truncate(case.pipeline.passes.iter().take_while(|it| it.name != SERIALISATION).count());
+            match lower_only(&mut reference.compiler, &lowered) {
+                Ok(Err(Verdict::Unsupported(why))) => Some(format!("there, {}", why.message)),
+                _ => None,
+            }
+        };
+        drift.map_or(Ok(finding.into()), |why| Err(Failure::Drift(why).into()))
     }
 
     /// The verdict on a finding whose blame is final.
@@ -127,9 +140,9 @@ impl Oracle {
         match part.filter(|part| self.has_other_version() && self.borrowed().contains(part)) {
             Some(part) => {
                 let why = format!(
-                    "it lacks {}, and the linked one has a fault here ({})",
+                    "it lacks {}, and the linked one has a fault here: {}",
                     part.description(),
-                    finding.kind
+                    finding.symptom()
                 );
                 Verdict::unsupported(Failure::Drift(why).to_string())
             }

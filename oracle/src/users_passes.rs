@@ -28,7 +28,10 @@ impl Oracle {
         let mut unjudged_pass = None;
         let verdict = self
             .judge_with(&first, &mut |lowered: &lowering::Lowered| unjudged_pass = lowered.first_unjudged)?;
-        let (Verdict::Ok, Some(step)) = (&verdict, unjudged_pass) else { return Ok(verdict) };
+        let Some(step) = unjudged_pass.filter(|_| matches!(verdict, Verdict::Ok) || verdict.is_drift())
+        else {
+            return Ok(verdict);
+        };
         if case.execution.is_none() {
             let pass = &case.pipeline.passes[step].name;
             return Ok(Verdict::unsupported(format!(

@@ -9,6 +9,7 @@ mod generated;
 mod gpu;
 mod guidance;
 mod inputs;
+mod mlir_main;
 mod nightly;
 mod reduce;
 mod reports;
@@ -44,6 +45,7 @@ fn hunt_with_input(arguments: &[&dyn AsRef<OsStr>], input: &[u8]) -> Finished {
 }
 
 fn finish(command: &mut Command, input: &[u8]) -> Finished {
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     // A command that refuses its arguments does not read.

@@ -1,12 +1,11 @@
 //! Other builds of MLIR, and passes of the user's own.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::{findings, hunt, in_project, json, stock_prefix, stored_campaign};
+use crate::{findings, hunt, in_project, json, read, stock_prefix, stored_campaign};
 
 /// `tests/plugin`, built.
 pub static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -24,6 +23,14 @@ pub static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| {
     );
     library
 });
+
+pub fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
+    let (draft, path) = (folder.join("draft"), folder.join(name));
+    fs::write(&draft, format!("#!/usr/bin/env bash\n{body}\n")).unwrap();
+    // Another test's child may still hold a file that this process wrote, and it could then not be run.
+    assert!(Command::new("install").args([&draft, &path]).status().unwrap().success());
+    path
+}
 
 /// What scripts/test.sh installs from conda-forge.
 fn mlir_21() -> PathBuf {
@@ -58,9 +65,7 @@ fn a_bisection_skips_a_build_that_cannot_tell() {
     let finding = findings(&stored_campaign("format-1", scratch.path())).remove(0);
     assert_eq!(hunt!("replay", "--bisect", finding).status, 1);
     assert_eq!(hunt!("replay", "--bisect", finding, "--toolchain", scratch.path()).status, 125);
-    let broken = scratch.path().join("broken-opt");
-    fs::write(&broken, "#!/bin/sh\nkill -SEGV $$").unwrap();
-    fs::set_permissions(&broken, fs::Permissions::from_mode(0o755)).unwrap();
+    let broken = script(scratch.path(), "broken-opt", "kill -SEGV $$");
     assert_eq!(hunt!("replay", "--bisect", finding, "--opt-tool", broken).status, 125);
     fs::write(finding.join("reduced.mlir"), "func.func @main() { return }").unwrap();
     assert_eq!(hunt!("replay", "--bisect", finding).status, 0);
@@ -101,6 +106,67 @@ fn a_plugins_miscompilation_is_found_blamed_and_reduced() {
     for record in findings(&out).iter().map(|folder| json(folder.join("finding.json"))) {
         assert!(record["pass"] == "drop-awaits" && record["ops"].as_u64() < Some(15), "{record}");
     }
+}
+
+#[test]
+fn a_pass_that_upstream_lacks_is_all_that_is_tested_and_replay_remembers_its_plugin() {
+    let scratch = tempfile::tempdir().unwrap();
+    let hunt_in = |pass: &str, cases: &str| {
+        let out = scratch.path().join(pass);
+        (
+            hunt!(
+                "fuzz",
+                "-j1",
+                "--seed=1",
+                cases,
+                "--passes",
+                pass,
+                "--load-pass-plugin",
+                *PLUGIN,
+                "--out",
+                out
+            ),
+            out,
+        )
+    };
+    let (hunted, out) = hunt_in("drop-awaits", "--cases=60");
+    assert_eq!(hunted.status, 1, "{hunted:?}");
+    for line in hunt!("replay", "--json", out).json_lines() {
+        assert_eq!([&line["pass"], &line["state"]], ["drop-awaits", "reproduced"]);
+    }
+    let (idle, _) = hunt_in("fear-scripts", "--cases=20");
+    assert!(idle.status == 3 && idle.out.contains("changed no program"), "{idle:?}");
+}
+
+#[test]
+fn a_tool_starts_once_for_many_jobs_and_is_probed_again_only_when_it_changes() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (starts, stock) = (scratch.path().join("starts"), stock_prefix().join("bin/mlir-opt"));
+    let count_starts = |tool: &Path| {
+        let programs = vec!["func.func @main() { return }"; 30].join("\n// -----\n");
+        assert_eq!(
+            hunt!("check", "-", "--passes=cse", "--interpret-only", "--opt-tool", tool; programs).status,
+            0
+        );
+        let count = read(&starts).lines().count();
+        fs::remove_file(&starts).map(|()| count).unwrap()
+    };
+    let wrapper = format!("echo >>'{}'\n'{}' \"$@\"", starts.display(), stock.display());
+    let tool = script(scratch.path(), "my-opt", &wrapper);
+    let (first, second) = (count_starts(&tool), count_starts(&tool));
+    assert!(second < first && first < 30, "{first} {second}");
+    assert_eq!(count_starts(&script(scratch.path(), "my-opt", &format!("{wrapper} # rebuilt"))), first);
+}
+
+#[test]
+fn a_wrapper_that_prints_after_its_tool_has_ended_is_not_forked() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (file, stock) = (scratch.path().join("output"), stock_prefix().join("bin/mlir-opt"));
+    let body = format!("'{}' \"$@\" -o '{1}' && cat '{1}'", stock.display(), file.display());
+    let program = "func.func @main() { %x = arith.constant 7 : i32 vector.print %x : i32 return }";
+    let interpreted =
+        hunt!("interpret", "-", "--opt-tool", script(scratch.path(), "late-opt", &body); program);
+    assert_eq!((interpreted.status, &*interpreted.out), (0, "7\n"), "{interpreted:?}");
 }
 
 #[test]

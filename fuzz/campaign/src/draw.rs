@@ -176,5 +176,6 @@ pub fn traits_of<'a>(case: &'a Case, of_program: impl Iterator<Item = &'a str>) 
         .filter(|&step| route.is_optional(pipeline, step))
         .map(|step| pipeline.passes[step].name.as_str());
     let stock = execution.is_some_and(|plan| plan.on_stock_runtime).then_some("stock-runtime");
-    of_program.chain(optional).chain(stock).unique().map(str::to_owned).collect()
+    let kernels = execution.and(route.kernel_lowering(pipeline)).map(|_| "compiled-kernels");
+    of_program.chain(optional).chain(stock).chain(kernels).unique().map(str::to_owned).collect()
 }

@@ -245,8 +245,8 @@ impl<'a> Hunt<'a> {
         let mut state = self.state();
 
         let finding = if let Verdict::Finding(finding) = &verdict { Some(finding) } else { None };
-        let is_wasted =
-            verdict.is_drift() || finding.is_some_and(|finding| state.triage.is_repeat_that_blocks(finding));
+        let is_wasted = matches!(verdict, Verdict::Unsupported(_))
+            || finding.is_some_and(|finding| state.triage.is_repeat_that_blocks(finding));
         state.steering.record(traits, is_wasted);
         let Some(finding) = finding else {
             return Ok(Outcome {

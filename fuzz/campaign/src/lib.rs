@@ -163,7 +163,7 @@ impl Settings {
 
     /// The file with the code that coverage watches. A tool has none that can be.
     fn watched_file(&self) -> Option<&Path> {
-        self.toolchain.as_ref().map_or(Some(&self.worker.program), |toolchain| toolchain.library())
+        self.toolchain.as_ref().map_or(Some(&self.worker.program), |toolchain| toolchain.watched_file())
     }
 
     /// A toolchain gets no libdevice, because we cannot keep its square roots exact.

@@ -1,6 +1,6 @@
 //! Interprets the output of one pass, and compares what it does with what the program did.
 
-use mlir_hunt_compiler::Subject;
+use mlir_hunt_compiler::{Failure, Subject};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, Fault, FaultKind, interpret_despite_races, interpret_with};
 use mlir_hunt_ir::Module;
 
@@ -32,6 +32,15 @@ impl Lowered {
         if self.op_names.all.iter().any(|name| name.starts_with("acc.")) {
             let pass = &case.pipeline.passes[step].name;
             self.expected = Err(Verdict::unsupported(format!("the output of `{pass}` is not judged: {why}")));
+        }
+    }
+
+    /// A case that is not compiled was meant to be judged by the interpreter, and must not pass in silence.
+    pub(super) fn lose_sight_to_drift(&mut self, case: &Case, step: usize, why: &str) {
+        self.lose_sight(case, step, why);
+        if case.execution.is_none() {
+            let why = format!("the output of `{}` is not judged: {why}", case.pipeline.passes[step].name);
+            self.expected = Err(Verdict::unsupported(Failure::Drift(why).to_string()));
         }
     }
 

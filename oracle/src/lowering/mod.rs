@@ -190,7 +190,7 @@ impl Lowered {
         };
         let doubt = match changed.as_ref().map(|module| compiler.understanding(module)).transpose()? {
             Some(Understanding::None(why)) => {
-                self.lose_sight(case, step, &format!("the reference cannot read it: {why}"));
+                self.lose_sight_to_drift(case, step, &format!("the reference cannot read it: {why}"));
                 return Ok(None);
             }
             Some(Understanding::Partial(what)) => Some(what),
@@ -199,7 +199,7 @@ impl Lowered {
         // A property that the interpreter does not know may explain a difference. Where there is none, it did no harm.
         Ok(match (self.interpret_output(changed, case, step), doubt) {
             (Some(_), Some(what)) => {
-                self.lose_sight(case, step, &format!("the interpreter does not know {what}"));
+                self.lose_sight_to_drift(case, step, &format!("the interpreter does not know {what}"));
                 None
             }
             (verdict, _) => verdict,

@@ -57,6 +57,7 @@ pub struct Toolchain {
     /// Absolute.
     paths: ToolchainPaths,
     kind: Kind,
+    watched_file: Option<PathBuf>,
     async_runtime: Option<PathBuf>,
     capabilities: Capabilities,
     cache: Cache,
@@ -68,8 +69,13 @@ impl Toolchain {
     pub fn open(paths: &ToolchainPaths, worker: &WorkerCommand) -> Result<Self, String> {
         let paths = paths.resolved()?;
         let (mut kind, async_runtime) = discovery::find(&paths)?;
-        let (capabilities, cache) = probe::probe(&mut kind, worker)?;
-        Ok(Self { paths, kind, async_runtime, capabilities, cache })
+        let (capabilities, cache, files) = probe::probe(&mut kind, worker)?;
+        // A library may be a thin layer over `libMLIR.so`.
+        let others = files.into_iter().filter(|file| file_name(file).starts_with("libMLIR"));
+        let size = |file: &PathBuf| file.metadata().map_or(0, |it| it.len());
+        let largest = others.chain([kind.file().to_owned()]).max_by_key(size);
+        let watched_file = largest.filter(|_| matches!(kind, Kind::Library(_)));
+        Ok(Self { paths, kind, watched_file, async_runtime, capabilities, cache })
     }
 
     pub(crate) fn start(&self, worker: &WorkerCommand) -> Result<Box<dyn Compiler>, Failure> {
@@ -89,7 +95,11 @@ impl Toolchain {
         self.async_runtime.as_deref()
     }
 
-    /// The file with MLIR's code, if that runs in our workers, where it can be watched.
+    /// The file with MLIR's code, if that runs in our workers, where coverage can watch it.
+    pub fn watched_file(&self) -> Option<&Path> {
+        self.watched_file.as_deref()
+    }
+
     pub fn library(&self) -> Option<&Path> {
         match &self.kind {
             Kind::Library(library) => Some(&library.path),

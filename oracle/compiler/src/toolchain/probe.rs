@@ -1,5 +1,6 @@
 //! Finds out by trying whether a build can be used, and what it can do.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -31,7 +32,8 @@ pub struct Capabilities {
     pub lacks_ptx: bool,
 }
 
-pub fn probe(kind: &mut Kind, worker: &WorkerCommand) -> Result<(Capabilities, Cache), String> {
+/// With the files that the build runs.
+pub fn probe(kind: &mut Kind, worker: &WorkerCommand) -> Result<(Capabilities, Cache, Vec<PathBuf>), String> {
     const QUESTION: &str = "capabilities";
     let file = kind.file().display().to_string();
     let unusable = |why: String| format!("cannot use {file}: {why}");
@@ -43,14 +45,15 @@ pub fn probe(kind: &mut Kind, worker: &WorkerCommand) -> Result<(Capabilities, C
         Kind::Library(Library { plugins, .. }) | Kind::Tool(Programs { plugins, .. }) => plugins.clone(),
     };
     let named = [worker.program.clone(), kind.file().to_owned()].into_iter().chain(plugins);
-    let cache = Cache::of(named.chain(subject.files().unwrap_or_default()), &description);
+    let files = subject.files().unwrap_or_default();
+    let cache = Cache::of(named.chain(files.clone()), &description);
     if let Some(capabilities) = cache.get(QUESTION) {
-        return Ok((capabilities, cache));
+        return Ok((capabilities, cache, files));
     }
     let capabilities =
         try_all(kind, &mut *subject, worker).map_err(|failure| unusable(failure.to_string()))?;
     cache.extend([(QUESTION.to_owned(), &capabilities)]);
-    Ok((capabilities, cache))
+    Ok((capabilities, cache, files))
 }
 
 fn read_empty_module(compiler: &mut dyn Compiler) -> Result<(), String> {

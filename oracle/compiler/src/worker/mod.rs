@@ -14,7 +14,8 @@ mod stock;
 mod translation;
 
 use std::cell::LazyCell;
-use std::io::{self, BufReader};
+use std::fs::File;
+use std::io::{self, BufReader, Seek};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
@@ -66,6 +67,9 @@ pub fn serve() -> io::Result<()> {
 #[doc(hidden)]
 pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
     guard::install()?;
+    // What the program printed as it started, as libFuzzer does, would pass for the reason why a library does not load.
+    let mut log = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+    let _ = log.set_len(0).and_then(|()| log.rewind());
     let mut control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let library: Option<Library> = protocol::receive(&mut control)?;
     let mlir = library.as_ref().map_or_else(|| Ok(Mlir::linked()), Mlir::of);
