@@ -59,8 +59,7 @@ pub fn remembered_by(record: &FindingRecord) -> Result<Option<Compiler>, Problem
     let Some(paths) = record.compiler.as_ref().filter(|_| chosen().is_default) else { return Ok(None) };
     let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
     let position = opened.iter().position(|(other, _)| other == paths).unwrap_or_else(|| {
-        let named = [&paths.toolchain, &paths.opt_tool].into_iter().flatten().chain(&paths.plugins);
-        let label = named.map(|path| path.display().to_string()).collect::<Vec<_>>().join(" with ");
+        let label = paths.to_string();
         terminal::note(&format!("note: using the campaign's compiler, {label}"));
         let compiler =
             Toolchain::open(paths, &worker()).map(|it| Compiler { label, toolchain: Some(Arc::new(it)) });

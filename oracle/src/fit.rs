@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use mlir_hunt_compiler::Failure;
-use mlir_hunt_ir::Module;
+use mlir_hunt_ir::{Module, ParseError};
 
 use crate::excuse::trial_program;
-use crate::subject::announce;
+use crate::pipeline::SERIALISATION;
 use crate::{Case, Error, ExecutionPlan, Oracle, Pass, Pipeline, Route};
+
+const TRIED_TOGETHER: usize = 8;
 
 /// The dialects of generated programs, each with an op that has not changed for long. `%i` is an `index`.
 pub(crate) const DIALECTS: [(&str, &str); 12] = [
@@ -26,35 +29,51 @@ pub(crate) const DIALECTS: [(&str, &str); 12] = [
 ];
 
 impl Oracle {
-    /// Those of `things` that fail their trial on the subject. The reference lacks nothing.
-    fn lacking<T>(
+    /// Those of `things` that the subject lacks. `trial` says whether it has all of some. The reference lacks nothing.
+    fn lacking<T: Clone>(
         &mut self,
-        things: Vec<T>,
+        things: &[T],
         question: impl Fn(&T) -> String,
-        trial: impl Fn(&mut Self, &T) -> Result<bool, Error>,
+        trial: impl Fn(&mut Self, &[T]) -> Result<(), Failure>,
     ) -> Result<Vec<T>, Error> {
         let Some(toolchain) = self.toolchain().cloned() else { return Ok(Vec::new()) };
-        let (mut lacking, mut news) = (Vec::new(), Vec::new());
-        for thing in things {
-            let known = toolchain.recall(&question(&thing));
-            let has = known.map_or_else(|| self.with_shared_contexts(|oracle| trial(oracle, &thing)), Ok)?;
-            news.extend(known.is_none().then(|| (question(&thing), has)));
-            lacking.extend((!has).then_some(thing));
+        let has = |thing: &T| toolchain.recall::<bool>(&question(thing));
+        let untried = Vec::from_iter(things.iter().filter(|it| has(it).is_none()).cloned());
+        for group in untried.chunks(4 * TRIED_TOGETHER) {
+            let answers = self.try_each(group, &trial)?;
+            toolchain.remember(group.iter().map(&question).zip(answers));
         }
-        if !news.is_empty() {
-            toolchain.remember(news);
-        }
-        Ok(lacking)
+        Ok(things.iter().filter(|it| has(it) == Some(false)).cloned().collect())
+    }
+
+    /// Few trials fail, so they are made together, and one by one only if that does.
+    fn try_each<T>(
+        &mut self,
+        things: &[T],
+        trial: impl Fn(&mut Self, &[T]) -> Result<(), Failure>,
+    ) -> Result<Vec<bool>, Error> {
+        self.with_shared_contexts(|oracle| {
+            let mut answers = Vec::new();
+            for group in things.chunks(TRIED_TOGETHER) {
+                let has_all = group.len() > 1 && trial(oracle, group).is_ok();
+                for thing in group.chunks(1) {
+                    answers.push(has_all || has_it(trial(oracle, thing))?);
+                }
+            }
+            Ok(answers)
+        })
     }
 
     /// Among those of generated programs.
     pub fn lacking_dialects(&mut self) -> Result<Vec<&'static str>, Error> {
-        let trial = |oracle: &mut Self, (_, op): &(&str, &str)| {
+        let trial = |oracle: &mut Self, dialects: &[(&str, &str)]| {
             // A dialect that is only loaded along with another must not pass for one that is always there.
-            let program = format!("func.func @f(%i: index) {{ {op}\n return }}");
-            has_it(oracle.with_sharing(false, |oracle| oracle.compiler.load(program.as_bytes())))
+            dialects.iter().try_for_each(|(_, op)| {
+                let program = format!("func.func @f(%i: index) {{ {op}\n return }}");
+                oracle.with_sharing(false, |oracle| oracle.compiler.load(program.as_bytes()))
+            })
         };
-        let lacking = self.lacking(DIALECTS.into(), |(name, _)| format!("dialect {name}"), trial)?;
+        let lacking = self.lacking(&DIALECTS, |(name, _)| format!("dialect {name}"), trial)?;
         Ok(lacking.into_iter().map(|(name, _)| name).collect())
     }
 
@@ -66,23 +85,31 @@ impl Oracle {
                 trials.push(pass);
             }
         }
-        self.lacking(
-            trials,
-            |pass| format!("pass {pass}"),
-            |Self { compiler, .. }, pass| {
-                announce(compiler, std::slice::from_ref(pass));
-                has_it(
+        let trial = |Self { compiler, .. }: &mut Self, passes: &[Pass]| {
+            passes.chunk_by(|a, b| a.name != SERIALISATION && b.name != SERIALISATION).try_for_each(
+                |passes| {
+                    let pipeline = passes.iter().join(",");
+                    compiler.expect(std::iter::once(pipeline.clone()));
                     compiler
-                        .load(trial_program(pass))
-                        .and_then(|()| compiler.run_pass(&pass.to_string()).map(drop)),
-                )
-            },
-        )
+                        .load(trial_program(&passes[0]))
+                        .and_then(|()| compiler.run_pass(&pipeline).map(drop))
+                },
+            )
+        };
+        self.lacking(&trials, |pass| format!("pass {pass}"), trial)
     }
 
-    /// Whether the subject reads the program as it is meant, or at least does not refuse it.
-    pub fn accepts(&mut self, program: &Module) -> Result<bool, Error> {
-        has_it(self.with_shared_contexts(|oracle| oracle.compiler.load_module(program)))
+    /// For each program, whether the subject reads it as it is meant, or at least does not refuse it.
+    pub fn accepts(&mut self, programs: &[&Module]) -> Result<Vec<bool>, Error> {
+        self.try_each(programs, |oracle, programs| match programs {
+            [only] => oracle.compiler.load_module(only),
+            _ => {
+                let nested = programs.iter().join("").parse();
+                oracle
+                    .compiler
+                    .load_module(&nested.map_err(|error: ParseError| Failure::Drift(error.message))?)
+            }
+        })
     }
 
     /// The route without the passes that the subject lacks.
@@ -93,6 +120,13 @@ impl Oracle {
         } else {
             Arc::new(route.restricted(|pass| !lacking.contains(pass)))
         })
+    }
+
+    /// Says of a program that the subject has refused which dialect it lacks, which MLIR's own message leaves out.
+    pub(crate) fn lacking_dialect_of(&mut self, program: &Module) -> Option<String> {
+        let lacking = self.lacking_dialects().ok()?;
+        let op = program.ops().find(|op| lacking.contains(&op.dialect()) && !op.is("vector.print"))?;
+        Some(Failure::Drift(format!("it lacks the `{}` dialect", op.dialect())).to_string())
     }
 
     /// [`Case::complete`], with what the subject has of the route.

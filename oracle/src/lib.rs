@@ -67,6 +67,9 @@ impl Oracle {
         inspect: &mut dyn FnMut(&lowering::Lowered),
     ) -> Result<Verdict, Error> {
         match self.judge_unless_drifting(case, inspect) {
+            Ok(verdict) if verdict.is_drift() => {
+                Ok(self.lacking_dialect_of(&case.program).map_or(verdict, Verdict::unsupported))
+            }
             Err(Error::Drift(why)) => Ok(Verdict::unsupported(why)),
             Err(Error::Input(reason)) if self.is_input_only_here(case) => {
                 Ok(Verdict::unsupported(Failure::Drift(reason.message).to_string()))

@@ -10,18 +10,21 @@ use crate::terminal;
 
 pub fn run(Generate { dialect, route, seed, ops }: Generate) -> Outcome {
     let (seed, mut oracle) = (seed.unwrap_or_else(super::seed_from_clock), compilers::oracle());
-    let (flag, name, route) = match route.as_ref().zip(crate::files::route(route.as_deref())?) {
-        Some((path, route)) => ("route", path.display().to_string(), route),
+    let (flag, name, routes) = match route.as_ref().zip(crate::files::route(route.as_deref())?) {
+        Some((path, route)) => ("route", path.display().to_string(), vec![route]),
         None => {
             let name = dialect.to_possible_value().map(|it| it.get_name().to_owned());
-            ("dialect", name.unwrap_or_default(), dialect.routes().swap_remove(0).0)
+            (
+                "dialect",
+                name.unwrap_or_default(),
+                dialect.routes().into_iter().map(|(route, _)| route).collect(),
+            )
         }
     };
-    check_features(&route)?;
-    let fitted = Fit::probe(&mut oracle, std::slice::from_ref(&route))?.routes.swap_remove(0);
-    let lacks =
-        || format!("{} lacks a dialect that the route `{}` needs", oracle.compiler_name(), route.name());
+    let fitted = Fit::probe(&mut oracle, &routes)?.routes.into_iter().flatten().next();
+    let lacks = || format!("{} lacks a dialect that `{name}` needs", oracle.compiler_name());
     let route = fitted.ok_or_else(|| Problem::bad_input(lacks()))?;
+    check_features(&route)?;
     let has_libdevice = compilers::worker().libdevice.is_some() && oracle.toolchain().is_none();
     let program = program_for_seed(&route, seed, ops as usize, has_libdevice);
     let text = oracle.show(&program.module, &[]);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mlir_hunt_campaign::{Target, finding_folders, program_file, read_finding};
-use mlir_hunt_oracle::{Device, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Device, Error, Oracle, Source, Verdict};
 
 use super::check::{Judged, show};
 use crate::arguments::{DeviceChoice, Replay};
@@ -68,7 +68,15 @@ fn replay(oracle: &mut Oracle, folder: &Path, device: Option<Option<Device>>) ->
     let input = Input::read(&program_file(folder, &record, oracle))?;
     let mut judge = |source: &Source| {
         let case = record.case(oracle, source, device)?;
-        let verdict = oracle.confirm(&case)?;
+        let verdict = match (oracle.confirm(&case), &record.compiler) {
+            // The pass may be one that only its own compiler has.
+            (Err(Error::Input(why)), Some(paths))
+                if oracle.toolchain().is_none_or(|it| it.paths() != paths) =>
+            {
+                Verdict::Unsupported(format!("{} (it was found on {paths})", why.message).into())
+            }
+            (verdict, _) => verdict?,
+        };
         let mut judged = Judged::new(&input, source, &case, &verdict);
         let (state, words) = match &verdict {
             Verdict::Finding(finding) if (finding.kind, &finding.pass) == (record.kind, &record.pass) => {

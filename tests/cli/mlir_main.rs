@@ -170,6 +170,36 @@ fn a_change_of_spelling_does_not_switch_the_interpreter_off() {
 }
 
 #[test]
+fn seeds_may_have_the_tools_own_dialects_and_their_finding_is_exported_for_that_tool() {
+    let (scratch, seed) = (tempfile::tempdir().unwrap(), in_project("docs/examples/iree-model.mlir"));
+    let (out, tests) = (scratch.path().join("out"), scratch.path().join("tests"));
+    let passes = "--passes=iree-codegen-convert-unsupported-float-to-int-buffers";
+    let library = wheel("iree-base-compiler");
+    let hunted = hunt!(
+        "fuzz",
+        "-j1",
+        "--seed=1",
+        "--cases=4",
+        "--seeds",
+        seed,
+        passes,
+        "--toolchain",
+        library,
+        "--out",
+        out
+    );
+    assert!(hunted.status == 1 && hunted.out.contains("crash-iree-codegen"), "{hunted:?}");
+    let exported = hunt!("export", out, "--out", tests);
+    let test = read(exported.out.lines().next().unwrap());
+    assert!(
+        test.contains(&format!("--toolchain={}", library.display())) && test.contains("util.func"),
+        "{test}"
+    );
+    let elsewhere = hunt!("replay", out, "--toolchain", wheel("flydsl"));
+    assert!(elsewhere.status >= 2 && !elsewhere.out.contains("does not show"), "{elsewhere:?}");
+}
+
+#[test]
 fn acc_is_judged_under_strict_properties() {
     let scratch = tempfile::tempdir().unwrap();
     let (stock, strict) = (stock_prefix().join("bin/mlir-opt"), in_project("tests/tools/strict-opt"));

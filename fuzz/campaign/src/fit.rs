@@ -17,6 +17,8 @@ const PROGRAMS_PER_FEATURE: usize = 12;
 /// Making a program costs far less than trying it, so many are made to find those with rare features.
 const CANDIDATES_PER_ROUTE: u64 = 500;
 const OPS_PER_PROGRAM: usize = 30;
+/// Under this the answer is kept with the build.
+const UNREAD_FEATURES: &str = "unread features";
 /// How the names of a dialect's features begin, where that is not only with its own name.
 const OTHER_PREFIXES: [(&str, &[&str]); 3] =
     [("acc", &["device-"]), ("affine", &["offload-affine-"]), ("gpu", &["kernel-", "token-", "unlowered-"])];
@@ -90,6 +92,9 @@ impl Settings {
         let (routes, weights): (Vec<_>, Vec<_>) = self.routes.iter().cloned().unzip();
         let mut oracle = self.oracle();
         oracle.validate(&self.passes.passes)?;
+        if self.toolchain.as_ref().is_some_and(|it| it.recall::<Vec<String>>(UNREAD_FEATURES).is_none()) {
+            notify(Event::Notice("trying what this build has. The answers are kept for the next time"));
+        }
         let own_passes = self
             .passes
             .passes
@@ -103,6 +108,10 @@ impl Settings {
         } else {
             fit.notes().iter().map(|note| format!("left out: {note}")).collect()
         };
+        let has_plugins = self.toolchain.as_ref().is_some_and(|it| !it.paths().plugins.is_empty());
+        if has_plugins && !tests_own_passes && routes.iter().all(|route| route.custom_text().is_none()) {
+            notes.push("no pass of a plugin runs unless --passes or a route names it".to_owned());
+        }
         let borrowed = oracle.borrowed().into_iter().filter(|&part| part != Borrowed::AsyncRuntime);
         let runs_code = fit.routes.iter().flatten().any(|route| route.executes()) && !tests_own_passes;
         notes.extend(
@@ -160,8 +169,7 @@ fn belongs_to(feature: Feature, dialects: &[&str]) -> bool {
 
 /// Among those of the dialects that it has.
 fn unread_features(oracle: &mut Oracle, lacking_dialects: &[&str]) -> Result<Vec<String>, Error> {
-    const QUESTION: &str = "unread features";
-    if let Some(features) = oracle.toolchain().and_then(|toolchain| toolchain.recall(QUESTION)) {
+    if let Some(features) = oracle.toolchain().and_then(|toolchain| toolchain.recall(UNREAD_FEATURES)) {
         return Ok(features);
     }
     let absent = Feature::all()
@@ -181,7 +189,7 @@ fn unread_features(oracle: &mut Oracle, lacking_dialects: &[&str]) -> Result<Vec
         is_needed
     };
     let programs: Vec<Program> = candidates.filter(is_needed).collect();
-    let answers: Vec<bool> = programs.iter().map(|program| oracle.accepts(&program.module)).try_collect()?;
+    let answers = oracle.accepts(&programs.iter().map(|program| &program.module).collect_vec())?;
     if !answers.contains(&true) {
         let lacks = lacking_dialects
             .iter()
@@ -193,7 +201,7 @@ fn unread_features(oracle: &mut Oracle, lacking_dialects: &[&str]) -> Result<Vec
     }
     let samples = programs.iter().map(|program| &program.features).zip(answers).collect();
     let features = culprits(samples).into_iter().map(|feature| feature.name().to_owned()).collect_vec();
-    oracle.toolchain().inspect(|toolchain| toolchain.remember([(QUESTION.to_owned(), &features)]));
+    oracle.toolchain().inspect(|toolchain| toolchain.remember([(UNREAD_FEATURES.to_owned(), &features)]));
     Ok(features)
 }
 

@@ -14,7 +14,7 @@ use crate::part::Outcome;
 use crate::record::id_of;
 use crate::shrink::Reduced;
 use crate::steering::Steering;
-use crate::store::{Access, Store, Tally};
+use crate::store::{Access, Store, Tally, unusable};
 use crate::triage::{Decision, Triage};
 use crate::twins::{Resemblance, Twins};
 use crate::{CoverageUse, Error, Event, Settings, Summary, describe, known, shrink};
@@ -108,6 +108,11 @@ impl<'a> Hunt<'a> {
     ) -> Result<Self, Error> {
         let mut store = Store::open(&settings.out, &settings.oracle().compiler_name(), access)?;
         let paths = settings.toolchain.as_ref().map(|toolchain| toolchain.paths().clone());
+        if settings.resumes && paths.is_none() && store.contents.campaign.compiler.is_some() {
+            let why =
+                "its campaign is not on the linked MLIR. To resume it, give the options that it began with";
+            return unusable(&settings.out, why);
+        }
         store.change_campaign(|campaign| campaign.compiler.clone_from(&paths))?;
         let tally = Tally::open(&mut store, settings, access)?;
         store.remember(&settings.known)?;

@@ -41,7 +41,7 @@ pub struct Seeds {
 impl Seeds {
     /// From files, and from the `.mlir` and `.mlirbc` files below folders.
     pub fn read(paths: &[PathBuf], oracle: &mut Oracle) -> Result<Self, Error> {
-        let wrappers = oracle.read_bare(&Source::whole(WRAPPERS.as_bytes()))?;
+        let wrappers = oracle.quickest().read_bare(&Source::whole(WRAPPERS.as_bytes()))?;
         let mut seeds = Self { given: Vec::new(), kept: RwLock::default(), wrappers, skipped: Vec::new() };
         let unusable = |path: &Path, message: String| Error::Unusable { path: path.to_owned(), message };
         for path in paths {
@@ -87,7 +87,7 @@ impl Seeds {
             Ok(None) => return skip(None, "it is too large"),
             Err(error) => return skip(None, &error.to_string()),
         };
-        let of_file = run_lines::pipelines(&String::from_utf8_lossy(&file), oracle);
+        let of_file = run_lines::pipelines(&String::from_utf8_lossy(&file), oracle.quickest());
         for source in Source::split(&file) {
             let embedded = source.embedded_pipeline().ok().flatten().filter(|it| oracle.knows(&it.passes));
             let pipelines = of_file.iter().cloned().chain(embedded).collect();
@@ -96,6 +96,9 @@ impl Seeds {
                     skip(source.first_line, &format!("it has more than {MAX_OPS} ops"))
                 }
                 Ok(program) if program.body().is_empty() => {}
+                Ok(program) if oracle.toolchain().is_some() && !oracle.verifies(&program) => {
+                    skip(source.first_line, &format!("{} cannot read it", oracle.compiler_name()))
+                }
                 Ok(program) => self.given.push(Seed { program, pipelines }),
                 Err(error) => skip(error.line().or(source.first_line), &error.to_string()),
             }
@@ -141,8 +144,7 @@ impl Seeds {
             let material = Material { donor: &donor, wrappers: &self.wrappers };
             let mut mutants =
                 (0..ATTEMPTS_PER_MUTATION).filter_map(|_| mutate(&program, &material, &mut gene));
-            if let Some(mutant) =
-                mutants.find(|it| it.ops().count() <= MAX_OPS && oracle.quickest().is_well_formed(it))
+            if let Some(mutant) = mutants.find(|it| it.ops().count() <= MAX_OPS && oracle.is_well_formed(it))
             {
                 program = mutant;
             }

@@ -229,7 +229,8 @@ impl Feature {
             | Self::AsyncAwaitsInRegions
             | Self::AsyncRepeatedDependencies => 2,
             Self::AsyncAbort | Self::AsyncInParallelLoops | Self::AsyncPromises | Self::CfAssert => 2,
-            Self::MemrefForwarding | Self::AsyncConditionalAwaits => 2,
+            Self::MemrefForwarding => 2,
+            Self::AsyncConditionalAwaits => 3,
             Self::VectorTypes | Self::AsyncErrors | Self::CoreFloats => 3,
             _ => 4,
         };

@@ -22,8 +22,10 @@ config.test_format = lit.formats.ShTest()
 toolchain = lit_config.params.get("toolchain")
 first = [os.path.join(os.path.abspath(toolchain), "bin")] if toolchain else []
 config.environment["PATH"] = path = os.pathsep.join(first + [os.environ["PATH"]])
-opt = shutil.which("mlir-opt", path=first[0] if first else path) or lit_config.fatal("there is no mlir-opt")
-prefix = os.path.dirname(os.path.dirname(os.path.realpath(opt)))
+opt = shutil.which("mlir-opt", path=first[0] if first else path)
+if first and not opt:
+    lit_config.fatal("there is no mlir-opt")
+prefix = os.path.dirname(os.path.dirname(os.path.realpath(opt))) if opt else "there-is-no-mlir-opt"
 for name in ["mlir_c_runner_utils", "mlir_runner_utils", "mlir_async_runtime"]:
     for library in sorted(glob.glob(f"{glob.escape(prefix)}/lib/lib{name}.so*"))[:1]:
         config.substitutions.append((f"%{name}", shlex.quote(library)))
@@ -119,7 +121,9 @@ impl Test {
         let is_module = vec![": \"builtin.module\"".to_owned()];
         let shows_on_stock = matches!(record.stock_runtime, StockResult::Yes(_) | StockResult::OnOneCore(_));
         let expected = record.expected.as_ref().filter(|_| shows_on_stock && !reproduction.has_gpu());
-        if let Some((_, option)) = reproduction.round_trip() {
+        if reproduction.library.is_some() {
+            Self::through_mlir_hunt(reproduction)
+        } else if let Some((_, option)) = reproduction.round_trip() {
             let generic = format!("{opt} --mlir-print-op-generic");
             let commands = vec![
                 format!("{generic} {file} -o {TEMPORARY}"),
@@ -160,13 +164,17 @@ impl Test {
     }
 
     /// For a fault that no stock tool sees. Another fault further down the route does not fail it.
-    fn through_mlir_hunt(Reproduction { record, .. }: &Reproduction) -> Self {
+    fn through_mlir_hunt(Reproduction { record, compiler_options, .. }: &Reproduction) -> Self {
         let route = match record.route_text {
             Some(_) => format!("\"{SUBSTITUTION}S/{}.toml\"", record.id),
             None => quoted(&record.route),
         };
         let (passes, level) = (quoted(&record.pipeline), record.opt_level.unwrap_or_default());
-        let mut check = format!("{SUBSTITUTION}mlir_hunt check - --route={route} --passes={passes} -{level}");
+        let program = match compiler_options.is_empty() {
+            true => format!("{SUBSTITUTION}mlir_hunt"),
+            false => format!("mlir-hunt {compiler_options}"),
+        };
+        let mut check = format!("{program} check - --route={route} --passes={passes} -{level}");
         check.extend((record.device != Some(Device::Cuda)).then_some(" --device=sim"));
         check.extend((record.evidence == Evidence::StockRuntime).then_some(" --stock-runtime"));
         Self {

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 use mlir_hunt_interpreter::MemoryModel;
-use mlir_hunt_oracle::{Case, DeviceResult, Evidence, Kind, Oracle, Pass, StockResult};
+use mlir_hunt_oracle::{
+    Case, DeviceResult, Evidence, Kind, Oracle, Pass, StockResult, Toolchain, ToolchainPaths,
+};
 
 use crate::FindingRecord;
 use crate::store::{DECORATED_FILE, StoredFinding};
@@ -20,10 +22,23 @@ pub struct Reproduction<'a> {
     pub opt: String,
     /// The name of its file, if the subject is a library.
     pub library: Option<String>,
+    /// For mlir-hunt, quoted, if the subject is more than a folder with upstream's tools.
+    pub compiler_options: String,
 }
 
 pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+fn options_for(toolchain: &Toolchain) -> String {
+    let ToolchainPaths { toolchain: folder, opt_tool, plugins } = toolchain.paths();
+    if toolchain.library().is_none() && opt_tool.is_none() && plugins.is_empty() {
+        return String::new();
+    }
+    let named =
+        folder.iter().map(|path| ("toolchain", path)).chain(opt_tool.iter().map(|path| ("opt-tool", path)));
+    let options = named.chain(plugins.iter().map(|path| ("load-pass-plugin", path)));
+    options.map(|(option, path)| quoted(&format!("--{option}={}", path.display()))).join(" ")
 }
 
 impl<'a> Reproduction<'a> {
@@ -34,6 +49,7 @@ impl<'a> Reproduction<'a> {
             record: &stored.record,
             runnable,
             opt: words.iter().map(|word| quoted(word)).join(" "),
+            compiler_options: oracle.toolchain().map(|it| options_for(it)).unwrap_or_default(),
             library: oracle
                 .toolchain()
                 .and_then(|it| Some(it.library()?.file_name()?.to_string_lossy().into_owned())),

@@ -7,7 +7,6 @@ use mlir_hunt_oracle::{Device, DeviceResult, Evidence, Kind, StockResult};
 
 use super::Reproduction;
 use super::markdown::{block, code};
-use super::reproduction::quoted;
 use crate::FindingRecord;
 use crate::store::DECORATED_FILE;
 
@@ -76,12 +75,16 @@ pub fn markdown(reproduction: &Reproduction) -> String {
         }
     }
     if let Some(library) = &reproduction.library {
-        let how = "The commands are for the tools of the same build. Without them, in the finding's folder:";
-        let replay = block("sh", &format!("mlir-hunt replay . --toolchain {}", quoted(library)));
+        let how = "The commands are for an `mlir-opt` of the same build. Without one, run this in the finding's folder. \
+            Where the library is not in the same place, add `--toolchain` with its path.";
+        let replay = block("sh", "mlir-hunt replay .");
         section(
             "Library",
             &format!("It was found in {}, through MLIR's C API. {how}\n\n{replay}", code(library)),
         );
+    }
+    if record.compiler.as_ref().is_some_and(|paths| !paths.plugins.is_empty()) {
+        section("Plugin", "The commands load it from the folder in which they run, so copy it there.");
     }
     if !record.borrowed.is_empty() {
         let parts: String =

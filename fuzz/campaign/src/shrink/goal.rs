@@ -120,6 +120,8 @@ pub struct Gate {
     pub fuel: u64,
     least_form: Form,
     allows_loose_ops: bool,
+    /// Whether only the subject can read the program.
+    has_own_dialects: bool,
 }
 
 impl Gate {
@@ -135,6 +137,7 @@ impl Gate {
             fuel,
             least_form: Form::of(oracle, program),
             allows_loose_ops: has_loose_ops(program),
+            has_own_dialects: oracle.toolchain().is_some() && !oracle.quickest().verifies(program),
         }
     }
 
@@ -157,7 +160,8 @@ impl Gate {
         } else if !self.allows_loose_ops && has_loose_ops(program) {
             return false;
         }
-        let run = oracle.quickest().verifies(program).then(|| interpret_with(program, self.fuel, self.model));
+        let verifier = if self.has_own_dialects { oracle } else { oracle.quickest() };
+        let run = verifier.verifies(program).then(|| interpret_with(program, self.fuel, self.model));
         run.is_some_and(|run| {
             if self.goal == Goal::Report { run.ending.is_ok() } else { run.fuel_used < self.fuel }
         })

@@ -75,7 +75,7 @@ const PRODUCTIONS: &[Production] = &[
     (AsyncPromises, 3, asynchronous::tasks::promise),
     (AsyncRelays, 10, asynchronous::relay::relay),
     (MemrefForwarding, 5, memref::store_then_load),
-    (AsyncConditionalAwaits, 5, asynchronous::await_in_branch_first),
+    (AsyncConditionalAwaits, 7, asynchronous::await_in_branch_first),
 ];
 
 /// Those that only the host can have.

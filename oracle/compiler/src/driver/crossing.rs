@@ -72,7 +72,10 @@ impl Driver {
             Ok(()) if self.crossing.to_subject.sound_forms.cover(&converted) => return Ok(()),
             Ok(()) => match lost_property(&converted, &parse_generic(&self.print(Form::Generic)?)?) {
                 Some(property) => format!("it lacks {property}"),
-                None => return Ok(self.crossing.to_subject.sound_forms.add(&converted)),
+                None => {
+                    self.crossing.to_subject.sound_forms.add(&converted);
+                    return Ok(());
+                }
             },
         };
         // A module that the reference refuses too is malformed, and no difference between the two.

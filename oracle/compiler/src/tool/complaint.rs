@@ -11,12 +11,18 @@ use crate::death::{crash_signal_name, fatal_message};
 use crate::pattern;
 use crate::protocol::{Crash, Diagnostic, Failure};
 
+/// As a shell says that a program is missing, and the dynamic linker that a library or a symbol is.
+const CANNOT_START: i32 = 127;
+
 /// `asked` is what LLVM asked its symbolizer.
 pub fn explain(status: ExitStatus, log: &str, asked: &str) -> Failure {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:(.*?):(\d+):(\d+): |.*?)error: (.*)"));
     // A wrapper reports its child's signal as a shell does, or as Python does: negated.
     let wrapped = status.code().filter(|&code| code > 128).map(|code| (code - 128).min(256 - code));
     let signal = status.signal().or(wrapped.filter(|&signal| signal > 1));
+    if status.code() == Some(CANNOT_START) {
+        return Failure::BadPipeline(log.lines().last().unwrap_or("the tool cannot start").to_owned());
+    }
     let explanation = fatal_message(log);
     let cause = match (signal, &explanation) {
         (Some(signal), _) => match crash_signal_name(signal) {
@@ -26,8 +32,12 @@ pub fn explain(status: ExitStatus, log: &str, asked: &str) -> Failure {
         (None, Some(_)) => "fatal error",
         (None, None) => {
             let Some(error) = ERROR.captures(log) else {
-                let message = log.lines().next().map_or_else(|| status.to_string(), str::to_owned);
-                return Failure::Refused(Diagnostic { message, location: String::new() });
+                let line = if log.starts_with("Traceback") { log.lines().last() } else { log.lines().next() };
+                let silent = || format!("it prints nothing, and ends with {status}");
+                return Failure::Refused(Diagnostic {
+                    message: line.map_or_else(silent, str::to_owned),
+                    location: String::new(),
+                });
             };
             let (file, message) = (error.get(1).map_or("", |file| file.as_str()), error[4].to_owned());
             return match file {

@@ -14,6 +14,7 @@ mod opt;
 mod preload;
 
 use std::path::PathBuf;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use mlir_hunt_ir::Module;
@@ -68,11 +69,11 @@ impl Tool {
         Ok(Self { programs, opt, can_trace, loading, source, passes, trace, step: 0, parsed: None, llvm_ir })
     }
 
-    /// What the tool prints and complains of when it is started with these arguments alone.
-    pub fn ask(&mut self, arguments: &[&str]) -> Result<(String, String), Failure> {
+    /// All that the tool says, and how it ends, when it is started with these arguments alone.
+    pub fn ask(&mut self, arguments: &[&str]) -> Result<(String, ExitStatus), Failure> {
         let arguments = arguments.iter().map(|&argument| argument.to_owned()).collect();
         let invocation = Invocation { program: self.programs.opt.clone(), arguments, writes_files: false };
-        self.opt.invoker.run(&invocation, b"").map(|it| (it.text(), it.log))
+        self.opt.invoker.run(&invocation, b"").map(|it| (it.text() + &it.log, it.status))
     }
 
     /// Whether a trace says just what a plain run does.
@@ -179,7 +180,9 @@ impl Compiler for Tool {
             Form::Located => &[GENERIC, "--mlir-print-debuginfo"],
             Form::Custom => &[],
         };
-        Ok(self.opt.run(options, &self.text_at(self.step))?.text())
+        let text = self.opt.run(options, &self.text_at(self.step))?.text();
+        // As the C API names text that comes from no file.
+        Ok(if form == Form::Located { text.replace("\"<stdin>\":", "\"-\":") } else { text })
     }
 
     fn bytecode(&mut self) -> Result<Vec<u8>, Failure> {

@@ -84,6 +84,9 @@ fn library_at(path: &Path) -> Result<(PathBuf, Vec<String>), String> {
     }
     let hint = match file_name(path) {
         name if name.ends_with("-opt") => "Name a program with --opt-tool",
+        _ if functions.is_empty() => {
+            "It exports nothing that can be read, so it may be damaged or no library at all"
+        }
         _ => "A build has one if it sets MLIR_BUILD_MLIR_C_DYLIB or MLIR_ENABLE_BINDINGS_PYTHON",
     };
     Err(format!(

@@ -4,8 +4,10 @@ mod cache;
 mod discovery;
 mod probe;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -173,6 +175,13 @@ impl Kind {
             }
             Self::Tool(programs) => Box::new(Tool::new(programs.clone(), has_quick_snapshots)?),
         })
+    }
+}
+
+impl fmt::Display for ToolchainPaths {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let paths = self.toolchain.iter().chain(&self.opt_tool).chain(&self.plugins);
+        write!(f, "{}", paths.map(|path| path.display()).format(" with "))
     }
 }
 

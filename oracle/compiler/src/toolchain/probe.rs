@@ -1,5 +1,6 @@
 //! Finds out by trying whether a build can be used, and what it can do.
 
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -58,10 +59,15 @@ pub fn probe(kind: &mut Kind, worker: &WorkerCommand) -> Result<(Capabilities, C
 
 fn read_empty_module(compiler: &mut dyn Compiler) -> Result<(), String> {
     compiler.configure(CPU_TIME, Loading::default());
-    compiler.load(EMPTY, &[]).map_err(|failure| match failure {
+    let generic = compiler.load(EMPTY, &[]).and_then(|()| compiler.print(Form::Generic));
+    let generic = generic.map_err(|failure| match failure {
         Failure::Broken(why) | Failure::BadPipeline(why) => why,
         failure => format!("it cannot read an empty module: {failure}"),
-    })
+    })?;
+    let start = generic.lines().next().unwrap_or_default();
+    parse_generic(&generic)
+        .map(drop)
+        .map_err(|_| format!("it prints no generic form for an empty module, but `{start}`"))
 }
 
 /// A build with assertions aborts if a pipeline is registered twice, so a registration that does is left out.
@@ -73,10 +79,14 @@ fn load(library: &mut Library, worker: &WorkerCommand) -> Result<Box<dyn Compile
     attempt(library).or_else(|_| {
         let wanted = std::mem::take(&mut library.registrations);
         attempt(library)?;
-        for registration in wanted {
-            library.registrations.push(registration);
+        // Most libraries have hundreds, of which few clash.
+        let mut untried = vec![&wanted[..]];
+        while let Some(group) = untried.pop() {
+            library.registrations.extend_from_slice(group);
             if attempt(library).is_err() {
-                library.registrations.pop();
+                library.registrations.truncate(library.registrations.len() - group.len());
+                let (first, second) = group.split_at(group.len() / 2);
+                untried.extend([second, first].into_iter().filter(|_| group.len() > 1));
             }
         }
         attempt(library)
@@ -89,7 +99,7 @@ fn start(programs: &Programs) -> Result<(Box<dyn Compiler>, String), String> {
     for plugin in &programs.plugins {
         // `mlir-opt` goes on without a plugin that it cannot load.
         let loaded = tool.ask(&[&format!("--load-pass-plugin={}", plugin.display()), "--version"]);
-        if loaded.is_ok_and(|(output, log)| (output + &log).contains("Failed to load")) {
+        if loaded.is_ok_and(|(text, status)| text.contains("Failed to load") || status.signal().is_some()) {
             return Err(format!(
                 "it cannot load {}. Is that a pass plugin, and built for this MLIR?",
                 plugin.display()
