@@ -26,14 +26,19 @@ pub fn of(log: &str, asked: &str) -> Vec<String> {
     static ASKED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^"?(?<file>.*?)"? 0x(?<offset>\w+)$"#));
     static DUMP: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?m)^\d+ +(?<file>\S+) +0x(?<offset>\w+)(?: (?<name>.*) \+ \d+)?$"));
-    // A sanitizer goes on to say where the memory was allocated and freed.
-    let first_stack = log.split("\n\n").find(|paragraph| SANITIZER.is_match(paragraph)).unwrap_or_default();
-    let (reported, dumped) = (parse(&SANITIZER, first_stack), below_the_handler(parse(&DUMP, log)));
-    let stacks = [&reported, &below_the_handler(parse(&ASKED, asked)), &dumped];
-    let named = stacks.into_iter().map(|stack| stack.iter().filter_map(Frame::function).collect::<Vec<_>>());
+    // A sanitizer goes on to say where the memory was allocated and freed. LLVM's own dump looks alike.
+    let report =
+        log.split("Stack dump:").next().filter(|it| it.contains("Sanitizer") || it.contains("runtime error"));
+    let first_stack =
+        report.unwrap_or_default().split("\n\n").find(|paragraph| SANITIZER.is_match(paragraph));
+    let reported = parse(&SANITIZER, first_stack.unwrap_or_default());
+    let [asked, dumped] = [parse(&ASKED, asked), parse(&DUMP, log)].map(below_the_handler);
+    let named = [&reported, &asked, &dumped]
+        .map(|stack| stack.iter().filter_map(Frame::function).collect::<Vec<_>>());
     named.into_iter().find(|names| !names.is_empty()).unwrap_or_else(|| {
-        let address = |frame: &Frame| Some(format!("{} {:#x}", frame.file, frame.offset?));
-        dumped.iter().filter_map(address).collect()
+        let address =
+            |frame: &Frame| Some(format!("{} {:#x}", frame.file.rsplit('/').next()?, frame.offset?));
+        if asked.is_empty() { dumped } else { asked }.iter().filter_map(address).collect()
     })
 }
 

@@ -19,8 +19,10 @@ use crate::child::{fix_addresses, run_contained};
 use crate::protocol::Failure;
 
 /// With debug information, `llvm-symbolizer` takes seconds for each crash. This takes its place, and only passes on
-/// the file and the offset of each frame, for us to name.
-const SYMBOLIZER: &str = "#!/bin/sh\ncat >\"$0.frames\"\nexit 1\n";
+/// the file and the offset of each frame, for us to name. It answers, or LLVM would search its own symbols, and slowly.
+const SYMBOLIZER: &str = r#"#!/bin/sh
+while read -r frame; do printf '%s\n' "$frame" >&3; printf '??\n??:0:0\n\n'; done 3>"$0.frames"
+"#;
 /// The user's own come after these, and win.
 const SANITIZER_OPTIONS: [(&str, &str); 2] = [
     ("ASAN_OPTIONS", "symbolize=0:detect_leaks=0:verify_asan_link_order=0"),
