@@ -1,7 +1,7 @@
 //! The conditions that the GPU routes name.
 
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
-use mlir_hunt_ir::{AffineMap, Attribute, Block, Module, Op, Type, Value};
+use mlir_hunt_ir::{AffineExpr, AffineMap, Attribute, Block, Module, Op, Type, Value};
 
 use crate::Pass;
 
@@ -149,6 +149,14 @@ fn make_parallel(nest: &mut Op, depth: usize, inner: &[Value]) -> Option<()> {
             |map| matches!(map.as_affine_map(), Some(AffineMap { results, .. }) if results.len() == 1),
         )
     };
+    let constant = |name| match bound(name)?.as_affine_map()?.results[..] {
+        [AffineExpr::Constant(value)] => Some(value),
+        _ => None,
+    };
+    // An empty loop would become a launch with no threads.
+    if constant("lowerBoundMap").zip(constant("upperBoundMap")).is_some_and(|(first, end)| first >= end) {
+        return None;
+    }
     let one_group = Attribute::Dense([1].into(), Type::vector(1, Type::I32));
     let mut parallel = Op::new("affine.parallel")
         .with_operands(&nest.operands)
