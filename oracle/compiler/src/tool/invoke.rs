@@ -30,6 +30,8 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
 ];
 /// More than the commands that a hunt uses in turn.
 const MAX_SERVERS: usize = 16;
+/// Some jobs never come out the same: a GPU binary records how long it took to make.
+const MAX_MISMATCHES: usize = 8;
 /// A compiler with many dialects takes long to start, and so does a wrapper in Python.
 const CPU_TIME_TO_START: Duration = Duration::from_secs(3);
 
@@ -57,8 +59,10 @@ pub struct Invoker {
 /// A program is hurried only as far as that has been seen to change nothing.
 #[derive(Clone, Copy, PartialEq)]
 enum Trust {
-    /// It is forked, until there is a job to compare.
-    Untried,
+    /// It is forked, until a job comes out the same after a rewind. So many have not.
+    Unproven {
+        mismatches: usize,
+    },
     Rewinds,
     Forks,
     /// A wrapper prints the result after the server's work is done.
@@ -116,9 +120,10 @@ impl Invoker {
     /// Only running out of time is a failure here.
     pub fn run(&mut self, invocation: &Invocation, input: &[u8]) -> Result<Finished, Failure> {
         let is_repeat = self.serves(invocation);
-        let trust = self.trust.get(&invocation.program).copied().unwrap_or(Trust::Untried);
+        let trust = self.trust.get(&invocation.program).copied().unwrap_or(Trust::Unproven { mismatches: 0 });
         let finished = self.run_once(invocation, input, trust)?;
-        if trust != Trust::Untried || !finished.status.success() || !self.serves(invocation) {
+        let Trust::Unproven { mismatches } = trust else { return Ok(finished) };
+        if !finished.status.success() || !self.serves(invocation) {
             return Ok(finished);
         } else if finished.output.is_empty() {
             self.settle(invocation, Trust::StartsAnew);
@@ -129,7 +134,11 @@ impl Invoker {
                 self.run_once(invocation, input, Trust::Rewinds)
                     .is_ok_and(|it| it.status.success() && it.output == finished.output)
             };
-            let trust = if (0..2).all(is_same) { Trust::Rewinds } else { Trust::Forks };
+            let trust = match (0..2).all(is_same) {
+                true => Trust::Rewinds,
+                false if mismatches < MAX_MISMATCHES => Trust::Unproven { mismatches: mismatches + 1 },
+                false => Trust::Forks,
+            };
             self.settle(invocation, trust);
         }
         Ok(finished)
