@@ -16,7 +16,7 @@ Exit status:
   0  nothing is wrong
   1  a finding
   2  bad arguments or input
-  3  no judgement: the program is undefined, unsupported or over a limit
+  3  no judgement: the program is undefined, unsupported or over a limit, or a hunt tested too little
   4  a fault of mlir-hunt or its environment
 Over several files, the first of 4, 2, 1, 3 and 0 that applies.";
 
@@ -130,7 +130,7 @@ pub enum Dialect {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum DeviceChoice {
-    /// CUDA where it is present, and otherwise the simulator
+    /// The simulator, and CUDA too where it is present
     Auto,
     /// The PTX simulator
     Sim,
@@ -150,7 +150,7 @@ pub struct Lowering {
     /// The way down to executable code: a built-in route, as `doctor` lists them, or a TOML file [default: what fits the input]
     #[arg(long, value_name = "NAME|FILE")]
     pub route: Option<PathBuf>,
-    /// Passes to run before the route, as mlir-opt's --pass-pipeline takes them, with or without builtin.module(…). If upstream lacks one, `fuzz` tests only these
+    /// Passes to run before the route, as mlir-opt's --pass-pipeline takes them, with or without builtin.module(…). If upstream lacks one, `fuzz` tests only these [default: those of the file's reproducer or RUN lines]
     #[arg(long, value_name = "PIPELINE")]
     pub passes: Option<Pipeline>,
     /// LLVM's optimisation level for the host's code [default: 0, and for `fuzz` a mix]
@@ -159,6 +159,13 @@ pub struct Lowering {
     /// Where kernels run
     #[arg(long, default_value = "auto")]
     pub device: DeviceChoice,
+}
+
+#[derive(Args)]
+pub struct Entry {
+    /// The function to run, which is renamed to @main [default: what the file's RUN lines give the runner, or else main]
+    #[arg(short, long, value_name = "NAME")]
+    pub entry_point: Option<String>,
 }
 
 #[derive(Args)]
@@ -239,6 +246,8 @@ pub struct Interpret {
     /// About how many ops to run before giving up
     #[arg(long, value_name = "N", default_value_t = mlir_hunt_interpreter::DEFAULT_FUEL)]
     pub fuel: u64,
+    #[command(flatten)]
+    pub entry: Entry,
 }
 
 #[derive(Args)]
@@ -247,6 +256,8 @@ pub struct Run {
     pub file: PathBuf,
     #[command(flatten)]
     pub lowering: Lowering,
+    #[command(flatten)]
+    pub entry: Entry,
     /// The seed of the schedule: 0 starts tasks and GPU work as late as can be, 1 as soon, and the rest at random
     #[arg(long, value_name = "SEED", default_value_t = 0, conflicts_with = "stock_runtime")]
     pub schedule: u64,
@@ -262,6 +273,8 @@ pub struct Check {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub lowering: Lowering,
+    #[command(flatten)]
+    pub entry: Entry,
     /// How many schedules to run the compiled program under
     #[arg(long, value_name = "N", default_value_t = mlir_hunt_oracle::ExecutionPlan::DEFAULT_SCHEDULES, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     pub schedules: u64,
@@ -306,6 +319,8 @@ pub struct Reduce {
     pub output_bytecode: bool,
     #[command(flatten)]
     pub lowering: Lowering,
+    #[command(flatten)]
+    pub entry: Entry,
     /// How many candidates to test at once. The result is the same
     #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: u16,
@@ -346,7 +361,7 @@ pub struct Report {
     /// Where the files go [default: the campaign's folder]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Exit with 1 if the campaign has a finding that is not known
+    /// Exit with 1 if the campaign has a finding that is not known, and else with 3 if it tested too little
     #[arg(long)]
     pub fail_on_new: bool,
 }

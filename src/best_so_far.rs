@@ -26,12 +26,14 @@ impl BestSoFar {
         if output.is_dir() {
             return Err(refuse(&"it is a folder"));
         } else if output == "-" || output.starts_with("/dev/stdout") || output.exists() && !output.is_file() {
+            // Nothing is made yet: where there is no room for it, the reduction goes on without.
             let name = tempfile::Builder::new()
                 .prefix("mlir-hunt-best-")
                 .suffix(".mlir")
-                .tempfile()
-                .map_err(Problem::internal)?;
-            return Ok(Self { path: name.path().to_owned(), stream: Some(output.to_owned()) });
+                .disable_cleanup(true)
+                .make(|_| Ok(()));
+            let path = name.map_err(Problem::internal)?.path().to_owned();
+            return Ok(Self { path, stream: Some(output.to_owned()) });
         } else if output.exists() && inputs.iter().any(|input| identity(input) == identity(output)) {
             return Err(refuse(&"it is an input, and those are never changed"));
         }
@@ -59,9 +61,14 @@ impl BestSoFar {
     pub fn finish(&self, file: &[u8]) -> Result<(), Problem> {
         let written = match &self.stream {
             None => self.save(file),
-            Some(stream) if stream == "-" => terminal::print(file).map(|()| fs::remove_file(&self.path))?,
-            Some(stream) => fs::write(stream, file).and_then(|()| fs::remove_file(&self.path)),
+            Some(stream) if stream == "-" => Ok(terminal::print(file)?),
+            Some(stream) => fs::write(stream, file),
         };
-        written.map_err(|error| Problem::internal(format!("cannot write the result: {error}")))
+        written.map_err(|error| Problem::internal(format!("cannot write the result: {error}")))?;
+        if self.stream.is_some() {
+            // It is not there if it could never be written.
+            let _ = fs::remove_file(&self.path);
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use mlir_hunt_oracle::{Case, Error, ExecutionPlan, Oracle, Pipeline, Route, Source};
+use mlir_hunt_oracle::{Error, ExecutionPlan, Route, Source};
 
 use crate::arguments::Lowering;
 use crate::outcome::Problem;
@@ -20,6 +20,12 @@ impl Input {
     pub fn read(path: &Path) -> Result<Self, Problem> {
         let name = path.display().to_string();
         let mut bytes = Vec::new();
+        let too_large =
+            || Problem::bad_input(format!("{name} is larger than {} GiB", Source::MAX_BYTES >> 30));
+        match path.metadata().map_or(0, |it| it.len()) {
+            length if length > Source::MAX_BYTES => return Err(too_large()),
+            length => bytes.reserve_exact(length as usize),
+        }
         let reader: io::Result<Box<dyn Read>> = if name == "-" {
             Ok(Box::new(io::stdin()))
         } else {
@@ -27,10 +33,11 @@ impl Input {
         };
         match reader.and_then(|reader| reader.take(Source::MAX_BYTES + 1).read_to_end(&mut bytes)) {
             Err(error) => Err(Problem::bad_input(format!("cannot read {name}: {error}"))),
-            Ok(length) if length as u64 > Source::MAX_BYTES => {
-                Err(Problem::bad_input(format!("{name} is larger than {} MiB", Source::MAX_BYTES >> 20)))
+            Ok(length) if length as u64 > Source::MAX_BYTES => Err(too_large()),
+            Ok(_) => {
+                Source::end_lines_with_lf(&mut bytes);
+                Ok(Self { name, bytes })
             }
-            Ok(_) => Ok(Self { name, bytes }),
         }
     }
 
@@ -70,22 +77,5 @@ impl Lowering {
 
     pub fn plan(&self) -> Result<ExecutionPlan, Problem> {
         Ok(ExecutionPlan { device: self.device.open()?, ..ExecutionPlan::at(self.level.unwrap_or_default()) })
-    }
-
-    /// Those of the command line, or else of the file's reproducer.
-    pub fn passes(&self, source: &Source) -> Result<Pipeline, Error> {
-        self.passes.clone().map_or_else(|| Ok(source.embedded_pipeline()?.unwrap_or_default()), Ok)
-    }
-
-    pub fn case(
-        &self,
-        oracle: &mut Oracle,
-        source: &Source,
-        route: Option<Arc<Route>>,
-        plan: ExecutionPlan,
-    ) -> Result<Case, Error> {
-        let program = oracle.read(source)?;
-        let passes = oracle.expand(&self.passes(source)?)?;
-        oracle.complete(program, route, passes, plan)
     }
 }

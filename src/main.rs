@@ -6,6 +6,7 @@ mod commands;
 mod compilers;
 mod files;
 mod interruption;
+mod job;
 mod outcome;
 mod progress;
 mod terminal;
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
     // A panic has printed its message already. It is a fault of ours, and must exit as one.
     let outcome = std::panic::catch_unwind(|| dispatch(cli)).unwrap_or(Ok(Status::Internal));
     let status = outcome.unwrap_or_else(Problem::report);
+    mlir_hunt_compiler::clean_up();
     if bisects { status.for_bisection() } else { status.into() }
 }
 

@@ -80,6 +80,7 @@ pub fn details(finding: &Finding) -> String {
             ));
         }
     }
+    lines.extend(finding.ptx.iter().flat_map(|ptx| ptx.lines()).map(|line| format!("| {line}")));
     lines.extend(finding.device.map(|device| format!("on --device {device}")));
     lines.extend(finding.schedule.map(|seed| format!("under --schedule {seed}")));
     lines.extend(finding.elimination.iter().map(|how| format!("blamed by elimination: {how}")));

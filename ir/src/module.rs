@@ -13,6 +13,8 @@ pub struct Module {
     pub root: Op,
     /// What stands between `{-#` and `#-}`.
     pub resources: Vec<Arc<str>>,
+    /// The lines of its file that come before the text that it was parsed from.
+    pub lines_before: u32,
     pub(crate) types: Vec<Type>,
     pub(crate) argument_locations: FxHashMap<Value, Arc<str>>,
     /// Each alias, with its `#` or `!`, and its definition. Opaque text may refer to them.
@@ -33,6 +35,7 @@ impl Default for Module {
         Self {
             root: Op::new("builtin.module").with_region(Block::default()),
             resources: Vec::new(),
+            lines_before: 0,
             types: Vec::new(),
             argument_locations: FxHashMap::default(),
             aliases: Vec::new(),
@@ -86,7 +89,8 @@ impl Module {
     /// Where an op came from: the first file position in its location, or else where it was parsed.
     pub fn position(&self, op: &Op) -> Option<Position> {
         let parsed_at = || op.parsed_at.map(|(line, column)| Position { file: None, line, column });
-        op.location.as_ref().and_then(|location| self.resolve(location)).or_else(parsed_at)
+        let position = op.location.as_ref().and_then(|location| self.resolve(location)).or_else(parsed_at);
+        position.map(|position| position.below(self.lines_before))
     }
 
     fn resolve<'a>(&'a self, mut location: &'a str) -> Option<Position> {
@@ -99,6 +103,13 @@ impl Module {
             location = &self.aliases.iter().find(|(name, _)| **name == *alias)?.1;
         }
         None
+    }
+}
+
+impl Position {
+    /// The same place, in a file that has so many lines before the text.
+    pub fn below(self, lines: u32) -> Self {
+        if self.file.is_none() { Self { line: self.line + lines, ..self } } else { self }
     }
 }
 

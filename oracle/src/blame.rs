@@ -23,6 +23,7 @@ impl Finding {
             return Self { pass, step: Some(step), elimination: Some(how), ..self };
         }
         Self {
+            failed_stage: (self.evidence == Evidence::Backend).then(|| self.pass.clone()),
             pass: case.pipeline.passes[step].name.clone(),
             step: Some(step),
             elimination: Some(how),
@@ -71,16 +72,12 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
 /// Where kernels are lowered first, the host's lowering is out of the interpreter's sight, and a failed check says
 /// which part of it is meant.
 fn suspect_by_subject(case: &Case, lowered: &Lowered, finding: &Finding) -> Option<(usize, &'static str)> {
-    match (finding.subject?, lowered.first_reusing) {
-        (Subject::GpuCalls, Some(step)) if finding.message.contains("destroyed") => Some((
-            step,
-            "a chain of tokens is used after a blocking wait for it in this pass's output, and not before",
-        )),
-        (Subject::GpuCalls, _) => Some((
+    match finding.subject? {
+        Subject::GpuCalls => Some((
             host_lowering(case)?,
             "the check is about the calls that this pass makes to the GPU runtime",
         )),
-        (Subject::AsyncCalls, _) => {
+        Subject::AsyncCalls => {
             let step = case.pipeline.passes.iter().position(|pass| case.route.counts_references(pass))?;
             (Some(step) > lowered.first_unjudged && finding.device.is_some())
                 .then_some((step, "the check is about async objects, whose references this pass counts"))

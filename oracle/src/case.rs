@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mlir_hunt_compiler::{Device, OptLevel};
 use mlir_hunt_ir::Module;
 
-use crate::{Pass, Pipeline, Route};
+use crate::{Finding, Pass, Pipeline, Route};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -24,7 +24,7 @@ pub struct ExecutionPlan {
     pub schedules: u64,
     /// Whether to run on MLIR's own runtime too.
     pub on_stock_runtime: bool,
-    /// `None` is CUDA where that is present, and otherwise the simulator.
+    /// `None` is the simulator, and before that CUDA where it is present.
     pub device: Option<Device>,
     /// Whether the simulator does all work at once, which hides a missing wait.
     pub are_streams_eager: bool,
@@ -48,6 +48,15 @@ impl Case {
     /// Whether it only writes the program and reads it back.
     pub fn is_round_trip(&self) -> bool {
         !self.pipeline.passes.is_empty() && self.pipeline.passes.iter().all(Pass::is_round_trip)
+    }
+
+    /// Without what comes after the place where `finding` shows.
+    pub fn until_shown(mut self, finding: &Finding) -> Self {
+        if finding.is_caught() {
+            self.pipeline.passes.truncate(finding.step.map_or(0, |step| step + 1));
+            self.execution = None;
+        }
+        self
     }
 
     /// Leaves out the run, and the passes whose output only a run could judge, but none of the first `kept`.

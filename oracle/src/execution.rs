@@ -9,6 +9,7 @@ use mlir_hunt_interpreter::MemoryModel;
 
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
 use crate::lowering::Lowered;
+use crate::suppression::STREAM_REUSE;
 use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Verdict};
 
 /// The names of the stages below the passes, for blame.
@@ -26,7 +27,8 @@ pub enum Deviation {
 impl Deviation {
     /// A fault that takes the place of the program's ending.
     fn ending_in(kind: Kind, message: String, output: &str, subject: Option<Subject>) -> Self {
-        Self::Fault { kind, actual: format!("{output}[{message}]\n"), message, subject }
+        let first_line = message.lines().next().unwrap_or_default();
+        Self::Fault { kind, actual: format!("{output}[{first_line}]\n"), message, subject }
     }
 
     /// Of the deviations of several runs, the first in this order is reported.
@@ -51,7 +53,13 @@ impl Deviation {
             Self::Unsupported(message) => Verdict::unsupported(message),
             Self::Fault { kind, message, actual, subject } => {
                 let (expected, actual) = (expected.map(|expected| expected.result.to_string()), Some(actual));
+                let quoted = message
+                    .split_once('\n')
+                    .filter(|_| matches!(subject, Some(Subject::Kernel | Subject::Ptx)));
+                let (message, ptx) =
+                    quoted.map_or((&*message, None), |(message, ptx)| (message, Some(ptx.to_owned())));
                 Finding {
+                    ptx,
                     schedule,
                     expected,
                     actual,
@@ -147,11 +155,13 @@ pub fn judge(
 ) -> Result<Verdict, Error> {
     let mut verdict = match compile(compiler, plan, &lowered.op_names)? {
         Some(failed) => failed,
-        None if expected.reuses_streams && lowered.first_reusing.is_some() => Verdict::unsupported(
-            "the lowering assumes that a chain of gpu tokens is not used after a blocking wait for it",
-        ),
-        None => judge_schedules(compiler, case, plan, expected, lowered)?,
-    };
+        None => match judge_schedules(compiler, case, plan, expected, lowered)? {
+Verdict::Finding(_) if expected.reuses_streams && lowered.first_reusing.is_some() => STREAM_REUSE.verdict(
+"the lowering assumes that a chain of gpu tokens is not used after a blocking wait for it".to_owned(),
+),
+verdict => verdict,
+},
+};
     // One core means one thread in the pool, which no task may block.
     let suits_stock = plan.on_stock_runtime
         && !expected.blocks_in_task
@@ -209,7 +219,7 @@ pub fn judge_schedules(
         (0..count).map(|seed| Schedule { seed, is_pool_bounded: !expected.blocks_in_task }).collect();
     let judged_leaks = [
         (Subject::AsyncCalls, lowered.references_are_counted),
-        (Subject::GpuCalls, !lowered.leaves_streams_open),
+        (Subject::GpuCalls, !expected.leaves_streams_open),
     ];
     let judged_leaks: Vec<Subject> =
         judged_leaks.into_iter().filter_map(|(subject, counts)| counts.then_some(subject)).collect();
@@ -223,19 +233,18 @@ pub fn judge_schedules(
             })
             .collect(),
     };
-    let Some((worst, schedule)) = deviations.into_iter().min_by_key(|(deviation, _)| deviation.rank()) else {
-        return Ok(Verdict::Ok);
-    };
-    // A GPU that nobody asked for may be too old for this code.
-    if let (Deviation::Unsupported(_), Some(Device::Cuda), None) = (&worst, device, plan.device) {
-        return judge_schedules(
-            compiler,
-            case,
-            &ExecutionPlan { device: Some(Device::Sim), ..*plan },
-            expected,
-            lowered,
-        );
+    let worst = deviations.into_iter().min_by_key(|(deviation, _)| deviation.rank());
+    // Hardware lets pass much that the simulator checks, and a GPU that nobody asked for may be too old for this code.
+    if let (None | Some((Deviation::Unsupported(_), _)), Some(Device::Cuda), None) =
+        (&worst, device, plan.device)
+    {
+        let on_simulator = ExecutionPlan { device: Some(Device::Sim), ..*plan };
+        return Ok(match judge_schedules(compiler, case, &on_simulator, expected, lowered)? {
+            Verdict::Unsupported(_) if worst.is_none() => Verdict::Ok,
+            verdict => verdict,
+        });
     }
+    let Some((worst, schedule)) = worst else { return Ok(Verdict::Ok) };
     Ok(match worst.into_verdict(Evidence::Execution, schedule, Some(expected)) {
         Verdict::Finding(finding) => Finding { device, ..*finding }.into(),
         no_judgement => no_judgement,

@@ -43,8 +43,8 @@ impl Expected {
         if let Some(clause) = crate::route::idle_clause(program) {
             let message = format!("no construct lists this `{}`, so it is open whether it acts", clause.name);
             return Err(Verdict::Undefined(Reason {
-                message,
                 positions: Vec::from_iter(program.position(clause)),
+                ..message.into()
             }));
         }
         let Run {

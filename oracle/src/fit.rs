@@ -1,14 +1,15 @@
 //! Finds out which dialects, passes and options the subject has. What a trial shows is kept with the build.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use mlir_hunt_compiler::Failure;
+use mlir_hunt_compiler::{Driver, Failure};
 use mlir_hunt_ir::{Module, ParseError};
 
-use crate::excuse::trial_program;
 use crate::pipeline::SERIALISATION;
-use crate::{Case, Error, ExecutionPlan, Oracle, Pass, Pipeline, Route};
+use crate::usable::trial_program;
+use crate::{Case, Error, ExecutionPlan, Oracle, Pass, Pipeline, Route, Source};
 
 const TRIED_TOGETHER: usize = 8;
 
@@ -79,24 +80,56 @@ impl Oracle {
 
     /// The passes of the routes that the subject does not take, each with no option or with the one that it refuses.
     pub fn lacking_passes(&mut self, routes: &[Arc<Route>]) -> Result<Vec<Pass>, Error> {
-        let mut trials = Vec::new();
-        for pass in routes.iter().flat_map(|route| route.trial_passes()) {
-            if !trials.contains(&pass) {
-                trials.push(pass);
+        let trial = |oracle: &mut Self, passes: &[Pass]| {
+            let result = try_passes(&mut oracle.compiler, passes);
+            let ([pass], Err(failure)) = (passes, &result) else { return result };
+            let is_fault = match failure {
+                Failure::Crash(_) | Failure::Hang | Failure::InvalidIr(_) => true,
+                // A refusal of one option is a lack. So is that of a pass which needs one.
+                Failure::Refused(_) => {
+                    try_passes(&mut oracle.compiler, &[without_options(pass)]).is_err()
+                        && oracle.reference().is_some_and(|it| try_passes(&mut it.compiler, passes).is_ok())
+                }
+                _ => false,
+            };
+            if !is_fault {
+                return result;
+            }
+            oracle.toolchain().inspect(|it| {
+                it.remember([pass.clone(), without_options(pass)].map(|it| (fault_question(&it), true)))
+            });
+            Ok(())
+        };
+        self.lacking(&trial_passes(routes), |pass| format!("pass {pass}"), trial)
+    }
+
+    /// A case for each pass of the routes that [failed](Self::lacking_passes) on a program with nothing in it. With
+    /// `tries_again`, what is kept of this build counts for nothing.
+    pub fn failed_probes(&mut self, routes: &[Arc<Route>], tries_again: bool) -> Result<Vec<Case>, Error> {
+        let (mut cases, mut seen) = (Vec::<Case>::new(), HashSet::new());
+        for route in routes {
+            for pass in route.trial_passes() {
+                let is_new = seen.insert(pass.to_string())
+                    && cases.iter().all(|case| !case.pipeline.passes[0].is_like(&pass));
+                let dies = |compiler: &mut Driver| {
+                    matches!(try_passes(compiler, std::slice::from_ref(&pass)), Err(Failure::Crash(_)))
+                };
+                let is_recalled =
+                    self.toolchain().is_some_and(|it| it.recall(&fault_question(&pass)) == Some(true));
+                if is_new
+                    && (is_recalled || tries_again && self.toolchain().is_some() && dies(&mut self.compiler))
+                {
+                    let program = self.quickest().read_bare(&Source::whole(trial_program(&pass)))?;
+                    cases.push(Case {
+                        program,
+                        route: route.clone(),
+                        pipeline: Pipeline { passes: vec![pass] },
+                        execution: None,
+                    });
+                }
             }
         }
-        let trial = |Self { compiler, .. }: &mut Self, passes: &[Pass]| {
-            passes.chunk_by(|a, b| a.name != SERIALISATION && b.name != SERIALISATION).try_for_each(
-                |passes| {
-                    let pipeline = passes.iter().join(",");
-                    compiler.expect(std::iter::once(pipeline.clone()));
-                    compiler
-                        .load(trial_program(&passes[0]))
-                        .and_then(|()| compiler.run_pass(&pipeline).map(drop))
-                },
-            )
-        };
-        self.lacking(&trials, |pass| format!("pass {pass}"), trial)
+        Ok(cases)
     }
 
     /// For each program, whether the subject reads it as it is meant, or at least does not refuse it.
@@ -151,6 +184,31 @@ impl Oracle {
         }
         Ok(())
     }
+}
+
+fn trial_passes(routes: &[Arc<Route>]) -> Vec<Pass> {
+    routes.iter().flat_map(|route| route.trial_passes()).unique_by(Pass::to_string).collect()
+}
+
+fn try_passes(compiler: &mut Driver, passes: &[Pass]) -> Result<(), Failure> {
+    passes.chunk_by(|a, b| a.name != SERIALISATION && b.name != SERIALISATION).try_for_each(|passes| {
+        let pipeline = passes.iter().join(",");
+        compiler.expect(std::iter::once(pipeline.clone()));
+        compiler.load(trial_program(&passes[0])).and_then(|()| compiler.run_pass(&pipeline).map(drop))
+    })
+}
+
+fn without_options(pass: &Pass) -> Pass {
+    Pass { options: Vec::new(), ..pass.clone() }
+}
+
+fn fault_question(pass: &Pass) -> String {
+    format!("fault of {pass}")
+}
+
+/// Whether the subject has the pass, and that fails on a program which gives it no reason to.
+pub(crate) fn fails_its_probe(compiler: &Driver, pass: &Pass) -> bool {
+    compiler.toolchain().is_some_and(|it| it.recall(&fault_question(&without_options(pass))) == Some(true))
 }
 
 /// What crashes or hangs is there, and a case will find that fault.

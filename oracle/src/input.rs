@@ -18,28 +18,39 @@ static REPRODUCER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// One program of a file.
-pub struct Source {
-    /// Text keeps the lines that it has in the file.
-    bytes: Vec<u8>,
+#[derive(Clone, Copy)]
+pub struct Source<'f> {
+    bytes: &'f [u8],
     /// The line on which it begins, if the file has several.
     pub first_line: Option<usize>,
+    /// Those of the file before its bytes.
+    lines_before: u32,
 }
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are tested")
 }
 
-impl Source {
-    /// The largest file. Parsed, it takes some twenty times as much memory.
-    pub const MAX_BYTES: u64 = 64 << 20;
+impl<'f> Source<'f> {
+    /// The largest file.
+    pub const MAX_BYTES: u64 = 2 << 30;
 
-    pub fn whole(file: &[u8]) -> Self {
-        Self { bytes: file.strip_prefix(BOM).unwrap_or(file).to_vec(), first_line: None }
+    pub fn whole(file: &'f [u8]) -> Self {
+        Self { bytes: file.strip_prefix(BOM).unwrap_or(file), first_line: None, lines_before: 0 }
     }
 
-    /// Splits at lit's `// -----` lines, and leaves out parts that hold only comments.
-    pub fn split(file: &[u8]) -> impl Iterator<Item = Self> {
-        static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*// -----[ \t\r]*$"));
+    /// MLIR does not end a comment at a CR, so a text whose lines end so gets LF in its place.
+    pub fn end_lines_with_lf(file: &mut [u8]) {
+        static LONE_CR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\A[^\n\r]*\r+(?:[^\n\r]|\z)"));
+        if !Self::is_bytecode_file(file) && LONE_CR.is_match(file) {
+            file.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
+    }
+
+    /// Splits at lit's `// -----` lines and at the headers of IR dumps, and leaves out parts that hold only comments.
+    pub fn split(file: &'f [u8]) -> impl Iterator<Item = Self> {
+        static SEPARATOR: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"(?m-u)^[ \t]*// -----(?://.*|[ \t\r]*)$"));
         static CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)^[ \t]*[^/\s]"));
         let file = file.strip_prefix(BOM).unwrap_or(file);
         let parts: Vec<&[u8]> =
@@ -58,8 +69,9 @@ impl Source {
         }
         let is_split = parts.len() > 1;
         parts.into_iter().map(move |(newlines, part)| Self {
-            bytes: [&vec![b'\n'; newlines], part].concat(),
+            bytes: part,
             first_line: is_split.then_some(newlines + 1),
+            lines_before: newlines as u32,
         })
     }
 
@@ -78,13 +90,13 @@ impl Source {
 
     /// The `mlir_reproducer` entry as it stands in the file, in a block of its own.
     pub fn reproducer(&self) -> Option<String> {
-        let entry = REPRODUCER.captures(&self.bytes).filter(|_| !self.is_bytecode())?;
+        let entry = REPRODUCER.captures(self.bytes).filter(|_| !self.is_bytecode())?;
         Some(in_resource_block(&String::from_utf8_lossy(&entry[2])))
     }
 
     /// Some tools would print it again, and others not.
     fn without_reproducer(&self) -> Cow<'_, [u8]> {
-        if self.is_bytecode() { Cow::from(&self.bytes) } else { REPRODUCER.replace(&self.bytes, b"$1") }
+        if self.is_bytecode() { Cow::from(self.bytes) } else { REPRODUCER.replace(self.bytes, b"$1") }
     }
 
     pub fn is_bytecode_file(file: &[u8]) -> bool {
@@ -92,7 +104,7 @@ impl Source {
     }
 
     fn is_bytecode(&self) -> bool {
-        Self::is_bytecode_file(&self.bytes)
+        Self::is_bytecode_file(self.bytes)
     }
 
     /// Reads generic form without MLIR, and so without verifying it.
@@ -105,13 +117,13 @@ impl Source {
         static TOKEN: LazyLock<Regex> =
             LazyLock::new(|| pattern(r#"(?-u)"(?:[^"\\\n]|\\.)*"|//.*|->|[<>]=|[(\[{<>}\])]"#));
         let mut depth = 0usize;
-        for token in TOKEN.find_iter(&self.bytes).filter(|token| token.len() == 1 && !self.is_bytecode()) {
+        for token in TOKEN.find_iter(self.bytes).filter(|token| token.len() == 1 && !self.is_bytecode()) {
             depth = if b"([{<".contains(&token.as_bytes()[0]) { depth + 1 } else { depth.saturating_sub(1) };
             if depth > MAX_NESTING {
                 let position = Position::after(&String::from_utf8_lossy(&self.bytes[..token.start()]));
                 return Err(Error::Input(Reason {
-                    message: format!("nested more than {MAX_NESTING} deep"),
                     positions: vec![position],
+                    ..format!("nested more than {MAX_NESTING} deep").into()
                 }));
             }
         }
@@ -130,6 +142,18 @@ pub fn with_reproducer(program: &str, pipeline: &Pipeline) -> String {
 
 fn in_resource_block(entry: &str) -> String {
     format!("\n{{-#\n  external_resources: {{\n    {entry}\n  }}\n#-}}\n")
+}
+
+/// Makes the function of this name `@main`. False if there is none.
+pub fn enter_at(program: &mut Module, entry_point: &str) -> bool {
+    let is_there = program.symbol(entry_point).is_some();
+    if is_there && entry_point != "main" {
+        let mut names = (0..).map(|number| format!("main_{number}"));
+        let unused = names.find(|name| program.symbol(name).is_none()).unwrap_or_default();
+        program.rename_symbol("main", &unused);
+        program.rename_symbol(entry_point, "main");
+    }
+    is_there
 }
 
 impl Oracle {
@@ -160,14 +184,31 @@ impl Oracle {
         self.compiler.allows_unknown_dialects()
     }
 
+    /// Whether MLIR dies or hangs as it reads the program.
+    pub fn is_killed_by(&mut self, source: &Source) -> bool {
+        matches!(self.compiler.load(source.bytes), Err(Failure::Crash(_) | Failure::Hang))
+    }
+
     fn read_in(&mut self, source: &Source, form: Form) -> Result<Module, Error> {
+        let mut read = self.read_by_itself(source, form);
+        match &mut read {
+            Ok(module) => module.lines_before = source.lines_before,
+            Err(Error::Input(Reason { positions, .. })) => {
+                *positions = positions.drain(..).map(|it| it.below(source.lines_before)).collect()
+            }
+            Err(_) => {}
+        }
+        read
+    }
+
+    fn read_by_itself(&mut self, source: &Source, form: Form) -> Result<Module, Error> {
         source.check_nesting()?;
         self.compiler.read(&source.without_reproducer(), form).map_err(|failure| match failure {
             Failure::Crash(_) | Failure::Hang | Failure::Limit(_) => {
                 Error::input(format!("MLIR cannot read this: {failure}"))
             }
             Failure::Refused(mut diagnostic)
-                if str::from_utf8(&source.bytes).is_err() && !source.is_bytecode() =>
+                if str::from_utf8(source.bytes).is_err() && !source.is_bytecode() =>
             {
                 diagnostic.message += " (the file is not UTF-8 text)";
                 Failure::Refused(diagnostic).into()

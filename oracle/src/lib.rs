@@ -8,7 +8,8 @@
 
 mod blame;
 mod case;
-mod excuse;
+mod comparison;
+mod debatable;
 mod execution;
 mod expected;
 mod fit;
@@ -22,9 +23,12 @@ mod pipeline;
 mod round_trip;
 mod route;
 mod run;
+mod run_lines;
 mod signature;
 mod subject;
+mod suppression;
 mod telling;
+mod usable;
 mod users_passes;
 mod verdict;
 
@@ -35,12 +39,15 @@ pub use mlir_hunt_compiler::{
 use mlir_hunt_compiler::{Driver, Failure, OpNames};
 
 pub use crate::case::{Case, ExecutionPlan};
-pub use crate::input::{Source, with_reproducer};
+pub use crate::comparison::Judgement;
+pub use crate::input::{Source, enter_at, with_reproducer};
 pub use crate::output::Syntax;
 pub use crate::pipeline::{Pass, Pipeline};
 pub use crate::route::Route;
 pub use crate::run::{DeviceResult, StockResult};
-pub use crate::subject::toolchain;
+pub use crate::run_lines::RunLine;
+pub use crate::subject::{OnReference, toolchain};
+pub use crate::suppression::Suppression;
 pub use crate::verdict::{Error, Evidence, Finding, Kind, Reason, Verdict};
 
 /// Owns its workers. Use one oracle for each thread.
@@ -94,7 +101,7 @@ impl Oracle {
             {
                 self.restate(case, own, &finding)
             }
-            (Verdict::Finding(finding), _) => Ok(match self.excuse_drift(case, *finding)? {
+            (Verdict::Finding(finding), _) => Ok(match self.unless_drift(case, *finding) {
                 // Nothing is left to narrow down.
                 Verdict::Finding(it) if it.step.is_none() || it.evidence == Evidence::Pass => {
                     self.unless_borrowed(*it)
@@ -188,6 +195,11 @@ impl Oracle {
         Ok(self.compiler.open_cuda()?)
     }
 
+    /// Why kernels that were free to run on a GPU have run on the simulator alone, if they have.
+    pub fn why_not_on_cuda(&self) -> Option<&str> {
+        self.compiler.why_not_on_cuda()
+    }
+
     /// The first pass of the case that crashes, hangs, fails or makes invalid IR, whether or not it has a right to.
     pub fn first_failure(&mut self, case: &Case, timeout_factor: f64) -> Result<Verdict, Error> {
         self.with_timeout_factor(timeout_factor, |oracle| {
@@ -231,6 +243,6 @@ impl Oracle {
         passes
             .iter()
             .filter(|pass| pass.name != own_pass::NAME)
-            .try_for_each(|pass| excuse::check_usable(&mut self.compiler, pass))
+            .try_for_each(|pass| usable::check_usable(&mut self.compiler, pass))
     }
 }

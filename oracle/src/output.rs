@@ -6,7 +6,7 @@ use mlir_hunt_ir::Module;
 use crate::lowering::parse_output;
 use crate::own_steps::run_pass;
 use crate::subject::load_for;
-use crate::{Error, Oracle, Pass};
+use crate::{Case, Error, Finding, Oracle, Pass, Source, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -53,7 +53,26 @@ impl Oracle {
         Ok(if is_faithful { custom } else { generic })
     }
 
-    /// The same in generic form, with the locations that hold debug information.
+    /// A case's program as text from which `finding` shows again. A parser may mend what the fault needs.
+    pub fn show_failing(&mut self, case: &Case, finding: &Finding) -> Result<String, Error> {
+        let custom = self.show(&case.program, &[])?;
+        let read = self.read_bare(&Source::whole(custom.as_bytes()));
+        let mut shows = |program: Module| {
+            let read = Case { program, ..case.clone() };
+            let is_same = |verdict: Result<Verdict, Error>| {
+                verdict.ok().and_then(Verdict::into_finding).is_some_and(|it| it.kind == finding.kind)
+            };
+            read.program.to_string() == case.program.to_string()
+                || is_same(self.judge(&read))
+                || is_same(self.first_failure(&read, 1.0))
+        };
+        if read.is_ok_and(&mut shows) {
+            return Ok(custom);
+        }
+        Ok(String::from_utf8_lossy(&self.write(&case.program, Syntax::Generic)?).into_owned())
+    }
+
+    /// A program after some passes, in generic form, with the locations that hold debug information.
     pub fn show_located(&mut self, program: &Module, passes: &[Pass]) -> Result<String, Error> {
         self.print_after(program, passes, Form::Located)
     }

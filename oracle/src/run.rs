@@ -96,15 +96,16 @@ impl Oracle {
         let (Some(plan), Ok(expected), true) = (case.execution, Expected::of(case), uses_gpu(case)) else {
             return Ok(None);
         };
-        let Ok(mut lowered) = crate::lowering::lower_only(&mut self.compiler, case)? else { return Ok(None) };
+        let Ok(lowered) = crate::lowering::lower_only(&mut self.compiler, case)? else { return Ok(None) };
         if compile(&mut self.compiler, &plan, &lowered.op_names)?.is_some() {
             return Ok(None);
         }
-        lowered.leaves_streams_open = expected.leaves_streams_open;
+
         let device = gpu_settings(&mut self.compiler, case, &plan).device;
         Ok(match judge_schedules(&mut self.compiler, case, &plan, &expected, &lowered)? {
             Verdict::Ok => Some(DeviceResult { device, actual: None, schedule: None }),
             Verdict::Finding(finding) => {
+                let device = finding.device.unwrap_or(device);
                 Some(DeviceResult { device, actual: finding.actual, schedule: finding.schedule })
             }
             _ => None,

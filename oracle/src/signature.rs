@@ -17,6 +17,9 @@ const FRAMES_IN_SIGNATURE: usize = 2;
 const PLUMBING: [&str; 3] = ["std::", "mlir::detail::", "llvm::report_"];
 
 impl Finding {
+    /// Among the [needs](Self::needs) of a fault that the reference does not have.
+    pub const REGRESSION: &str = "regression";
+
     /// What can be said of the fault from any program that shows it.
     pub fn symptom(&self) -> String {
         // Addresses tell crashes apart only until the next build.
@@ -100,15 +103,14 @@ impl Finding {
 
     /// The ops and the blamed pass's options that tell this fault from others of its symptom.
     pub fn needs(&self, reduced: &Case) -> BTreeSet<String> {
+        let mut needs = BTreeSet::new();
         if self.has_needs() {
-            Labeller::new(&reduced.program)
-                .telling_ops()
-                .into_iter()
-                .chain(self.option_keys(reduced))
-                .collect()
-        } else {
-            BTreeSet::new()
+            needs.extend(
+                Labeller::new(&reduced.program).telling_ops().into_iter().chain(self.option_keys(reduced)),
+            );
         }
+        needs.extend(self.is_regression.then(|| Self::REGRESSION.to_owned()));
+        needs
     }
 
     /// All that a reduction of this case might turn out to need.

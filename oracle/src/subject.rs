@@ -9,9 +9,11 @@ use mlir_hunt_ir::Module;
 
 use crate::blame::NVPTX;
 use crate::execution::{LLVM, STOCK_RUNTIME, TRANSLATION};
+use crate::fit::fails_its_probe;
 use crate::lowering::lower_only;
 use crate::pipeline::SERIALISATION;
-use crate::{Case, Error, Evidence, Finding, Kind, Oracle, Pass, Verdict};
+use crate::suppression::{BORROWED_PART, REFUSED_BY_ANOTHER_VERSION, UNLOWERED_BY_THE_REFERENCE};
+use crate::{Case, Evidence, Finding, Judgement, Kind, Oracle, Pass, Verdict};
 
 /// What a finding may be blamed on, with the part of a compiler that does it.
 const STAGES: [(&str, Borrowed); 5] = [
@@ -21,6 +23,16 @@ const STAGES: [(&str, Borrowed); 5] = [
     (NVPTX, Borrowed::Ptx),
     (STOCK_RUNTIME, Borrowed::AsyncRuntime),
 ];
+
+/// What the reference does with a case in which the subject has a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnReference {
+    /// It has a fault of the same kind in the same place, or is the subject.
+    Shows,
+    /// It gets past that place, and was seen to be right there.
+    IsSound,
+    Unknown,
+}
 
 /// One of our own steps loads the module anew, and announces those after it.
 pub fn announce(compiler: &mut Driver, passes: &[Pass]) {
@@ -58,6 +70,16 @@ impl Oracle {
         self.compiler.async_runtime()
     }
 
+    /// The folders with the subject's own programs, and then the reference's if the two are of one release.
+    pub fn program_folders(&self) -> Vec<PathBuf> {
+        let upstream =
+            mlir_hunt_compiler::stock_library().ancestors().nth(2).map(|prefix| prefix.join("bin"));
+        let own = self.toolchain().map(|it| it.program_folders());
+        // Another build's `mlir-opt` would say nothing of a library.
+        let may_lend = !self.has_other_version() && own.as_ref().is_none_or(|own| !own.is_empty());
+        own.into_iter().flatten().chain(upstream.filter(|_| may_lend)).collect()
+    }
+
     /// What the subject lacks, and gets from the reference.
     pub fn borrowed(&self) -> Vec<Borrowed> {
         Borrowed::ALL
@@ -70,6 +92,30 @@ impl Oracle {
     pub fn reference(&mut self) -> Option<&mut Self> {
         let worker = self.toolchain().map(|_| self.compiler.command().clone())?;
         Some(self.reference.get_or_insert_with(|| Box::new(Self::new(worker))))
+    }
+
+    pub fn on_reference(&mut self, case: &Case, finding: &Finding) -> OnReference {
+        let Some(reference) = self.reference() else { return OnReference::Shows };
+        let case = case.clone().until_shown(finding);
+        let judged = reference.judge_named_passes(&case, case.pipeline.passes.len());
+        let is_same_place = |there: &Finding| {
+            there.evidence == finding.evidence && (!there.is_caught() || there.pass == finding.pass)
+        };
+        match judged {
+            Ok(Judgement { verdict: Verdict::Ok, .. }) => OnReference::IsSound,
+            Ok(Judgement { is_only_uncompared: true, .. }) if finding.evidence == Evidence::Pass => {
+                OnReference::IsSound
+            }
+            Ok(Judgement { verdict: Verdict::Finding(there), .. }) => {
+                reference.restart();
+                if there.kind == finding.kind && is_same_place(&there) {
+                    OnReference::Shows
+                } else {
+                    OnReference::Unknown
+                }
+            }
+            _ => OnReference::Unknown,
+        }
     }
 
     /// For questions that any version answers alike: the reference, unless dialects may be the subject's own.
@@ -108,17 +154,20 @@ impl Oracle {
     /// What a route says that a pass lowers, and what it does not, is known only of the reference. So another version's
     /// refusal counts only if the reference refuses too, or does not have the pass. And a run counts only if the route covers
     /// its program: a version that lowers more may rely on more of the runtime than ours promises.
-    pub(crate) fn excuse_drift(&mut self, case: &Case, finding: Finding) -> Result<Verdict, Error> {
+    pub(crate) fn unless_drift(&mut self, case: &Case, finding: Finding) -> Verdict {
         let blamed = case.pipeline.passes.iter().find(|pass| pass.name == finding.pass);
         let may_be_drift = finding.kind == Kind::Rejected || finding.evidence == Evidence::Execution;
-        if !may_be_drift || !self.has_other_version() || blamed.is_some_and(|it| self.is_users_own(it)) {
-            return Ok(finding.into());
+        if !may_be_drift
+            || !self.has_other_version()
+            || blamed.is_some_and(|it| fails_its_probe(&self.compiler, it) || self.is_users_own(it))
+        {
+            return finding.into();
         }
         let reference = self.quickest();
         let drift = if finding.kind == Kind::Rejected {
             let is_shared = |there: Finding| (there.kind, &there.pass) == (finding.kind, &finding.pass);
             let there = reference.judge(case).ok().and_then(Verdict::into_finding);
-            (!there.is_some_and(is_shared)).then(|| finding.symptom())
+            (!there.is_some_and(is_shared)).then(|| (REFUSED_BY_ANOTHER_VERSION, finding.symptom()))
         } else {
             let mut lowered = case.clone();
             // Making PTX costs as much as all the rest.
@@ -127,11 +176,14 @@ impl Oracle {
                 .passes
                 .truncate(case.pipeline.passes.iter().take_while(|it| it.name != SERIALISATION).count());
             match lower_only(&mut reference.compiler, &lowered) {
-                Ok(Err(Verdict::Unsupported(why))) => Some(format!("there, {}", why.message)),
+                Ok(Err(Verdict::Unsupported(why))) => {
+                    Some((UNLOWERED_BY_THE_REFERENCE, format!("there, {}", why.message)))
+                }
                 _ => None,
             }
         };
-        drift.map_or(Ok(finding.into()), |why| Err(Failure::Drift(why).into()))
+        drift
+            .map_or(finding.into(), |(suppression, why)| suppression.verdict(Failure::Drift(why).to_string()))
     }
 
     /// The verdict on a finding whose blame is final.
@@ -144,7 +196,7 @@ impl Oracle {
                     part.description(),
                     finding.symptom()
                 );
-                Verdict::unsupported(Failure::Drift(why).to_string())
+                BORROWED_PART.verdict(Failure::Drift(why).to_string())
             }
             None => finding.into(),
         }

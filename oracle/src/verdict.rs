@@ -24,6 +24,8 @@ pub struct Reason {
     pub message: String,
     /// Where in the program, and for a race where else.
     pub positions: Vec<Position>,
+    /// The name of the [suppression](crate::Suppression) that took a finding's place.
+    pub suppression: Option<&'static str>,
 }
 
 #[derive(
@@ -92,8 +94,15 @@ pub struct Finding {
     pub schedule: Option<u64>,
     /// On which it showed, if a GPU took part.
     pub device: Option<Device>,
-    /// The case that it is about, if that is not the one that was judged: the same kernels without our own lowering.
+    /// The case that it is about, if that is not the one that was judged: the same kernels without our own lowering,
+    /// or the same program with the rest of its route.
     pub restated: Option<Arc<Case>>,
+    /// The lines of PTX that show it.
+    pub ptx: Option<String>,
+    /// The stage below the passes that failed, if a pass is blamed for that.
+    pub failed_stage: Option<String>,
+    /// Whether it is told apart from a known finding only in that the reference does not have it.
+    pub is_regression: bool,
     /// What the runtime's failed check was about.
     pub(crate) subject: Option<Subject>,
 }
@@ -156,6 +165,7 @@ impl From<Fault> for Verdict {
         let reason = Reason {
             message: fault.message,
             positions: fault.position.into_iter().chain(fault.other_position).collect(),
+            suppression: None,
         };
         match fault.kind {
             FaultKind::Unsupported | FaultKind::HostOnly => Self::Unsupported(reason),
@@ -167,7 +177,7 @@ impl From<Fault> for Verdict {
 
 impl From<String> for Reason {
     fn from(message: String) -> Self {
-        Self { message, positions: Vec::new() }
+        Self { message, ..Self::default() }
     }
 }
 
@@ -187,8 +197,16 @@ impl Finding {
             device: None,
             restated: None,
             output: None,
+            ptx: None,
+            failed_stage: None,
+            is_regression: false,
             subject: None,
         }
+    }
+
+    /// Whether it showed in a pass or in that pass's output, so that nothing after the pass has a part in it.
+    pub fn is_caught(&self) -> bool {
+        matches!(self.evidence, Evidence::Pass | Evidence::Interpreter)
     }
 
     /// The same fault, in another pass.
@@ -235,7 +253,7 @@ impl From<Failure> for Error {
         match failure {
             Failure::Refused(diagnostic) => Self::Input(Reason {
                 positions: Vec::from_iter(Position::in_location(&diagnostic.location)),
-                message: diagnostic.message,
+                ..diagnostic.message.into()
             }),
             Failure::BadPipeline(message) => Self::input(message),
             Failure::Drift(_) => Self::Drift(failure.to_string()),

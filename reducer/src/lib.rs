@@ -24,6 +24,8 @@ pub struct Progress<'a> {
     pub tests: u64,
     /// A new best, and a file that holds it.
     pub best: Option<(&'a Module, &'a [u8])>,
+    /// A new best file of which no module can be made.
+    pub text: Option<&'a [u8]>,
 }
 
 pub trait Predicate {

@@ -1,10 +1,11 @@
 //! `check`.
 
-use mlir_hunt_oracle::{Case, ExecutionPlan, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Case, Error, ExecutionPlan, Judgement, Oracle, Source, Verdict};
 use serde_json::{Value, json};
 
 use crate::arguments::Check;
 use crate::files::Input;
+use crate::job::Job;
 use crate::outcome::{Outcome, Problem, Status};
 use crate::terminal;
 
@@ -16,7 +17,7 @@ pub struct Judged {
 }
 
 pub fn run(
-    Check { files, lowering, schedules, stock_runtime, interpret_only, json, jobs }: Check,
+    Check { files, lowering, entry, schedules, stock_runtime, interpret_only, json, jobs }: Check,
 ) -> Outcome {
     let (route, plan) =
         (lowering.route()?, ExecutionPlan { schedules, on_stock_runtime: stock_runtime, ..lowering.plan()? });
@@ -26,14 +27,22 @@ pub fn run(
             Ok(input) => input,
             Err(problem) => return vec![Err(problem)],
         };
-        let mut check = |source: &Source| {
-            let mut case = lowering.case(oracle, source, route.clone(), plan)?;
+        let jobs = Job::all_for(&input, lowering.passes.as_ref(), &entry, oracle);
+        let mut check = |source: &Source, job: &Job| {
+            let (mut case, named_passes) = job.case(oracle, source, route.clone(), plan)?;
             if interpret_only {
-                case.stop_within_reach(oracle.expand(&lowering.passes(source)?)?.passes.len());
+                case.stop_within_reach(named_passes);
             }
-            Ok(Judged::new(&input, source, &case, &oracle.check(&case)?))
+            let judgement = oracle.check_named_passes(&case, named_passes)?;
+            super::tell_of_simulator(oracle);
+            Ok(Judged::new(&input, source, &case, &judgement))
         };
-        Source::split(&input.bytes).map(|source| check(&source).map_err(|error| input.blame(error))).collect()
+        // Of several RUN lines, the first that fares worst stands for all.
+        let mut worst = |source: &Source| {
+            let all: Vec<Judged> = jobs.iter().map(|job| check(source, job)).collect::<Result<_, Error>>()?;
+            Ok(all.into_iter().rev().max_by_key(|it| it.status).expect("there is a job"))
+        };
+        Source::split(&input.bytes).map(|source| worst(&source).map_err(|error| input.blame(error))).collect()
     };
     super::for_each_in_order(&files, jobs.count(), check_file, |path, results: Vec<_>| {
         results.into_iter().try_fold(Status::Fine, |status, result| {
@@ -50,7 +59,7 @@ pub fn show(file: &str, result: Result<Judged, Problem>, as_json: bool) -> Outco
             if as_json {
                 let (line, column) =
                     problem.reason.positions.first().map(|position| (position.line, position.column)).unzip();
-                let error = json!({ "file": file, "verdict": "error", "message": problem.reason.message, "line": line, "column": column });
+                let error = json!({ "file": file, "verdict": "error", "compared": false, "message": problem.reason.message, "line": line, "column": column });
                 terminal::print(&format!("{error}\n"))?;
             }
             Ok(problem.report())
@@ -59,9 +68,14 @@ pub fn show(file: &str, result: Result<Judged, Problem>, as_json: bool) -> Outco
 }
 
 impl Judged {
-    pub fn new(input: &Input, source: &Source, case: &Case, verdict: &Verdict) -> Self {
+    pub fn new(
+        input: &Input,
+        source: &Source,
+        case: &Case,
+        Judgement { verdict, is_compared, .. }: &Judgement,
+    ) -> Self {
         let mut text = format!("{}: {}", input.name_of(source), verdict.name());
-        let mut json = json!({ "file": input.name, "verdict": verdict.name(), "route": case.route.name(), "pipeline": case.pipeline.to_string() });
+        let mut json = json!({ "file": input.name, "verdict": verdict.name(), "compared": is_compared, "route": case.route.name(), "pipeline": case.pipeline.to_string() });
         if let Some(line) = source.first_line {
             json["part_line"] = line.into();
         }
@@ -75,6 +89,9 @@ impl Judged {
                 unreachable!("the braces make an object")
             };
             keys.into_iter().for_each(|(key, value)| json[key] = value);
+            if let Some(ptx) = &finding.ptx {
+                json["ptx"] = ptx.clone().into();
+            }
             if finding.restated.is_some() {
                 json["restated"] = true.into();
                 text += "    shown on the same kernels in a program of `gpu` alone\n";
@@ -87,9 +104,18 @@ impl Judged {
                 reason.message,
                 places.iter().map(|place| format!("    at {place}\n")).collect::<String>()
             );
+            if let Some(name) = reason.suppression {
+                json["suppression"] = name.into();
+            }
             (json["message"], json["positions"]) = (reason.message.clone().into(), places.into());
-        } else {
+        } else if *is_compared {
             text += "\n";
+        } else {
+            let why = match case.program.symbol("main") {
+                Some(_) => "the program is only written and read back",
+                None => "there is no `@main` at the top level. --entry-point names another function",
+            };
+            text += &format!(", but no result was compared: {why}\n");
         }
         Self { status: verdict.into(), text, json }
     }

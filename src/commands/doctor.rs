@@ -34,9 +34,10 @@ func.func @main() {
 type Probe = fn(&mut Oracle) -> Result<String, Error>;
 
 /// Each with whether a hunt is impossible without it.
-const PROBES: [(&str, bool, Probe); 8] = [
+const PROBES: [(&str, bool, Probe); 9] = [
     ("worker", true, worker),
     ("routes", true, routes),
+    ("passes", true, passes),
     ("JIT", true, jit),
     ("simulator", true, |oracle| kernel(oracle, Device::Sim).map(|()| "runs a kernel correctly".to_owned())),
     ("CUDA", false, |oracle| {
@@ -128,15 +129,36 @@ fn routes(oracle: &mut Oracle) -> Result<String, Error> {
     Ok(format!("{}{all}{left_out}", names.join(", ")))
 }
 
+fn passes(oracle: &mut Oracle) -> Result<String, Error> {
+    let routes: Vec<_> = Fit::probe(oracle, Route::built_in())?.routes.into_iter().flatten().collect();
+    let mut faults = Vec::new();
+    for case in oracle.failed_probes(&routes, true)? {
+        faults.extend(oracle.judge(&case)?.into_finding().map(|it| format!("{} in {}", it.kind, it.pass)));
+    }
+    match faults.is_empty() {
+        true => Ok("none fails on an empty program".to_owned()),
+        false => Err(Error::Internal(format!("on an empty program: {}", faults.join(", ")))),
+    }
+}
+
 fn jit(oracle: &mut Oracle) -> Result<String, Error> {
     for level in OptLevel::ALL {
         let case = sample(oracle, level)?;
         match oracle.judge(&case)? {
             Verdict::Ok => {}
-            other => return Err(Error::Internal(format!("a sound program at -{level} gets {other:?}"))),
+            other => {
+                return Err(Error::Internal(format!("a sound program at -{level} gets {}", brief(&other))));
+            }
         }
     }
     Ok("runs an async program correctly at -O0 to -O3".to_owned())
+}
+
+fn brief(verdict: &Verdict) -> String {
+    match verdict {
+        Verdict::Finding(finding) => format!("a finding: {}", finding.symptom()),
+        other => format!("{}: {}", other.name(), other.reason().map_or("", |it| &it.message)),
+    }
 }
 
 fn kernel(oracle: &mut Oracle, device: Device) -> Result<(), Error> {
@@ -144,7 +166,7 @@ fn kernel(oracle: &mut Oracle, device: Device) -> Result<(), Error> {
     let case = runnable(oracle, GPU_PROGRAM, "gpu", plan)?;
     match oracle.judge(&case)? {
         Verdict::Ok => Ok(()),
-        other => Err(Error::Internal(format!("a sound kernel gets {other:?}"))),
+        other => Err(Error::Internal(format!("a sound kernel gets {}", brief(&other)))),
     }
 }
 

@@ -1,45 +1,54 @@
 //! `interpret` and `run`: both print what a program prints, and then what it returns, as `mlir-runner` does.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use mlir_hunt_interpreter::Ending;
 use mlir_hunt_ir::{Module, Type};
-use mlir_hunt_oracle::{Error, Evidence, ExecutionPlan, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Error, Evidence, ExecutionPlan, Oracle, Pipeline, Source, Verdict};
 
-use crate::arguments::{Interpret, Run};
+use crate::arguments::{Entry, Interpret, Run};
 use crate::files::{self, Input};
+use crate::job::Job;
 use crate::outcome::{Outcome, Status};
 use crate::terminal;
 
 /// A program, what it printed, and how it ended or why it did not.
 type Executed = (Module, String, Result<Ending, Verdict>);
 
-pub fn interpret(Interpret { file, route, fuel }: Interpret) -> Outcome {
+pub fn interpret(Interpret { file, route, fuel, entry }: Interpret) -> Outcome {
     let model = files::route(route.as_deref())?.map(|route| route.memory_model()).unwrap_or_default();
-    for_each_program(&file, |oracle, source| {
-        let program = oracle.read(source)?;
+    for_each_program(&file, Some(&Pipeline::default()), &entry, |oracle, source, job| {
+        let program = job.program(oracle, source)?;
         let run = mlir_hunt_interpreter::interpret_with(&program, fuel, model);
         Ok((program, run.output, run.ending.map_err(Verdict::from)))
     })
 }
 
-pub fn run(Run { file, lowering, schedule, stock_runtime }: Run) -> Outcome {
+pub fn run(Run { file, lowering, entry, schedule, stock_runtime }: Run) -> Outcome {
     let (route, plan) =
         (lowering.route()?, ExecutionPlan { on_stock_runtime: stock_runtime, ..lowering.plan()? });
-    for_each_program(&file, |oracle, source| {
-        let case = lowering.case(oracle, source, route.clone(), plan)?;
+    for_each_program(&file, lowering.passes.as_ref(), &entry, |oracle, source, job| {
+        let (case, _) = job.case(oracle, source, route.clone(), plan)?;
         let (output, ending) = oracle.run(&case, schedule)?;
+        super::tell_of_simulator(oracle);
         Ok((case.program, output, ending))
     })
 }
 
 fn for_each_program(
     file: &Path,
-    execute: impl Fn(&mut Oracle, &Source) -> Result<Executed, Error> + Sync,
+    passes: Option<&Pipeline>,
+    entry: &Entry,
+    execute: impl Fn(&mut Oracle, &Source, &Job) -> Result<Executed, Error> + Sync,
 ) -> Outcome {
     let input = Input::read(file)?;
     let sources: Vec<Source> = Source::split(&input.bytes).collect();
-    let execute = |oracles: &mut [Oracle], source: &Source| execute(&mut oracles[0], source);
+    let first_job = OnceLock::new();
+    let execute = |oracles: &mut [Oracle], source: &Source| {
+        let job = first_job.get_or_init(|| Job::all_for(&input, passes, entry, &mut oracles[0]).remove(0));
+        execute(&mut oracles[0], source, job)
+    };
     super::for_each_in_order(&sources, 1, execute, |source, executed| {
         let (program, output, ending) = match executed {
             Ok(executed) => executed,

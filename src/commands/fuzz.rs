@@ -11,6 +11,9 @@ use crate::progress::ProgressLine;
 use crate::terminal::{self, counted};
 use crate::{compilers, interruption};
 
+/// The share of cases on which we may fail before that outweighs what the others showed.
+const MOST_ERRORS: f64 = 0.01;
+
 pub fn run(arguments: Fuzz) -> Outcome {
     let Fuzz { dialect, time, cases, seed, out, known, shard, resume, seeds, coverage, lowering, jobs } =
         arguments;
@@ -27,6 +30,8 @@ pub fn run(arguments: Fuzz) -> Outcome {
     }
     let mut settings = Settings::new(out, compilers::worker(), routes);
     settings.toolchain = compilers::toolchain();
+    settings.dialects =
+        dialect.iter().filter_map(|it| Some(it.to_possible_value()?.get_name().to_owned())).collect();
     (settings.known, settings.shard, settings.resumes) =
         (super::stored::read_known(&known)?, shard.unwrap_or_default(), resume);
     settings.device = lowering.device.open()?;
@@ -76,7 +81,20 @@ fn show(display: &ProgressLine, event: Event) {
 
 fn summarise(
     settings: &Settings,
-    Summary { campaign, mut findings, cases, changed, errors, blocks, known_hit, fixed, .. }: Summary,
+    Summary {
+        campaign,
+        mut findings,
+        cases,
+        changed,
+        errors,
+        blocks,
+        coverage_file,
+        known_hit,
+        fixed,
+        unreduced,
+        untested,
+        ..
+    }: Summary,
     elapsed: Duration,
 ) -> Outcome {
     findings.sort_by(|a, b| (a.kind, &a.id).cmp(&(b.kind, &b.id)));
@@ -98,10 +116,7 @@ fn summarise(
         counted(cases, "case"),
         if verdicts.is_empty() { "none".to_owned() } else { verdicts.join(", ") }
     );
-    let has_tested_nothing = changed == Some(0) && cases > 0;
-    if has_tested_nothing {
-        text += "The passes changed no program, so this shows nothing about them. If they need ops of their own, give files with --seeds.\n";
-    } else if let Some(changed) = changed {
+    if let Some(changed) = changed {
         text += &format!("The passes changed {}.\n", counted(changed, "program"));
     }
     if let Some(hit) = known_hit {
@@ -113,20 +128,19 @@ fn summarise(
             settings.out.join("findings").display()
         );
     }
-    if let Some(blocks) = blocks {
-        text += &format!(
-            "{blocks} blocks of MLIR were reached: see {}.\n",
-            settings.out.join("coverage.md").display()
-        );
+    if let Some((blocks, file)) = blocks.zip(coverage_file) {
+        text += &format!("{blocks} blocks of MLIR were reached: see {}.\n", file.display());
     }
+    text.extend(untested.notes.iter().map(|note| format!("Note: {note}.\n")));
+    text.extend(untested.shortfalls.iter().map(|shortfall| format!("Too little was tested: {shortfall}.\n")));
     terminal::print(&text)?;
-    Ok(if errors > 0 {
+    Ok(if errors as f64 > MOST_ERRORS * cases as f64 {
         Status::Internal
-    } else if findings.is_empty() && has_tested_nothing {
-        Status::NoJudgement
-    } else if findings.is_empty() {
+    } else if !findings.is_empty() || unreduced > 0 {
+        Status::Finding
+    } else if untested.shortfalls.is_empty() {
         Status::Fine
     } else {
-        Status::Finding
+        Status::NoJudgement
     })
 }

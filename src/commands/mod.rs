@@ -12,14 +12,15 @@ pub mod stored;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{Once, mpsc};
 use std::time::SystemTime;
 
+use mlir_hunt_campaign::Untested;
 use mlir_hunt_oracle::{Device, Oracle};
 
 use crate::arguments::DeviceChoice;
-use crate::compilers;
 use crate::outcome::{Outcome, Problem, Status};
+use crate::{compilers, terminal};
 
 impl DeviceChoice {
     /// `None` leaves the choice to the first program that needs a device.
@@ -35,6 +36,20 @@ impl DeviceChoice {
             },
         })
     }
+}
+
+/// Once, if kernels were free to run on a GPU and have not.
+fn tell_of_simulator(oracle: &Oracle) {
+    static TOLD: Once = Once::new();
+    if let Some(why) = oracle.why_not_on_cuda() {
+        TOLD.call_once(|| terminal::note(&format!("note: kernels run on the simulator alone: {why}")));
+    }
+}
+
+/// Says what falls short, and returns the status that this alone would give.
+fn tell_of_shortfalls(untested: &Untested) -> Status {
+    untested.shortfalls.iter().for_each(|it| terminal::note(&format!("too little was tested: {it}")));
+    if untested.shortfalls.is_empty() { Status::Fine } else { Status::NoJudgement }
 }
 
 fn seed_from_clock() -> u64 {

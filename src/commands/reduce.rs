@@ -13,6 +13,7 @@ use crate::arguments::Reduce;
 use crate::best_so_far::BestSoFar;
 use crate::compilers::Compiler;
 use crate::files::Input;
+use crate::job::Job;
 use crate::outcome::{Outcome, Problem, Status};
 use crate::progress::ProgressLine;
 use crate::terminal::{self, counted};
@@ -33,6 +34,9 @@ struct Counts {
     first_ops: Option<usize>,
     ops: usize,
     tests: u64,
+    /// Of a file that is reduced as text.
+    bytes: Option<usize>,
+    has_failed_to_save: bool,
 }
 
 pub fn run(arguments: Reduce) -> Outcome {
@@ -90,6 +94,9 @@ impl Reduce {
             None if needs_script => {
                 Err(Problem::bad_input("--invert, --test-arg, --timeout and --use-bytecode need a script"))
             }
+            Some(_) if self.entry.entry_point.is_some() => {
+                Err(Problem::bad_input("a script chooses its own entry point"))
+            }
             Some(_) if self.lowering.passes.is_some() || self.lowering.route.is_some() => {
                 Err(Problem::bad_input(
                     "give either a script, or --passes and --route: the script runs its own passes",
@@ -135,7 +142,7 @@ impl Reduction<'_> {
             mlir_hunt_script::Error::Unfit(why) => Problem::bad_input(why),
             other => Problem::internal(other),
         })?;
-        if !reduced.is_verified {
+        if !reduced.is_verified && self.counts().bytes.is_none() {
             self.display.say("note: the input does not verify, so candidates did not have to");
         }
         if reduced.timeouts > 0 {
@@ -153,12 +160,18 @@ impl Reduction<'_> {
     /// Takes the first part of the input that has a fault.
     fn without_script(&self, folder: Option<&Path>) -> Result<(Vec<u8>, Status), Problem> {
         let mut oracles: Vec<Oracle> = (0..self.arguments.jobs).map(|_| self.compiler.oracle()).collect();
-        if self.compiler.toolchain.is_none() || folder.is_none() && !self.is_interpretable(&mut oracles[0]) {
+        let Reduce { lowering, entry, .. } = self.arguments;
+        let jobs = Job::all_for(&self.input, lowering.passes.as_ref(), entry, &mut oracles[0]);
+        if self.compiler.toolchain.is_none()
+            || folder.is_none() && !self.is_interpretable(&mut oracles[0], &jobs[0])
+        {
             oracles.iter_mut().for_each(Oracle::allow_unknown_dialects);
         }
         let mut first_problem = None;
-        for source in Source::split(&self.input.bytes).take_while(|_| !self.is_interrupted()) {
-            match self.reduce_part(&mut oracles, &source, folder) {
+        let parts =
+            Source::split(&self.input.bytes).flat_map(|source| jobs.iter().map(move |job| (source, job)));
+        for (source, job) in parts.take_while(|_| !self.is_interrupted()) {
+            match self.reduce_part(&mut oracles, &source, job, folder) {
                 Ok(reduced) => return Ok((self.write(&mut oracles[0], &reduced)?, Status::Fine)),
                 Err(problem) => _ = first_problem.get_or_insert(problem),
             }
@@ -170,9 +183,10 @@ impl Reduction<'_> {
         &self,
         oracles: &mut [Oracle],
         source: &Source,
+        job: &Job,
         folder: Option<&Path>,
     ) -> Result<Reduced, Problem> {
-        let (case, passes) = self.case(&mut oracles[0], source, folder)?;
+        let (case, passes) = self.case(&mut oracles[0], source, job, folder)?;
         let reduced = reduce_case(oracles, case, &passes, &|| self.is_interrupted(), &|it| self.show(it));
         let name = self.input.name_of(source);
         reduced.map_err(|error| self.blame(error))?.map_err(|verdict: Verdict| match verdict.reason() {
@@ -193,13 +207,14 @@ impl Reduction<'_> {
         &self,
         oracle: &mut Oracle,
         source: &Source,
+        job: &Job,
         folder: Option<&Path>,
     ) -> Result<(Case, Pipeline), Problem> {
         let (lowering, blame) = (&self.arguments.lowering, |error| self.blame(error));
-        let passes = lowering.passes(source).map_err(blame)?;
+        let passes = job.passes(source).map_err(blame)?;
         let mut case = match folder {
             Some(folder) => read_finding(folder)?.case(oracle, source, None),
-            None => lowering.case(oracle, source, lowering.route()?, lowering.plan()?),
+            None => job.case(oracle, source, lowering.route()?, lowering.plan()?).map(|(case, _)| case),
         }
         .map_err(blame)?;
         if folder.is_none() && self.gets_only_named_passes(oracle) {
@@ -213,7 +228,7 @@ impl Reduction<'_> {
         oracle: &mut Oracle,
         Reduced { case, finding, tests, .. }: &Reduced,
     ) -> Result<Vec<u8>, Problem> {
-        self.show(Progress { tests: *tests, best: None });
+        self.show(Progress { tests: *tests, best: None, text: None });
         self.counts().ops = case.program.ops().count();
         self.display.say(&format!(
             "{} in {}\n{}    with {}",
@@ -231,7 +246,7 @@ impl Reduction<'_> {
             };
             with_reproducer(&located, &case.pipeline).into_bytes()
         } else {
-            with_reproducer(&oracle.show(&case.program, &[])?, &case.pipeline).into_bytes()
+            with_reproducer(&oracle.show_failing(case, finding)?, &case.pipeline).into_bytes()
         })
     }
 
@@ -249,10 +264,11 @@ impl Reduction<'_> {
 
     /// Whether some part of the input has a result that the interpreter can tell. Any other file may have dialects that only
     /// the user's compiler knows, and goes there and back as it is.
-    fn is_interpretable(&self, oracle: &mut Oracle) -> bool {
+    fn is_interpretable(&self, oracle: &mut Oracle, job: &Job) -> bool {
         let mut sources = Source::split(&self.input.bytes);
         sources.any(|source| {
-            oracle.read_bare(&source).is_ok_and(|it| it.symbol("main").is_some() && oracle.understands(&it))
+            job.program(oracle, &source)
+                .is_ok_and(|it| it.symbol("main").is_some() && oracle.understands(&it))
         })
     }
 
@@ -272,8 +288,17 @@ impl Reduction<'_> {
         self.counts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn show(&self, Progress { tests, best }: Progress) {
+    fn show(&self, Progress { tests, best, text }: Progress) {
         self.counts().tests = tests;
+        if let Some(text) = text {
+            if self.counts().bytes.replace(text.len()).is_none() {
+                self.display.say(&format!(
+                    "MLIR dies as it reads the input, so that is reduced as text. The best so far is in {}",
+                    self.output.path.display()
+                ));
+            }
+            self.save(text);
+        }
         if let Some((module, file)) = best {
             let mut counts = self.counts();
             counts.ops = module.ops().count();
@@ -285,15 +310,24 @@ impl Reduction<'_> {
                     self.output.path.display()
                 ));
             }
-            if let Err(error) = self.output.save(file) {
-                self.display.say(&format!("warning: cannot write the best so far: {error}"));
-            }
+            self.save(file);
         }
         self.display.set(self.summary());
     }
 
+    fn save(&self, file: &[u8]) {
+        if let Err(error) = self.output.save(file)
+            && !std::mem::replace(&mut self.counts().has_failed_to_save, true)
+        {
+            self.display.say(&format!("warning: cannot write the best so far: {error}"));
+        }
+    }
+
     fn summary(&self) -> String {
-        let Counts { first_ops, ops, tests } = *self.counts();
+        let Counts { first_ops, ops, tests, bytes, .. } = *self.counts();
+        if let Some(bytes) = bytes {
+            return format!("{}, after {}", counted(bytes as u64, "byte"), counted(tests, "test"));
+        }
         format!(
             "{} of {}, after {}",
             counted(ops as u64, "op"),

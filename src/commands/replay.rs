@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use mlir_hunt_campaign::{Target, finding_folders, program_file, read_finding};
-use mlir_hunt_oracle::{Device, Error, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Device, Error, Judgement, Oracle, Source, Verdict};
 
 use super::check::{Judged, show};
 use crate::arguments::{DeviceChoice, Replay};
@@ -68,17 +68,20 @@ fn replay(oracle: &mut Oracle, folder: &Path, device: Option<Option<Device>>) ->
     let input = Input::read(&program_file(folder, &record, oracle))?;
     let mut judge = |source: &Source| {
         let case = record.case(oracle, source, device)?;
-        let verdict = match (oracle.confirm(&case), &record.compiler) {
+        let judgement = match (record.replay(oracle, &case), &record.compiler) {
             // The pass may be one that only its own compiler has.
             (Err(Error::Input(why)), Some(paths))
                 if oracle.toolchain().is_none_or(|it| it.paths() != paths) =>
             {
-                Verdict::Unsupported(format!("{} (it was found on {paths})", why.message).into())
+                Judgement::uncompared(Verdict::Unsupported(
+                    format!("{} (it was found on {paths})", why.message).into(),
+                ))
             }
-            (verdict, _) => verdict?,
+            (judgement, _) => judgement?,
         };
-        let mut judged = Judged::new(&input, source, &case, &verdict);
-        let (state, words) = match &verdict {
+        let mut judged = Judged::new(&input, source, &case, &judgement);
+        let verdict = &judgement.verdict;
+        let (state, words) = match verdict {
             Verdict::Finding(finding) if (finding.kind, &finding.pass) == (record.kind, &record.pass) => {
                 ("reproduced", "still shows".to_owned())
             }
@@ -124,9 +127,9 @@ fn replay_artifact(
         // A target that has nothing to test on this compiler made no input.
         let Ok(settings) = settings.fitted(&|_| {}) else { continue };
         let case = target.case(&settings, &input.bytes, oracle);
-        let verdict = oracle.check(&case)?;
-        let mut one = Judged::new(&input, &Source::whole(b""), &case, &verdict);
-        one.json["state"] = match verdict {
+        let judgement = oracle.check_named_passes(&case, 0)?;
+        let mut one = Judged::new(&input, &Source::whole(b""), &case, &judgement);
+        one.json["state"] = match judgement.verdict {
             Verdict::Finding(_) => "reproduced",
             Verdict::Ok => "fixed",
             _ => "unknown",

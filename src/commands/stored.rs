@@ -12,18 +12,24 @@ use crate::outcome::{Outcome, Problem, Status};
 use crate::terminal::{self, counted};
 
 pub fn merge(Merge { sources, out }: Merge) -> Outcome {
-    let Merged { campaign, findings, gaps, refusals, .. } = mlir_hunt_campaign::merge(&out, &sources)?;
-    gaps.iter().for_each(|gap| terminal::note(&format!("warning: {gap}")));
+    let Merged { campaign, findings, untested, refusals, .. } = mlir_hunt_campaign::merge(&out, &sources)?;
+    let completeness = super::tell_of_shortfalls(&untested);
     let status = refusals.into_iter().map(|refusal| Problem::from(refusal).report()).max();
     let (findings, cases) = (counted(findings as u64, "finding"), counted(campaign.cases, "case"));
     terminal::print(&format!("{} has {findings} from {cases}.\n", out.display()))?;
-    Ok(status.unwrap_or(Status::Fine))
+    Ok(status.unwrap_or(completeness))
 }
 
 pub fn report(Report { campaign, out, fail_on_new }: Report) -> Outcome {
-    let Reported { files, new_findings, .. } = write_reports(&campaign, out.as_ref().unwrap_or(&campaign))?;
+    let Reported { files, new_findings, untested, .. } =
+        write_reports(&campaign, out.as_ref().unwrap_or(&campaign))?;
     files.iter().try_for_each(|file| terminal::print(&format!("{}\n", file.display())))?;
-    Ok(if fail_on_new && new_findings > 0 { Status::Finding } else { Status::Fine })
+    let completeness = super::tell_of_shortfalls(&untested);
+    Ok(match new_findings {
+        _ if !fail_on_new => Status::Fine,
+        0 => completeness,
+        _ => Status::Finding,
+    })
 }
 
 pub fn read_known(paths: &[PathBuf]) -> Result<Known, Problem> {

@@ -191,7 +191,8 @@ fn bash_completes_a_flag() {
 #[test]
 fn a_finding_keeps_the_output_in_which_its_fault_was_seen() {
     let mut oracle = Oracle::new(worker());
-    let source = Source::whole(read(in_project("corpus/findings/index-cast-round-trip.mlir")).as_bytes());
+    let text = read(in_project("corpus/findings/index-cast-round-trip.mlir"));
+    let source = Source::whole(text.as_bytes());
     let (program, passes) = (oracle.read(&source).unwrap(), "canonicalize".parse().unwrap());
     let case = Case::complete(program, None, passes, ExecutionPlan::at(OptLevel::O0));
     let finding = oracle.judge(&case).unwrap().into_finding().unwrap();

@@ -7,12 +7,13 @@ use mlir_hunt_oracle::{
 };
 
 use crate::record::{FORMAT, FindingRecord, id_of};
-use crate::report::{Reproduction, ticket};
+use crate::report::{Reproduction, Trial, ticket};
 use crate::shrink::Reduced;
 use crate::store::StoredFinding;
 
 const FRAMES_IN_REPORT: usize = 12;
 
+/// All but the report.
 pub fn describe(
     oracle: &mut Oracle,
     original: &Case,
@@ -49,17 +50,25 @@ pub fn describe(
         actual: finding.actual.clone(),
         ops: case.program.ops().count(),
         is_fully_reduced: *is_complete,
+        debatable: finding.open_contract(case).map(str::to_owned),
+        ptx: finding.ptx.clone(),
+        failed_stage: finding.failed_stage.clone(),
     };
     record.borrowed = oracle.borrowed().into_iter().filter(|&part| took_part(part, &record)).collect();
 
     // What a round trip loses must not be lost already.
-    let mut show = |case: &Case| match case.pipeline.passes.iter().any(Pass::is_round_trip) {
-        true => oracle
-            .write(&case.program, Syntax::Generic)
-            .map(|text| String::from_utf8_lossy(&text).into_owned()),
-        false => oracle.show(&case.program, &[]),
+    let has_round_trip = |case: &Case| case.pipeline.passes.iter().any(Pass::is_round_trip);
+    let generic = |oracle: &mut Oracle, case: &Case| {
+        oracle.write(&case.program, Syntax::Generic).map(|text| String::from_utf8_lossy(&text).into_owned())
     };
-    let (program, original) = (show(case)?, with_reproducer(&show(original)?, &original.pipeline));
+    let program =
+        if has_round_trip(case) { generic(oracle, case) } else { oracle.show_failing(case, finding) }?;
+    let text = if has_round_trip(original) {
+        generic(oracle, original)
+    } else {
+        oracle.show(&original.program, &[])
+    }?;
+    let original = with_reproducer(&text, &original.pipeline);
     let is_decorated = case.pipeline.passes.iter().any(Pass::is_decoration);
     let decorated =
         is_decorated.then(|| oracle.show_located(&case.program, &case.pipeline.passes)).transpose()?;
@@ -74,7 +83,7 @@ pub fn describe(
     let is_portable = oracle.toolchain().is_none() || reference_reads_alike(oracle, &program, &case.program);
     let portable =
         if is_portable { String::new() } else { with_reproducer(&case.program.to_string(), &case.pipeline) };
-    let mut stored = StoredFinding {
+    Ok(StoredFinding {
         record,
         reduced,
         original,
@@ -83,9 +92,17 @@ pub fn describe(
         before,
         after,
         portable,
-    };
-    stored.report = ticket::markdown(&Reproduction::new(&stored, &runnable, oracle));
-    Ok(stored)
+        trial: None,
+    })
+}
+
+/// Runs the commands that a report could give, and writes the report with those that do best.
+pub fn try_and_report(oracle: &mut Oracle, stored: &mut StoredFinding, reduced: &Case) -> Result<(), Error> {
+    let runnable = runnable(oracle, reduced)?;
+    let reproduction = Reproduction::new(stored, &runnable, oracle);
+    let trial = Trial::of(&reproduction, oracle);
+    (stored.report, stored.trial) = (ticket::markdown(&reproduction, &trial), Some(trial));
+    Ok(())
 }
 
 fn took_part(part: Borrowed, record: &FindingRecord) -> bool {
@@ -107,12 +124,10 @@ fn reference_reads_alike(oracle: &mut Oracle, text: &str, program: &Module) -> b
 
 /// A finding that the interpreter made has the passes only up to the one at fault. This adds the rest.
 pub fn runnable(oracle: &mut Oracle, case: &Case) -> Result<Case, Error> {
+    if case.execution.is_some() {
+        return Ok(case.clone());
+    }
     let on_simulator = ExecutionPlan { device: Some(Device::Sim), ..ExecutionPlan::at(OptLevel::O0) };
     let route = Some(case.route.clone()).filter(|route| route.executes());
-    oracle.complete(
-        case.program.clone(),
-        route,
-        case.pipeline.clone(),
-        case.execution.unwrap_or(on_simulator),
-    )
+    oracle.complete(case.program.clone(), route, case.pipeline.clone(), on_simulator)
 }

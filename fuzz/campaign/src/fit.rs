@@ -10,12 +10,14 @@ use mlir_hunt_oracle::{
 };
 
 use crate::draw::program_for_seed;
-use crate::{Event, Settings};
+use crate::{Event, Settings, Untested, routes_of};
 
 /// Enough for each feature to be seen several times with and without each other.
 const PROGRAMS_PER_FEATURE: usize = 12;
 /// Making a program costs far less than trying it, so many are made to find those with rare features.
 const CANDIDATES_PER_ROUTE: u64 = 500;
+/// Of the features of a dialect.
+const MOST_UNREAD: f64 = 0.25;
 const OPS_PER_PROGRAM: usize = 30;
 /// Under this the answer is kept with the build.
 const UNREAD_FEATURES: &str = "unread features";
@@ -71,6 +73,25 @@ impl Fit {
         Ok(fit)
     }
 
+    /// A dialect that the subject has is not tested if many of its features are left out.
+    fn shortfalls(&self, routes: &[Arc<Route>]) -> Vec<String> {
+        let hunted = ["acc", "async", "gpu"]
+            .into_iter()
+            .filter(|it| routes.iter().any(|route| route.needs_dialect(it)));
+        let shortfall = |dialect| {
+            let its_own = Feature::all().filter(|&feature| belongs_to(feature, &[dialect])).collect_vec();
+            let unread =
+                its_own.iter().filter(|it| self.features.iter().any(|name| name == it.name())).count();
+            (unread as f64 > MOST_UNREAD * its_own.len() as f64).then(|| {
+                format!(
+                    "the compiler does not read {unread} of the {} features of `{dialect}`",
+                    its_own.len()
+                )
+            })
+        };
+        hunted.filter_map(shortfall).collect()
+    }
+
     /// One line for each kind of thing that is left out.
     pub fn notes(&self) -> Vec<String> {
         let passes = self.passes.iter().map(|pass| Pass { anchors: Vec::new(), ..pass.clone() });
@@ -118,6 +139,7 @@ impl Settings {
             borrowed.filter(|_| runs_code).map(|it| format!("from the linked MLIR: {}", it.description())),
         );
         notes.iter().for_each(|note| notify(Event::Notice(note)));
+        let mut shortfalls = fit.shortfalls(&routes);
 
         let is_useful = |route: &Arc<Route>| route.has_passes() || !self.passes.passes.is_empty();
         let fitted = fit
@@ -125,7 +147,7 @@ impl Settings {
             .into_iter()
             .zip(weights)
             .filter_map(|(route, weight)| Some((route.filter(is_useful)?, weight)));
-        let fitted = Self {
+        let mut fitted = Self {
             routes: fitted.collect(),
             uses_stock_runtime: !fit.lacks_async_runtime,
             tests_own_passes,
@@ -143,6 +165,21 @@ impl Settings {
                 format!("there is nothing to test: {} lacks {what}", oracle.compiler_name()).into(),
             ));
         }
+        let is_left =
+            |(route, _): &(Arc<Route>, usize)| fitted.routes.iter().any(|(it, _)| it.name() == route.name());
+        let is_lost = |dialect: &&String| {
+            let its_own = Vec::from_iter(routes_of(dialect).into_iter().filter(|(route, _)| {
+                route.needs_dialect(dialect) && routes.iter().any(|it| it.name() == route.name())
+            }));
+            !its_own.is_empty() && !its_own.iter().any(is_left)
+        };
+        shortfalls.extend(
+            self.dialects
+                .iter()
+                .filter(is_lost)
+                .map(|it| format!("`{it}` was asked for, and the compiler lacks it")),
+        );
+        fitted.untested = Untested { shortfalls, notes };
         Ok(fitted)
     }
 }

@@ -12,7 +12,7 @@ mod known;
 mod part;
 mod record;
 mod report;
-mod run_lines;
+
 mod schedule;
 mod seeds;
 mod shard;
@@ -22,6 +22,7 @@ mod store;
 mod target;
 mod triage;
 mod twins;
+mod untested;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub use crate::shard::Shard;
 pub use crate::shrink::{Reduced, reduce_case};
 pub use crate::store::{Merged, REDUCED_FILE, finding_folders, merge, program_file, read_finding, seed_in};
 pub use crate::target::{Session, Target, symptom_of};
+pub use crate::untested::Untested;
 
 /// What a campaign does with the coverage of MLIR's code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -66,7 +68,7 @@ pub struct Settings {
     pub passes: Pipeline,
     /// `None` mixes all levels.
     pub level: Option<OptLevel>,
-    /// `None` is CUDA where that is present, and otherwise the simulator.
+    /// `None` is the simulator, and before that CUDA where it is present.
     pub device: Option<Device>,
     pub seed: u64,
     /// Of all shards together.
@@ -81,6 +83,10 @@ pub struct Settings {
     pub resumes: bool,
     /// These are counted, and neither reduced nor written. The folder remembers them.
     pub known: Known,
+    /// Those that were asked for by name. If the subject lacks one, the hunt falls short.
+    pub dialects: Vec<String>,
+    /// What the subject lacks.
+    untested: Untested,
     uses_stock_runtime: bool,
     /// Whether `passes` has one that upstream lacks. They are then all that is tested.
     tests_own_passes: bool,
@@ -126,10 +132,16 @@ pub struct Summary {
     pub errors: u64,
     /// The blocks of MLIR that this run reached.
     pub blocks: Option<usize>,
+    /// The file that lists them.
+    pub coverage_file: Option<PathBuf>,
     /// How many known findings this run hit, if any are known.
     pub known_hit: Option<usize>,
     /// The signatures of the known findings that no longer show.
     pub fixed: Vec<String>,
+    /// This run's hits that are not known, and that there was no time to reduce.
+    pub unreduced: u64,
+    /// Of the runs with these settings.
+    pub untested: Untested,
 }
 
 impl Settings {
@@ -151,6 +163,8 @@ impl Settings {
             shard: Shard::default(),
             resumes: false,
             known: Known::default(),
+            dialects: Vec::new(),
+            untested: Untested::default(),
             uses_stock_runtime: true,
             tests_own_passes: false,
         }

@@ -5,9 +5,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use mlir_hunt_oracle::Verdict;
 use serde::{Deserialize, Serialize};
 
-use crate::Shard;
+use crate::{Shard, Untested};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,6 +19,12 @@ pub struct Part {
     pub cursor: Cursor,
     /// Whether its latest run used up its time or its cases.
     pub has_ended: bool,
+    /// Whether that had a time or a number of cases. Older releases did not say.
+    pub is_bounded: Option<bool>,
+    /// What the subject or the machine lacked.
+    pub untested: Untested,
+    /// Whether only the user's own passes were tested.
+    pub tests_own_passes: bool,
     /// The seconds that the folder had seen before it began.
     pub start: f64,
     #[serde(flatten)]
@@ -47,6 +54,14 @@ pub struct Counts {
     pub reasons: BTreeMap<String, u64>,
     /// By the finding's ID.
     pub hits: BTreeMap<String, u64>,
+    /// By the suppression's name.
+    pub suppressions: BTreeMap<String, u64>,
+    /// The verdicts of the cases on each route, and of the mutants of seeds.
+    pub sources: BTreeMap<String, BTreeMap<String, u64>>,
+    /// The cases whose program the user's own passes changed.
+    pub changed: u64,
+    /// The hits that no finding explains, and that there was no time to reduce.
+    pub unreduced: u64,
 }
 
 /// What became of one case.
@@ -56,12 +71,26 @@ pub struct Outcome {
     pub reason: Option<String>,
     /// The ID of the finding that it hit.
     pub hit: Option<String>,
+    pub suppression: Option<&'static str>,
+    pub is_changed: bool,
+    pub is_unreduced: bool,
 }
 
 impl From<&'static str> for Outcome {
     fn from(verdict: &'static str) -> Self {
         Self { verdict, ..Self::default() }
     }
+}
+
+impl From<&Verdict> for Outcome {
+    fn from(verdict: &Verdict) -> Self {
+        let (reason, suppression) = verdict.reason().map(|it| (it.message.clone(), it.suppression)).unzip();
+        Self { reason, suppression: suppression.flatten(), ..verdict.name().into() }
+    }
+}
+
+fn add_counts(own: &mut BTreeMap<String, u64>, others: &BTreeMap<String, u64>) {
+    others.iter().for_each(|(key, count)| *own.entry(key.clone()).or_default() += count);
 }
 
 impl Cursor {
@@ -79,18 +108,32 @@ impl Cursor {
 }
 
 impl Counts {
-    pub fn count(&mut self, Outcome { verdict, reason, hit }: Outcome) {
-        let one = |key: Option<String>| key.into_iter().map(|key| (key, 1)).collect();
-        let (verdicts, reasons, hits) = (one(Some(verdict.to_owned())), one(reason), one(hit));
-        self.add(&Self { seconds: 0.0, cases: 1, verdicts, reasons, hits });
+    pub fn count(&mut self, source: &str, outcome: Outcome) {
+        let one = |key: Option<&str>| key.into_iter().map(|key| (key.to_owned(), 1)).collect();
+        self.add(&Self {
+            seconds: 0.0,
+            cases: 1,
+            verdicts: one(Some(outcome.verdict)),
+            reasons: one(outcome.reason.as_deref()),
+            hits: one(outcome.hit.as_deref()),
+            suppressions: one(outcome.suppression),
+            sources: [(source.to_owned(), one(Some(outcome.verdict)))].into(),
+            changed: outcome.is_changed.into(),
+            unreduced: outcome.is_unreduced.into(),
+        });
     }
 
     pub fn add(&mut self, other: &Self) {
         const MAX_REASONS: usize = 100;
         self.seconds = to_tenths(self.seconds + other.seconds);
         self.cases += other.cases;
-        for (own, others) in [(&mut self.verdicts, &other.verdicts), (&mut self.hits, &other.hits)] {
-            others.iter().for_each(|(key, count)| *own.entry(key.clone()).or_default() += count);
+        self.changed += other.changed;
+        self.unreduced += other.unreduced;
+        add_counts(&mut self.verdicts, &other.verdicts);
+        add_counts(&mut self.hits, &other.hits);
+        add_counts(&mut self.suppressions, &other.suppressions);
+        for (source, verdicts) in &other.sources {
+            add_counts(self.sources.entry(source.clone()).or_default(), verdicts);
         }
         for (reason, count) in &other.reasons {
             let has_room = self.reasons.len() < MAX_REASONS || self.reasons.contains_key(reason);
@@ -106,6 +149,10 @@ impl Part {
         if blocks > last_blocks && seconds >= 1.1 * last_time + 0.5 {
             self.coverage.push((to_tenths(seconds), blocks));
         }
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        !self.has_ended && self.is_bounded.unwrap_or(self.shard != Shard::default())
     }
 
     /// Of two parts of one name, the greater holds what the other does.

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{
-    Borrowed, Case, Device, DeviceResult, Error, Evidence, ExecutionPlan, Kind, OptLevel, Oracle, Route,
-    Source, StockResult, ToolchainPaths,
+    Borrowed, Case, Device, DeviceResult, Error, Evidence, ExecutionPlan, Judgement, Kind, OptLevel, Oracle,
+    Route, Source, StockResult, ToolchainPaths, Verdict,
 };
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::Shard;
 use crate::part::{Counts, Part};
 
 /// The version of everything in a campaign's folder.
@@ -77,6 +78,15 @@ pub struct FindingRecord {
     /// In the reduced program, without the module.
     pub ops: usize,
     pub is_fully_reduced: bool,
+    /// What MLIR's documentation leaves open, if the finding rests on that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub debatable: Option<String>,
+    /// The lines of PTX that show it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ptx: Option<String>,
+    /// The stage below the passes that failed, if a pass is blamed for that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_stage: Option<String>,
 }
 
 /// How to make a case of a reduced program.
@@ -90,6 +100,12 @@ pub struct Recipe {
     opt_level: Option<OptLevel>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     device: Option<Device>,
+    /// The compiler on which it has failed each time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found_on: Option<String>,
+    /// Whether it has come and gone without a change to the compiler.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_flaky: bool,
 }
 
 /// Readable, safe as a file name, and the same for one signature everywhere.
@@ -129,26 +145,41 @@ impl CampaignRecord {
             family.shard.siblings().filter_map(move |shard| {
                 let part = self.parts.values().find(|part| (part.seed, part.shard) == (family.seed, shard));
                 let gap =
-                    part.map_or(Some("is missing"), |part| (!part.has_ended).then_some("was cut short"))?;
+                    part.map_or(Some("is missing"), |part| part.is_cut_short().then_some("was cut short"))?;
                 Some(format!("shard {shard} of seed {} {gap}", family.seed))
             })
         });
-        gaps.take(MOST_NAMED).collect()
+        // A run that a later one has followed is no loss any more.
+        let is_latest = |part: &&Part| self.parts.values().all(|other| other.start <= part.start);
+        let alone = self
+            .parts
+            .values()
+            .filter(|part| part.shard == Shard::default() && part.is_cut_short())
+            .filter(is_latest);
+        gaps.chain(alone.map(|part| format!("the run of seed {} was cut short", part.seed)))
+            .take(MOST_NAMED)
+            .collect()
     }
 }
 
 impl FindingRecord {
-    /// Lower is better: a case whose fault shows in what it prints, and then a small one. What MLIR's own runtime did
-    /// is left out, because that is not repeatable.
-    pub(crate) fn rank(&self) -> (bool, usize) {
+    /// Lower is better: a case whose reduction came to its end, then one whose fault shows in what it prints, and then a small
+    /// one. What MLIR's own runtime did is left out, because that is not repeatable.
+    pub(crate) fn rank(&self) -> (bool, bool, usize) {
         let ends_in_a_check =
             self.actual.as_ref().is_some_and(|actual| actual.ends_with(&format!("[{}]\n", self.message)));
-        (ends_in_a_check, self.ops)
+        (!self.is_fully_reduced, ends_in_a_check, self.ops)
+    }
+
+    /// The op that the pass should have lowered, if that is its fault.
+    pub(crate) fn unlowered_op(&self) -> Option<&str> {
+        self.message.strip_suffix("` is left unlowered")?.strip_prefix('`')
     }
 
     pub(crate) fn recipe(&self) -> Recipe {
-        let Self { route, route_text, evidence, opt_level, device, .. } = self.clone();
-        Recipe { route, route_text, evidence, opt_level, device }
+        let Self { route, route_text, evidence, opt_level, device, toolchain, .. } = self.clone();
+        let is_flaky = evidence == Evidence::StockRuntime;
+        Recipe { route, route_text, evidence, opt_level, device, found_on: Some(toolchain), is_flaky }
     }
 
     /// The case of its [reduced program](crate::program_file). `device` overrides the one that showed it.
@@ -166,6 +197,11 @@ impl FindingRecord {
         Ok(case)
     }
 
+    /// The verdict of a fresh worker on its [case](Self::case).
+    pub fn replay(&self, oracle: &mut Oracle, case: &Case) -> Result<Judgement, Error> {
+        self.recipe().replay(oracle, case)
+    }
+
     /// How the reduced case has to be run to show the fault. One of CUDA's is tried on the simulator where it must be.
     pub fn execution_plan(&self) -> Option<ExecutionPlan> {
         self.recipe().execution_plan()
@@ -173,6 +209,18 @@ impl FindingRecord {
 }
 
 impl Recipe {
+    pub fn as_seen(&self, found_on: Option<String>, is_flaky: bool) -> Self {
+        Self { found_on, is_flaky, ..self.clone() }
+    }
+
+    /// The verdict of a fresh worker. It is `ok` only if the judge that saw the fault has looked again.
+    pub fn replay(&self, oracle: &mut Oracle, case: &Case) -> Result<Judgement, Error> {
+        oracle.restart();
+        let judgement = oracle.check_named_passes(case, case.pipeline.passes.len())?;
+        let has_passed = self.evidence == Evidence::Pass && judgement.is_only_uncompared;
+        Ok(if has_passed { Judgement::uncompared(Verdict::Ok) } else { judgement })
+    }
+
     /// `pipeline` is for a program without a reproducer block.
     pub fn case(&self, oracle: &mut Oracle, reduced: &Source, pipeline: &str) -> Result<Case, Error> {
         self.case_of(oracle.read_portable(reduced)?, reduced, pipeline)

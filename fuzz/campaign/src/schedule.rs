@@ -14,8 +14,10 @@ use crate::seeds::Seeds;
 use crate::store::Access;
 use crate::{CoverageUse, Error, Event, STACK_BYTES, Settings, Summary};
 
-/// So many cases that we could not handle mean that the machine or the build is broken.
-const MAX_ERRORS: u64 = 20;
+/// So many cases in a row that fresh workers could not handle mean that the machine or the build is broken.
+const MAX_ERRORS_IN_A_ROW: u64 = 50;
+/// For the reductions that are under way when the time is up.
+const GRACE: Duration = Duration::from_secs(60);
 /// After this many cases are steered away from, the next is taken whatever it is.
 const MAX_REDRAWS: u64 = 16;
 
@@ -45,13 +47,36 @@ pub fn run(
     if !hunt.state().store.contents.known.is_empty() {
         notify(Event::Notice("running the reproducers of the known findings"));
         hunt.state().tally.part.fixed.clear();
-        pool.broadcast(|job| hunt.recheck_known(job.index()));
+        pool.broadcast(|job| hunt.recheck_known(job.index())).into_iter().collect::<Result<(), Error>>()?;
+    }
+    if settings.resumes {
+        finish_reductions(&hunt, &pool, notify)?;
+    }
+    if !settings.tests_own_passes {
+        pool.install(|| hunt.try_failed_probes())?;
     }
     let schedule = Schedule::new(hunt, seeds)?;
     let results = pool
         .broadcast(|_| schedule.work().inspect_err(|_| schedule.has_failed.store(true, Ordering::Relaxed)));
     let summary = schedule.hunt.finish(!schedule.is_cut_short());
     results.into_iter().collect::<Result<(), Error>>().and(summary)
+}
+
+fn finish_reductions(
+    hunt: &Hunt,
+    pool: &rayon::ThreadPool,
+    notify: &(dyn Fn(Event) + Sync),
+) -> Result<(), Error> {
+    let findings = hunt.state().store.contents.findings.clone();
+    let unfinished = findings.values().filter(|record| !record.is_fully_reduced);
+    let mut oracle = hunt.settings.oracle();
+    for record in unfinished.take_while(|_| !hunt.is_interrupted()) {
+        match pool.install(|| hunt.finish_reduction(&mut oracle, &record.id)) {
+            Err(Error::Oracle(why)) => notify(Event::Notice(&format!("{} stays as it is: {why}", record.id))),
+            finished => finished?,
+        }
+    }
+    Ok(())
 }
 
 /// Bad settings are refused before the folder is touched.
@@ -91,10 +116,13 @@ impl<'a> Schedule<'a> {
         let positions = state.tally.part.cursor.clone().remaining().take(cases as usize);
         state.tally.start_clock();
         drop(state);
+        let time = time
+            .map(|time| time.saturating_sub(Duration::try_from_secs_f64(spent.seconds).unwrap_or_default()));
+        if let Some(deadline) = time.and_then(|time| Instant::now().checked_add(time.saturating_add(GRACE))) {
+            hunt.deadline.get_or_init(|| deadline);
+        }
         Ok(Self {
-            time: time.map(|time| {
-                time.saturating_sub(Duration::try_from_secs_f64(spent.seconds).unwrap_or_default())
-            }),
+            time,
             hunt,
             seeds,
             guide: RwLock::default(),
@@ -108,7 +136,7 @@ impl<'a> Schedule<'a> {
     fn is_cut_short(&self) -> bool {
         self.hunt.is_interrupted()
             || self.has_failed.load(Ordering::Relaxed)
-            || self.hunt.state().errors >= MAX_ERRORS
+            || self.hunt.state().errors_in_a_row >= MAX_ERRORS_IN_A_ROW
     }
 
     fn is_out_of_time(&self) -> bool {

@@ -9,13 +9,14 @@ use mlir_hunt_generator::{Gene, bytes_for_seed};
 use mlir_hunt_interpreter::interpret_with;
 use mlir_hunt_ir::Module;
 use mlir_hunt_mutator::{Material, WRAPPERS, mutate};
-use mlir_hunt_oracle::{Case, Oracle, Pipeline, Route, Source};
+use mlir_hunt_oracle::{Case, Oracle, Pipeline, Route, RunLine, Source, enter_at};
 
 use crate::draw::{self, Drawn, Origin};
-use crate::{Error, Settings, run_lines};
+use crate::{Error, Settings};
 
 /// Mutants stay small enough to be quick.
 const MAX_OPS: usize = 2000;
+const MAX_BYTES: u64 = 64 << 20;
 const MAX_KEPT: usize = 5000;
 const ATTEMPTS_PER_MUTATION: usize = 6;
 /// One in this many cases only writes a seed and reads it back.
@@ -80,14 +81,21 @@ impl Seeds {
                 why.lines().next().unwrap_or_default()
             ));
         };
-        let file = match fs::metadata(path)
-            .and_then(|it| (it.len() <= Source::MAX_BYTES).then(|| fs::read(path)).transpose())
+        let mut file = match fs::metadata(path)
+            .and_then(|it| (it.len() <= MAX_BYTES).then(|| fs::read(path)).transpose())
         {
             Ok(Some(file)) => file,
             Ok(None) => return skip(None, "it is too large"),
             Err(error) => return skip(None, &error.to_string()),
         };
-        let of_file = run_lines::pipelines(&String::from_utf8_lossy(&file), oracle.quickest());
+        Source::end_lines_with_lf(&mut file);
+        let (lines, reference) = (RunLine::all_in(&file), oracle.quickest());
+        let pipelines = lines.iter().filter_map(|line| {
+            let (pipeline, _) = line.passes(reference);
+            reference.expand(&pipeline).ok().filter(|it| !it.passes.is_empty())
+        });
+        let (of_file, entry_point) =
+            (Vec::from_iter(pipelines), lines.iter().find_map(|it| it.entry_point.as_ref()));
         for source in Source::split(&file) {
             let embedded = source.embedded_pipeline().ok().flatten().filter(|it| oracle.knows(&it.passes));
             let pipelines = of_file.iter().cloned().chain(embedded).collect();
@@ -99,7 +107,10 @@ impl Seeds {
                 Ok(program) if oracle.toolchain().is_some() && !oracle.verifies(&program) => {
                     skip(source.first_line, &format!("{} cannot read it", oracle.compiler_name()))
                 }
-                Ok(program) => self.given.push(Seed { program, pipelines }),
+                Ok(mut program) => {
+                    entry_point.inspect(|name| _ = enter_at(&mut program, name));
+                    self.given.push(Seed { program, pipelines })
+                }
                 Err(error) => skip(error.line().or(source.first_line), &error.to_string()),
             }
         }

@@ -1,11 +1,12 @@
-//! Decides which findings are worth a reduction.
+//! Decides what becomes of a hit: it is reduced, booked to a finding that explains it, or kept as it is.
 //!
-//! A new symptom always is. One symptom can have several causes, so later hits are reduced too: soon if no known
-//! finding explains them, otherwise at doubling intervals, and never past a cap or out of proportion to the hunting.
+//! A new symptom is always reduced. One symptom can have several causes, so later hits are reduced too: soon if no finding
+//! explains them, otherwise at doubling intervals, and never past a cap or out of proportion to the hunting. But a hit that
+//! could pass for a known finding is reduced whatever that costs, unless there is evidence that it is one.
 
 use std::collections::{BTreeSet, HashMap};
 
-use mlir_hunt_oracle::{Case, Finding, Kind};
+use mlir_hunt_oracle::{Case, Evidence, Finding, Kind, OnReference};
 
 use crate::FindingRecord;
 use crate::known::Signature;
@@ -16,34 +17,53 @@ const MAX_REDUCTIONS: u32 = 16;
 /// Reductions of symptoms that are not new may spend this many tests for each case of the campaign.
 const REPEAT_TESTS_PER_CASE: u64 = 1;
 
+/// A finding that hits of some symptom have been reduced to.
+struct Explanation {
+    id: String,
+    needs: BTreeSet<String>,
+}
+
 #[derive(Default)]
 struct Symptom {
     hits: u64,
     reductions: u32,
     /// The hit at which the last reduction began.
     last_reduced_at: u64,
-    /// The IDs of its findings, with what each needs.
-    findings: Vec<(String, BTreeSet<String>)>,
+    explanations: Vec<Explanation>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hit<'a> {
+    pub finding: &'a Finding,
+    pub case: &'a Case,
+    /// Asked only if some finding of its symptom is known.
+    pub on_reference: OnReference,
 }
 
 pub enum Decision {
     Reduce,
     /// With the ID of the finding that explains it best.
-    Count(Option<String>),
+    Book(String),
+    /// Nothing explains it, and the hunt has news of its symptom to report anyway.
+    Keep,
 }
 
 #[derive(Default)]
 pub struct Triage {
     symptoms: HashMap<String, Symptom>,
+    known: BTreeSet<String>,
+    /// The known findings that the reference has, if that is not the subject.
+    pub of_reference: BTreeSet<String>,
     repeat_tests: u64,
 }
 
 impl Triage {
-    pub fn knowing<'a>(findings: impl Iterator<Item = &'a FindingRecord>) -> Self {
-        let mut triage = Self::default();
+    /// `known` are the IDs of all known findings.
+    pub fn knowing<'a>(findings: impl Iterator<Item = &'a FindingRecord>, known: BTreeSet<String>) -> Self {
+        let mut triage = Self { known, ..Self::default() };
         for record in findings {
             let symptom = triage.symptoms.entry(record.symptom.clone()).or_default();
-            symptom.findings.push((record.id.clone(), record.needs.clone()));
+            symptom.explanations.push(Explanation { id: record.id.clone(), needs: record.needs.clone() });
             // One whose reduction was cut short gets another.
             symptom.reductions += u32::from(record.is_fully_reduced);
             symptom.hits += record.hits;
@@ -56,8 +76,12 @@ impl Triage {
     pub fn know(&mut self, id: &str, signature: &Signature) {
         let (symptom, needs) = signature.symptom_and_needs();
         let symptom = self.symptoms.entry(symptom.to_owned()).or_default();
-        symptom.findings.push((id.to_owned(), needs));
+        symptom.explanations.push(Explanation { id: id.to_owned(), needs });
         symptom.reductions = symptom.reductions.max(MAX_REDUCTIONS_FOR_EXAMPLES);
+    }
+
+    pub fn forget(&mut self, id: &str) {
+        self.symptoms.values_mut().for_each(|symptom| symptom.explanations.retain(|it| it.id != id));
     }
 
     /// A leak stops nothing, so a case that has one is not wasted.
@@ -65,21 +89,37 @@ impl Triage {
         finding.kind != Kind::Leak && self.symptoms.contains_key(&finding.symptom())
     }
 
-    pub fn decide_on_hit(
-        &mut self,
-        finding: &Finding,
-        case: &Case,
-        cases: u64,
-        is_interrupted: bool,
-    ) -> Decision {
+    fn explanations(&self, finding: &Finding) -> impl Iterator<Item = &Explanation> {
+        self.symptoms.get(&finding.symptom()).into_iter().flat_map(|symptom| &symptom.explanations)
+    }
+
+    pub fn could_pass_for_known(&self, finding: &Finding) -> bool {
+        self.explanations(finding).any(|it| self.known.contains(&it.id))
+    }
+
+    /// The ID of the finding of its symptom that has the most needs, of those that the hit may be taken for.
+    pub fn explanation_of(&self, Hit { finding, case, on_reference }: Hit) -> Option<String> {
+        let mut present = finding.could_need(case);
+        present.extend((on_reference != OnReference::Shows).then(|| Finding::REGRESSION.to_owned()));
+        let has_evidence = |id: &String| match on_reference {
+            _ if !self.known.contains(id) => true,
+            OnReference::Shows => true,
+            // Any large program has what most wrong results need.
+            _ if finding.has_needs() => false,
+            OnReference::IsSound => is_told_by_symptom(finding) || !self.of_reference.contains(id),
+            OnReference::Unknown => true,
+        };
+        let fitting =
+            self.explanations(finding).filter(|it| it.needs.is_subset(&present) && has_evidence(&it.id));
+        fitting.max_by_key(|it| it.needs.len()).map(|it| it.id.clone())
+    }
+
+    pub fn decide_on(&mut self, hit: Hit, cases: u64, is_interrupted: bool) -> Decision {
+        let (explaining, finding) = (self.explanation_of(hit), hit.finding);
+        let has_news =
+            self.known.is_empty() || self.explanations(finding).any(|it| !self.known.contains(&it.id));
         let symptom = self.symptoms.entry(finding.symptom()).or_default();
         symptom.hits += 1;
-        let present = finding.could_need(case);
-        let explaining = symptom
-            .findings
-            .iter()
-            .filter(|(_, needs)| needs.is_subset(&present))
-            .max_by_key(|(_, needs)| needs.len());
         let (cap, is_due) = match explaining {
             _ if !finding.has_needs() => {
                 (MAX_REDUCTIONS_FOR_EXAMPLES, symptom.hits >= 8 * symptom.last_reduced_at)
@@ -88,32 +128,34 @@ impl Triage {
             None => (MAX_REDUCTIONS, true),
         };
         let is_affordable = self.repeat_tests <= cases * REPEAT_TESTS_PER_CASE && !is_interrupted;
-        if symptom.reductions == 0 || is_due && is_affordable && symptom.reductions < cap {
+        let is_needed = symptom.reductions == 0 || explaining.is_none() && !has_news;
+        if is_needed || is_due && is_affordable && symptom.reductions < cap {
             (symptom.reductions, symptom.last_reduced_at) = (symptom.reductions + 1, symptom.hits);
             return Decision::Reduce;
         }
-        Decision::Count(explaining.or(symptom.findings.first()).map(|(id, _)| id.clone()))
-    }
-
-    /// Whether the case has all that some finding of its symptom needs.
-    pub fn explains(&self, finding: &Finding, case: &Case) -> bool {
-        let present = finding.could_need(case);
-        let symptom = self.symptoms.get(&finding.symptom());
-        symptom.is_some_and(|symptom| symptom.findings.iter().any(|(_, needs)| needs.is_subset(&present)))
+        explaining.map_or(Decision::Keep, Decision::Book)
     }
 
     /// The next hit gets the turn that this one did not use.
     pub fn note_unconfirmed(&mut self, first_sight: &Finding) {
-        self.symptoms.entry(first_sight.symptom()).and_modify(|symptom| symptom.reductions -= 1);
+        self.symptoms
+            .entry(first_sight.symptom())
+            .and_modify(|it| it.reductions = it.reductions.saturating_sub(1));
     }
 
-    pub fn note_reduced(&mut self, first_sight: &Finding, id: &str, needs: &BTreeSet<String>, tests: u64) {
+    pub fn note_reduced(&mut self, first_sight: &Finding, id: &str, needs: BTreeSet<String>, tests: u64) {
         let symptom = self.symptoms.entry(first_sight.symptom()).or_default();
-        self.repeat_tests += if symptom.findings.is_empty() { 0 } else { tests };
-        if symptom.findings.iter().all(|(other, _)| other != id) {
+        self.repeat_tests += if symptom.explanations.is_empty() { 0 } else { tests };
+        if symptom.explanations.iter().all(|other| other.id != id) {
             // Only reductions that bring nothing new count towards the cap.
             symptom.reductions -= u32::from(symptom.reductions > 1);
-            symptom.findings.push((id.to_owned(), needs.clone()));
+            symptom.explanations.push(Explanation { id: id.to_owned(), needs });
         }
     }
+}
+
+/// A crash has its frames or its assertion, and whether another build has it depends on memory and on assertions. A fault of
+/// MLIR's own runtime depends on timing.
+pub fn is_told_by_symptom(finding: &Finding) -> bool {
+    finding.kind == Kind::Crash || finding.evidence == Evidence::StockRuntime
 }

@@ -29,6 +29,7 @@ pub fn run_contained(
 
 /// This takes the command, which holds our ends of the child's pipes.
 pub(crate) fn spawn_contained(mut command: Command) -> io::Result<Child> {
+    crate::janitor::watch(&mut command)?;
     let prepare = || {
         process::setrlimit(
             Resource::Core,
@@ -55,20 +56,20 @@ pub(crate) fn end_contained(child: &mut Child, has_ended: bool) -> io::Result<Op
     let leader = Pid::from_child(child);
     // Killing fails only where nothing is left to kill.
     let _ = process::kill_process_group(leader, Signal::KILL);
-    if !has_ended {
-        members_of_session(leader)?.for_each(|member| _ = process::kill_process_group(member, Signal::KILL));
-    }
+    members_of_session(leader)?.for_each(|member| _ = process::kill_process_group(member, Signal::KILL));
     Ok(Some(child.wait()?).filter(|_| has_ended))
 }
 
 /// `timeout` and shells with job control put their children into groups of their own.
 pub(crate) fn members_of_session(leader: Pid) -> io::Result<impl Iterator<Item = Pid>> {
-    let numbers =
-        std::fs::read_dir("/proc")?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
     // SAFETY: the call only reads. Unlike rustix's, it can answer for the kernel's own threads.
-    let members =
-        numbers.filter(move |&number| unsafe { libc::getsid(number) } == leader.as_raw_nonzero().get());
-    Ok(members.filter_map(Pid::from_raw))
+    let session_of = |id: &Pid| unsafe { libc::getsid(id.as_raw_nonzero().get()) };
+    Ok(all_processes()?.filter(move |id| session_of(id) == leader.as_raw_nonzero().get()))
+}
+
+pub(crate) fn all_processes() -> io::Result<impl Iterator<Item = Pid>> {
+    let names = std::fs::read_dir("/proc")?.filter_map(|entry| Some(entry.ok()?.file_name()));
+    Ok(names.filter_map(|name| Pid::from_raw(name.to_str()?.parse().ok()?)))
 }
 
 /// Some passes iterate in address order. Where a sandbox refuses this, runs are only less repeatable.

@@ -16,6 +16,7 @@ mod death;
 mod driver;
 mod in_process;
 mod interface;
+mod janitor;
 mod libdevice;
 mod mappings;
 mod process;
@@ -35,6 +36,7 @@ pub use crate::child::run_contained;
 pub use crate::conversion::Understanding;
 pub use crate::coverage::{Coverage, Probe, Unit, UnitKind};
 pub use crate::driver::Driver;
+pub use crate::janitor::{clean_up, temporary_folder};
 pub use crate::libdevice::Libdevice;
 pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, StockRun};
 pub use crate::toolchain::{Borrowed, Toolchain, ToolchainPaths};
@@ -42,6 +44,11 @@ pub use crate::worker::{PlantedFault, serve, serve_with_fault, stock_library};
 
 fn pattern(text: &str) -> regex::Regex {
     regex::Regex::new(text).expect("the patterns are tested")
+}
+
+/// One without a name, which a full disk does not stop.
+fn file_in_memory() -> std::io::Result<std::fs::File> {
+    Ok(rustix::fs::memfd_create("mlir-hunt", rustix::fs::MemfdFlags::CLOEXEC)?.into())
 }
 
 /// The version of the linked MLIR.

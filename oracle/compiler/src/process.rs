@@ -63,7 +63,7 @@ impl Parent {
     fn spawn(WorkerCommand { program, arguments, libdevice }: &WorkerCommand) -> io::Result<Self> {
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(TIME_TO_START))?;
-        let log = tempfile::tempfile()?;
+        let log = crate::file_in_memory()?;
         let mut command = Command::new(program);
         command
             .args(arguments)

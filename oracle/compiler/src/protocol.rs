@@ -45,7 +45,7 @@ pub struct Request {
 
 #[derive(Serialize, Deserialize)]
 pub enum Action {
-    Load(Vec<u8>, Loading),
+    Load(#[serde(with = "serde_bytes")] Vec<u8>, Loading),
     Print(Form),
     TakeSnapshot,
     WriteBytecode,
@@ -77,7 +77,7 @@ pub enum Reply {
     Lacking,
     Code(Code),
     Text(String),
-    Bytes(Vec<u8>),
+    Bytes(#[serde(with = "serde_bytes")] Vec<u8>),
     Snapshot(Snapshot),
     OpNames(OpNames),
     OpNamesAndSnapshot(OpNames, Snapshot),
@@ -212,19 +212,32 @@ pub fn await_message<T: DeserializeOwned>(
     stream: &mut BufReader<UnixStream>,
     timeout: Option<Duration>,
 ) -> io::Result<T> {
+    let length = await_length(stream, timeout)?;
+    receive_body(stream, length)
+}
+
+pub fn await_length(stream: &mut BufReader<UnixStream>, timeout: Option<Duration>) -> io::Result<usize> {
     // Asleep in `read`, this side would also be woken, for nothing, when the other takes its last message.
     let timeout = timeout.map(Timespec::try_from).transpose().map_err(io::Error::other)?;
     let wait = || poll(&mut [PollFd::new(stream.get_ref(), PollFlags::IN)], timeout.as_ref());
     if rustix::io::retry_on_intr(wait)? == 0 {
         return Err(io::ErrorKind::WouldBlock.into());
     }
-    receive(stream)
+    receive_length(stream)
 }
 
 pub fn receive<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
+    let length = receive_length(stream)?;
+    receive_body(stream, length)
+}
+
+fn receive_length(stream: &mut impl Read) -> io::Result<usize> {
     let mut length = [0; size_of::<u32>()];
-    stream.read_exact(&mut length)?;
-    let mut body = vec![0; u32::from_le_bytes(length) as usize];
+    stream.read_exact(&mut length).map(|()| u32::from_le_bytes(length) as usize)
+}
+
+pub fn receive_body<T: DeserializeOwned>(stream: &mut impl Read, length: usize) -> io::Result<T> {
+    let mut body = vec![0; length];
     stream.read_exact(&mut body)?;
     postcard::from_bytes(&body).map_err(io::Error::other)
 }

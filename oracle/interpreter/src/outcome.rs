@@ -20,7 +20,7 @@ pub struct Run {
     /// The lowering makes a stream of each chain of GPU tokens, and a blocking wait destroys it. Some chain goes on
     /// after that, or is waited for again.
     pub reuses_streams: bool,
-    /// Some chain of GPU tokens has no blocking wait.
+    /// Some chain of GPU tokens leads to no blocking wait, not even through a `gpu.wait async`.
     pub leaves_streams_open: bool,
 }
 
@@ -57,6 +57,8 @@ pub enum FaultKind {
     Schedule,
     /// The program relies on something that the documentation leaves open.
     Unspecified,
+    /// A loop's counter overflows after the last iteration. The lowering wraps it, and so goes on.
+    Overflow,
     Unsupported,
     Limit,
     /// A kernel is launched with sizes that make no sense.
@@ -98,6 +100,10 @@ pub(crate) fn undefined<T>(message: impl Into<String>) -> Checked<T> {
 
 pub(crate) fn unspecified<T>(message: impl Into<String>) -> Checked<T> {
     fault(FaultKind::Unspecified, message)
+}
+
+pub(crate) fn counter_overflows<T>() -> Checked<T> {
+    fault(FaultKind::Overflow, "an induction variable overflows after the last iteration")
 }
 
 pub(crate) fn unsupported<T>(what: impl fmt::Display) -> Checked<T> {

@@ -6,8 +6,8 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::instructions::warp;
 use crate::launch::Place;
-use crate::thread::{Checked, JUNK, Machine, State, Thread, fault};
-use crate::{Error, Host, Kernel, Module};
+use crate::thread::{Checked, JUNK, Machine, State, Thread, quoting};
+use crate::{Error, Function, Host, Kernel, Module};
 
 pub const WARP_SIZE: usize = 32;
 /// After so many instructions even an undisturbed thread gives way, in case it spins on another's work.
@@ -85,7 +85,7 @@ impl Block<'_> {
                 self.run_warp(warps[warp])?;
             }
             if !threads.iter().any(is_running) {
-                open_barrier(&mut threads)?;
+                open_barrier(&mut threads, &self.module.functions)?;
             }
         }
         Ok(())
@@ -105,23 +105,22 @@ impl Block<'_> {
 }
 
 /// For when no thread can run. A barrier does not wait for threads that have exited.
-fn open_barrier(threads: &mut [Thread]) -> Checked<()> {
-    let mut awaited = None;
-    for lanes in threads.chunks_mut(WARP_SIZE) {
-        let mut instruction = None;
-        for thread in lanes {
-            let here = (thread.frame.function, thread.frame.next);
-            match thread.state {
-                State::Exited => continue,
-                State::AtBarrier { barrier, is_aligned } if *awaited.get_or_insert(barrier) == barrier => {
-                    if is_aligned && *instruction.get_or_insert(here) != here {
-                        return fault("the threads of a warp wait at different aligned barriers");
-                    }
+fn open_barrier(threads: &mut [Thread], functions: &[Function]) -> Checked<()> {
+    let (mut awaited, mut instruction) = (None, None);
+    for thread in threads {
+        let here = (thread.frame.function, thread.frame.next);
+        match thread.state {
+            State::Exited => continue,
+            State::AtBarrier { barrier, is_aligned } if *awaited.get_or_insert(barrier) == barrier => {
+                if is_aligned && *instruction.get_or_insert(here) != here {
+                    let fault =
+                        Error::Fault("the threads of a block wait at different aligned barriers".into());
+                    return Err(quoting(fault, functions, here));
                 }
-                _ => return Err(Error::Deadlock.into()),
             }
-            thread.state = State::Running;
+            _ => return Err(Error::Deadlock.into()),
         }
+        thread.state = State::Running;
     }
     Ok(())
 }

@@ -78,11 +78,11 @@ impl Launch {
             |sizes: [u32; 3], most: [u32; 3]| (0..3).all(|axis| (1..=most[axis]).contains(&sizes[axis]));
         let divides = |cluster: [u32; 3]| (0..3).all(|axis| self.grid[axis].is_multiple_of(cluster[axis]));
         if !fits(self.grid, [i32::MAX as u32, 65535, 65535]) {
-            Err(Error::Fault("a kernel is launched with an invalid grid size"))
+            Err(Error::Fault("a kernel is launched with an invalid grid size".into()))
         } else if !fits(self.block, [1024, 1024, 64]) || volume(self.block) > 1024 {
-            Err(Error::Fault("a kernel is launched with an invalid block size"))
+            Err(Error::Fault("a kernel is launched with an invalid block size".into()))
         } else if self.cluster.is_some_and(|cluster| volume(cluster) > 8 || !divides(cluster)) {
-            Err(Error::Fault("a kernel is launched with an invalid cluster size"))
+            Err(Error::Fault("a kernel is launched with an invalid cluster size".into()))
         } else {
             Ok(())
         }
@@ -119,9 +119,11 @@ impl Module {
         let shared_bytes =
             (static_bytes + launch.dynamic_shared_bytes as usize).next_multiple_of(WIDEST_ACCESS);
         if !launch.suits(function) {
-            return Err(Error::Fault("a kernel is launched with sizes that its directives forbid"));
+            return Err(Error::Fault("a kernel is launched with sizes that its directives forbid".into()));
         } else if !self.parameter_sizes(kernel).eq(arguments.iter().map(Vec::len)) {
-            return Err(Error::Fault("a kernel is launched with arguments that do not match its parameters"));
+            return Err(Error::Fault(
+                "a kernel is launched with arguments that do not match its parameters".into(),
+            ));
         } else if static_bytes > MAX_STATIC_SHARED_BYTES {
             return Err(Error::Unsupported(format!(
                 "more than {MAX_STATIC_SHARED_BYTES} bytes of static shared memory"

@@ -27,12 +27,12 @@ pub enum Error {
     /// No device could load the module.
     #[error("a kernel calls `{0}`, which nothing defines{hint}", hint = if .0.starts_with("__nv_") { " without libdevice" } else { "" })]
     Unlinkable(String),
-    /// No assembler would take the text.
+    /// No assembler would take the text. The second line of the message quotes it.
     #[error("invalid PTX: {0}")]
-    Invalid(&'static str),
-    /// The code does what the ISA forbids.
+    Invalid(String),
+    /// The code does what the ISA forbids. Any further lines of the message quote the PTX.
     #[error("{0}")]
-    Fault(&'static str),
+    Fault(String),
     #[error("deadlock: threads of a block wait for each other at different places")]
     Deadlock,
 }

@@ -61,10 +61,10 @@ impl Machine<'_> {
             _ if address >> WINDOW_BITS == DATA_WINDOW >> WINDOW_BITS => {
                 (&mut self.data[..], address - DATA_WINDOW, "a kernel accesses a global out of bounds")
             }
-            _ => return self.host.memory(address, size).map_err(|why| Error::Fault(why).into()),
+            _ => return self.host.memory(address, size).map_err(|why| Error::Fault(why.into()).into()),
         };
         let bytes = storage.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..size));
-        bytes.ok_or_else(|| Error::Fault(complaint).into())
+        bytes.ok_or_else(|| Error::Fault(complaint.into()).into())
     }
 
     pub fn load(&mut self, space: Space, address: u64, size: usize) -> thread::Checked<u64> {

@@ -14,7 +14,16 @@ pub const JUNK: u64 = 0xABAB_ABAB_ABAB_ABAB;
 pub type Checked<T> = Result<T, Box<Error>>;
 
 pub fn fault<T>(message: &'static str) -> Checked<T> {
-    Err(Error::Fault(message).into())
+    Err(Error::Fault(message.into()).into())
+}
+
+/// Adds to a fault the instructions of a function that lead up to `next`.
+#[cold]
+pub fn quoting(error: Error, functions: &[Function], (function, next): (usize, usize)) -> Box<Error> {
+    const LINES: usize = 6;
+    let Error::Fault(message) = error else { return error.into() };
+    let lines = functions[function].code[next.saturating_sub(LINES)..next].iter().map(|it| &*it.text);
+    Error::Fault(format!("{message}\n{} // here", Vec::from_iter(lines).join("\n"))).into()
 }
 
 /// What a slot holds when its function begins.
@@ -33,7 +42,7 @@ pub enum State {
     Running,
     AtBarrier {
         barrier: u64,
-        /// Whether all of the warp must be at the same instruction.
+        /// Whether all of the block must be at the same instruction.
         is_aligned: bool,
     },
     InWarp(Collective),
@@ -88,7 +97,8 @@ impl Machine<'_> {
             let instruction = &self.functions[frame.function].code[frame.next];
             frame.next += 1;
             if instruction.guard.is_none_or(|(slot, wanted)| (frame.slots[slot] & 1 == 1) == wanted) {
-                (instruction.action)(self)?;
+                let place = (frame.function, frame.next);
+                (instruction.action)(self).map_err(|error| quoting(*error, self.functions, place))?;
             }
         }
         Ok(())

@@ -6,15 +6,13 @@ use mlir_hunt_ir::Module;
 
 use super::Lowered;
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
-use crate::route::{captures_views, has_launch};
+use crate::suppression::WrongOutput;
 use crate::{Case, Evidence, Finding, Kind, Verdict};
 
 /// Lowering makes a program longer.
 const FUEL_GROWTH: u64 = 50;
 /// Dispatching a parallel loop adds work that does not scale with it.
 const EXTRA_FUEL: u64 = 200_000;
-/// Its header says that it does not check the sizes of the grid and the blocks.
-const LEAVES_SIZES_TO_ITS_CALLER: &str = "convert-affine-for-to-gpu";
 
 /// What the pass at `step` made.
 struct Output<'a> {
@@ -28,7 +26,7 @@ struct Output<'a> {
 impl Lowered {
     /// The compiled run judges the rest. But only the interpreter knows what ops of `acc` mean, so with those nothing does.
     pub(super) fn lose_sight(&mut self, case: &Case, step: usize, why: &str) {
-        self.first_unjudged = Some(step);
+        (self.first_unjudged, self.obstacle) = (Some(step), why.to_owned());
         if self.op_names.all.iter().any(|name| name.starts_with("acc.")) {
             let pass = &case.pipeline.passes[step].name;
             self.expected = Err(Verdict::unsupported(format!("the output of `{pass}` is not judged: {why}")));
@@ -53,23 +51,21 @@ impl Lowered {
     ) -> Option<Verdict> {
         let pass = &case.pipeline.passes[step];
         let expected = self.expected.as_ref().ok()?;
-        let module = match changed {
-            Some(module) => self.judged.insert(module),
-            None => self.judged.as_ref().filter(|_| case.route.counts_references(pass))?,
+        let before = match changed {
+            Some(module) => self.judged.replace(module),
+            None if case.route.counts_references(pass) => self.judged.clone(),
+            None => return None,
         };
+        let (before, module) = (before.as_ref().unwrap_or(&case.program), self.judged.as_ref()?);
         let fuel = (expected.fuel_used * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
         let output = Output { case, step, module, expected, fuel };
         let run = interpret_with(module, fuel, case.route.memory_model());
-        let had_views = std::mem::replace(&mut self.captures_views, captures_views(module));
-        let is_as_expected = run.output == expected.result.output && run.ending.is_ok();
-        if (had_views || self.captures_views) && !pass.name.contains("acc") && !is_as_expected {
-            self.lose_sight(case, step, "it changes which views an OpenACC region uses from outside");
-            return None;
-        }
+        let suppressed = |fault| WrongOutput { pass, before, after: module, fault }.suppressed();
         let actual = match run.ending {
             Ok(ending) => Observed { output: run.output, ending },
             Err(fault) => {
-                let verdict = output.verdict_on(&fault, &run.output, run.fuel_used);
+                let verdict = suppressed(Some(fault.kind))
+                    .or_else(|| output.verdict_on(&fault, &run.output, run.fuel_used));
                 if verdict.is_none() {
                     self.lose_sight(case, step, &fault.message);
                 }
@@ -77,14 +73,15 @@ impl Lowered {
             }
         };
         if !actual.agrees_with(&expected.result) {
-            return Some(output.finding(Kind::WrongResult, RESULT_CHANGES, actual.to_string()).into());
+            let finding = || output.finding(Kind::WrongResult, RESULT_CHANGES, actual.to_string()).into();
+            return Some(suppressed(None).unwrap_or_else(finding));
         }
         if let Some(leak) = run.leak.filter(|_| self.references_are_counted) {
             self.leak.get_or_insert_with(|| output.finding(Kind::Leak, &leak.message, actual.to_string()));
         }
         self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
         self.first_reusing = run.reuses_streams.then(|| self.first_reusing.unwrap_or(step));
-        self.leaves_streams_open = run.leaves_streams_open;
+
         None
     }
 }
@@ -106,17 +103,16 @@ impl Output<'_> {
 
     /// `None` if only a compiled run can tell.
     fn verdict_on(&self, fault: &Fault, printed: &str, fuel_used: u64) -> Option<Verdict> {
-        let unjudged = || Some(Verdict::unsupported(format!("after `{}`, {}", self.pass(), fault.message)));
         let kind = match fault.kind {
-            // A pass that maps loops is promised code that the device can run.
-            FaultKind::HostOnly => return unjudged(),
-            FaultKind::Device if !has_launch(&self.case.program) => return unjudged(),
-            FaultKind::Launch if self.pass() == LEAVES_SIZES_TO_ITS_CALLER => return unjudged(),
-            FaultKind::Undefined | FaultKind::Race => match self.visible_effect(fault) {
-                Some(finding) => return Some(finding.into()),
-                None => Kind::WrongResult,
-            },
-            FaultKind::Lifetime | FaultKind::Launch | FaultKind::Device => Kind::RuntimeFault,
+            FaultKind::Undefined | FaultKind::Race | FaultKind::Overflow => {
+                match self.visible_effect(fault) {
+                    Some(finding) => return Some(finding.into()),
+                    None => Kind::WrongResult,
+                }
+            }
+            FaultKind::Lifetime | FaultKind::Launch | FaultKind::Device | FaultKind::HostOnly => {
+                Kind::RuntimeFault
+            }
             FaultKind::Deadlock => Kind::Hang,
             // Compiled code would exhaust its stack or memory too. If it only runs long, that is for the run to tell.
             FaultKind::Limit if fuel_used <= self.fuel => {

@@ -8,9 +8,11 @@ use mlir_hunt_ir::{Module, Region};
 
 use crate::expected::Expected;
 use crate::own_steps::run_pass;
-use crate::route::captures_views;
+
 use crate::subject::{announce, load_for};
-use crate::{Case, Error, Evidence, Finding, Kind, Pass, Verdict, excuse, own_pass};
+use crate::suppression::{Blamed, PASS_ASSUMPTION};
+use crate::usable::check_usable;
+use crate::{Case, Error, Evidence, Finding, Kind, Pass, Verdict, own_pass};
 
 /// A case whose passes have all run. The compiler holds the result.
 pub struct Lowered {
@@ -18,18 +20,18 @@ pub struct Lowered {
     pub expected: Result<Expected, Verdict>,
     /// The first pass whose output the interpreter could not judge.
     pub first_unjudged: Option<usize>,
+    /// Why it could not.
+    pub obstacle: String,
     /// The pass since which tasks block their threads.
     pub first_blocking: Option<usize>,
     /// The pass since which a stream is used after a blocking wait.
     pub first_reusing: Option<usize>,
-    /// In the last output that the interpreter judged.
-    pub leaves_streams_open: bool,
+
     pub references_are_counted: bool,
     pub leak: Option<Finding>,
     pub op_names: OpNames,
     /// The last output that the interpreter judged.
     judged: Option<Module>,
-    captures_views: bool,
 }
 
 /// The inner error is a verdict that ends the case.
@@ -72,7 +74,7 @@ fn lower_against(
     }
     for pass in &case.pipeline.passes {
         if let Some(requirement) = case.route.unmet_requirement(pass, &case.program) {
-            return Ok(Err(Verdict::unsupported(format!("`{}` assumes that {requirement}", pass.name))));
+            return Ok(Err(PASS_ASSUMPTION.verdict(format!("`{}` assumes that {requirement}", pass.name))));
         }
     }
     let understanding =
@@ -97,11 +99,15 @@ fn lower_against(
                 return Ok(Err(Verdict::Finding(finding)));
             }
             Some(Verdict::Finding(finding)) => {
-                let weighed = excuse::weigh(compiler, case, step, &lowered.op_names, *finding)?;
-                // What is wrong with the program says more than what the route lacks.
-                return Ok(Err(match (weighed, lowered.expected) {
-                    (Verdict::Unsupported(_), Err(undefined @ Verdict::Undefined(_))) => undefined,
-                    (weighed, _) => weighed,
+                let blamed = Blamed { case, step, input_ops: &lowered.op_names, finding: &finding };
+                // What is wrong with the program, or what the interpreter lacks, says more than what the route lacks.
+                return Ok(Err(match (blamed.suppressed(compiler)?, lowered.expected) {
+                    (None, _) => Verdict::Finding(finding),
+                    (
+                        Some(Verdict::Unsupported(_)),
+                        Err(why @ (Verdict::Undefined(_) | Verdict::Unsupported(_))),
+                    ) => why,
+                    (Some(verdict), _) => verdict,
                 }));
             }
             Some(no_judgement) => return Ok(Err(no_judgement)),
@@ -115,16 +121,15 @@ impl Lowered {
     fn before_any_pass(case: &Case, expected: Result<Expected, Verdict>) -> Self {
         let op_names = OpNames::of(&case.program);
         Self {
-            leaves_streams_open: expected.as_ref().is_ok_and(|expected| expected.leaves_streams_open),
             first_reusing: expected.as_ref().is_ok_and(|expected| expected.reuses_streams).then_some(0),
             expected,
             first_unjudged: None,
+            obstacle: String::new(),
             first_blocking: None,
             references_are_counted: false,
             leak: None,
             op_names,
             judged: None,
-            captures_views: captures_views(&case.program),
         }
     }
 
@@ -158,7 +163,7 @@ impl Lowered {
             Ok(op_names) => op_names,
             Err(failure) => {
                 if matches!(failure, Failure::BadPipeline(_) | Failure::Refused(_)) {
-                    excuse::check_usable(compiler, pass)?;
+                    check_usable(compiler, pass)?;
                 }
                 return failed(failure).map(Some);
             }
@@ -180,8 +185,8 @@ impl Lowered {
             && self.expected.as_ref().is_ok_and(|expected| !expected.leaves_objects_pending);
         if self.expected.is_err() || self.first_unjudged.is_some() {
             return Ok(None);
-        } else if !self.op_names.all.iter().all(|name| supports(name)) {
-            self.lose_sight(case, step, "it has ops that the interpreter does not know");
+        } else if let Some(name) = self.op_names.all.iter().find(|name| !supports(name)) {
+            self.lose_sight(case, step, &format!("the interpreter does not support `{name}`"));
             return Ok(None);
         }
         let changed = match compiler.module_if_changed() {

@@ -1,10 +1,10 @@
 //! The conditions that the OpenACC routes name.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use mlir_hunt_acc::{Clauses, Group, PRIVATISING, is_compute, is_entry};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
-use mlir_hunt_ir::{Attribute, Module, Op, Value};
+use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
 
 use crate::Pass;
 use crate::expected::Observed;
@@ -78,14 +78,20 @@ pub fn routines_keep_their_loops(program: &Module, pass: &Pass) -> bool {
     true
 }
 
-/// Whether a construct or a loop uses a view from outside. A clause is about one value, so a generic pass that merges or
-/// folds views changes which variables the region has, through no fault of its own.
-pub fn captures_views(program: &Module) -> bool {
+/// For each construct or loop that uses a view from outside, the ops that make the memrefs that it so uses.
+pub fn viewed_captures(program: &Module) -> Vec<Vec<(&str, &Type)>> {
     let is_view = |op: &&Op| {
         op.dialect() == "memref"
             && ["view", "cast", "_shape", "transpose"].iter().any(|end| op.name.ends_with(end))
     };
-    let views: HashSet<&Value> = program.ops().filter(is_view).flat_map(|op| &op.results).collect();
-    let mut regions = program.ops().filter(|op| is_compute(op) || op.is("acc.loop"));
-    !views.is_empty() && regions.any(|op| op.captures().iter().any(|captured| views.contains(captured)))
+    let makers: HashMap<Value, &Op> =
+        program.ops().flat_map(|op| op.results.iter().map(move |&it| (it, op))).collect();
+    let regions = program.ops().filter(|op| is_compute(op) || op.is("acc.loop"));
+    let memrefs = |region: &Op| {
+        let captures =
+            region.captures().into_iter().filter(|&it| matches!(program.type_of(it), Type::MemRef(_)));
+        Vec::from_iter(captures.filter_map(|it| Some((*makers.get(&it)?, program.type_of(it)))))
+    };
+    let with_views = regions.map(memrefs).filter(|memrefs| memrefs.iter().any(|(maker, _)| is_view(maker)));
+    with_views.map(|memrefs| memrefs.into_iter().map(|(maker, ty)| (&*maker.name, ty)).collect()).collect()
 }

@@ -18,13 +18,9 @@ fn is_handle(program: &Module, value: Value) -> bool {
 }
 
 pub fn passes_handle_on(program: &Module, op: &Op) -> bool {
-    let is_nested = |value: &Value| matches!(program.type_of(*value), Type::Opaque(text) if text.matches("!async.").count() > 1);
-    let mut values = op.operands.iter().chain(&op.results);
-    if matches!(op.dialect(), "async" | "func") {
-        values.any(is_nested)
-    } else {
-        values.any(|&value| is_handle(program, value))
-    }
+    // A cast is what a faulty conversion leaves.
+    !matches!(op.dialect(), "async" | "func" | "builtin")
+        && op.operands.iter().chain(&op.results).any(|&value| is_handle(program, value))
 }
 
 /// Cautious: an error, or a use in another block, could make one use run twice or never.

@@ -13,7 +13,7 @@ type Row = (&'static str, &'static str, fn(&Module, &Pass) -> bool);
 const CONDITIONS: &[Row] = &[
     (
         "async-handle-in-control-flow",
-        "an async token, value or group passes through control flow, a select, memory or another value",
+        "an async token, value or group passes through control flow, a select or memory",
         |program, _| program.ops().any(|op| handles::passes_handle_on(program, op)),
     ),
     ("async-value-in-group", "an async value is added to a group", |program, _| {
@@ -115,6 +115,10 @@ impl TryFrom<String> for Condition {
 }
 
 impl Condition {
+    pub fn name(self) -> &'static str {
+        CONDITIONS[self.0].0
+    }
+
     pub fn description(self) -> &'static str {
         CONDITIONS[self.0].1
     }

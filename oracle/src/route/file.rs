@@ -79,7 +79,7 @@ struct StageFile {
 fn read_toml<'t, T: Deserialize<'t>>(text: &'t str) -> Result<T, Error> {
     toml::from_str(text).map_err(|error| {
         let position = error.span().and_then(|span| text.get(..span.start)).map(Position::after);
-        Error::Input(Reason { message: error.message().to_owned(), positions: Vec::from_iter(position) })
+        Error::Input(Reason { positions: Vec::from_iter(position), ..error.message().to_owned().into() })
     })
 }
 

@@ -16,8 +16,8 @@ use mlir_hunt_compiler::OpNames;
 use mlir_hunt_interpreter::MemoryModel;
 use mlir_hunt_ir::Module;
 
-pub(crate) use self::acc_conditions::{captures_views, idle_clause};
-use self::condition::Condition;
+pub(crate) use self::acc_conditions::{has_privates_by_host_name, idle_clause, viewed_captures};
+pub(crate) use self::condition::Condition;
 pub(crate) use self::gpu_conditions::{has_clusters, has_foreign_target, has_launch, has_layout};
 use crate::{Pass, Pipeline};
 
@@ -252,9 +252,9 @@ impl Route {
             && self.stages.iter().any(|stage| stage.counts_references && stage.offers(pass))
     }
 
-    /// What in the program the route is documented not to lower.
-    pub(crate) fn limit_hit(&self, program: &Module) -> Option<&'static str> {
-        self.limits.iter().find(|limit| limit.holds(program)).map(|limit| limit.description())
+    /// What it says that it does not lower.
+    pub(crate) fn limits(&self) -> impl Iterator<Item = Condition> {
+        self.limits.iter().copied()
     }
 
     /// Whether some required stage does the job of this pass.

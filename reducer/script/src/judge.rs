@@ -68,7 +68,9 @@ impl<'a> Judge<'a> {
     /// The candidate's file, if it is interesting.
     fn accept(&self, tester: &mut Tester, candidate: &Module) -> Option<Vec<u8>> {
         let file = tester.render(candidate, &self.rendering)?;
-        let test = || tester.test(&file).map_err(|error| self.error.set(error)).unwrap_or(false);
+        let test = || {
+            tester.test_beside(&file, &self.best_file).map_err(|error| self.error.set(error)).unwrap_or(false)
+        };
         self.answer_for(&file).get_or_init(|| self.endless.spare(candidate, test)).then_some(file)
     }
 }

@@ -5,6 +5,7 @@ mod judge;
 mod script;
 mod start;
 mod tester;
+mod text;
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use mlir_hunt_ir::Module;
-use mlir_hunt_oracle::{Syntax, Toolchain, WorkerCommand};
+use mlir_hunt_oracle::{Source, Syntax, Toolchain, WorkerCommand};
 use mlir_hunt_reducer::Progress;
 
 use crate::judge::Judge;
@@ -68,7 +69,11 @@ struct Watch<'a> {
 
 impl Watch<'_> {
     fn report(&self, best: Option<(&Module, &[u8])>) {
-        (self.notify)(Progress { tests: self.tests.load(Ordering::Relaxed), best });
+        (self.notify)(Progress { best, ..self.progress() });
+    }
+
+    fn progress(&self) -> Progress<'static> {
+        Progress { tests: self.tests.load(Ordering::Relaxed), best: None, text: None }
     }
 }
 
@@ -80,7 +85,12 @@ pub fn reduce(
 ) -> Result<Reduced, Error> {
     let watch = Watch { is_interrupted, notify, tests: AtomicU64::new(0), timeouts: AtomicU64::new(0) };
     let mut first = Tester::new(settings, &watch, settings.timeout.unwrap_or(FIRST_TIMEOUT))?;
-    let start = start::find(&mut first, input)?;
+    let start = match start::find(&mut first, input) {
+        Err(Error::Oracle(_)) if first.oracle.is_killed_by(&Source::whole(input)) => {
+            return reduce_text(first, input);
+        }
+        start => start?,
+    };
     watch.report(Some((&start.module, &start.file)));
     let mut testers = (1..settings.jobs)
         .map(|_| Tester::new(settings, &watch, first.timeout))
@@ -99,6 +109,20 @@ pub fn reduce(
         is_verified: rendering.syntax.is_some(),
         is_flaky,
         timeouts: watch.timeouts.load(Ordering::Relaxed),
+    })
+}
+
+fn reduce_text(mut tester: Tester, input: &[u8]) -> Result<Reduced, Error> {
+    start::check_on_text(&mut tester, input)?;
+    (tester.watch.notify)(Progress { text: Some(input), ..tester.watch.progress() });
+    let file = text::reduce(&tester, input.to_vec())?;
+    let is_flaky = !tester.test(&file)? && !(tester.watch.is_interrupted)();
+    tester.watch.report(None);
+    Ok(Reduced {
+        file,
+        is_verified: false,
+        is_flaky,
+        timeouts: tester.watch.timeouts.load(Ordering::Relaxed),
     })
 }
 

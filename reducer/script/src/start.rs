@@ -24,15 +24,47 @@ pub struct Start {
     pub took: Duration,
 }
 
-/// Also sets the tester's timeout.
 pub fn find(tester: &mut Tester, input: &[u8]) -> Result<Start, Error> {
-    let script = &tester.settings.script;
     let mut parts = Source::split(input).peekable();
     let is_split = parts.peek().is_some_and(|part| part.first_line.is_some());
     // Bad input is refused before it costs a test.
     let only = if is_split { None } else { parts.next().map(|part| read(tester, part)).transpose()? };
 
-    let began = Instant::now();
+    let objection = objection_to(tester, input)?;
+    let mut found = None;
+    if let Some(only) = only.filter(|_| objection.is_none()) {
+        found = first_accepted(tester, only, true)?;
+    }
+    for part in parts.chain(is_split.then(|| Source::whole(input))) {
+        if found.is_none()
+            && let Ok(part) = read(tester, part)
+        {
+            found = first_accepted(tester, part, false)?;
+        }
+    }
+    if let (None, Some(objection)) = (&found, objection) {
+        return Err(objection);
+    }
+    match found {
+Some(start) => {
+let empty = tester.render(&Module::default(), &start.rendering);
+empty.map_or(Ok(()), |empty| refuse_if_anything_goes(tester, &empty)).map(|()| start)
+}
+None if !tester.test(input)? => Err(flaky()),
+        None => Err(Error::Unfit(
+            "the input is interesting, but not once it is printed again. Does the script depend on comments, the names of values or the layout?".to_owned(),
+        )),
+    }
+}
+
+/// For a file of which no IR can be made.
+pub fn check_on_text(tester: &mut Tester, input: &[u8]) -> Result<(), Error> {
+    objection_to(tester, input)?.map_or_else(|| refuse_if_anything_goes(tester, b""), Err)
+}
+
+/// The error to give if the input is not interesting as it is. Also sets the tester's timeout.
+fn objection_to(tester: &mut Tester, input: &[u8]) -> Result<Option<Error>, Error> {
+    let (script, began) = (&tester.settings.script, Instant::now());
     let (ending, printed) =
         script.run_and_listen(&tester.hand_over(input)?, tester.timeout, tester.watch.is_interrupted)?;
     let (took, is_interesting) = (began.elapsed(), script.accepts(ending));
@@ -47,29 +79,16 @@ pub fn find(tester: &mut Tester, input: &[u8]) -> Result<Start, Error> {
             return Err(flaky());
         }
     }
-    let mut found = None;
-    if let Some(only) = only.filter(|_| is_interesting) {
-        found = first_accepted(tester, only, true)?;
-    }
-    for part in parts.chain(is_split.then(|| Source::whole(input))) {
-        if found.is_none()
-            && let Ok(part) = read(tester, part)
-        {
-            found = first_accepted(tester, part, false)?;
-        }
-    }
-    match found {
-        Some(start) => refuse_if_anything_goes(tester, start),
-        None if !is_interesting => {
-            let wanted = if script.is_inverted { "with --invert, 0 means not interesting" } else { "only 0 means interesting (see --invert)" };
-            let printed = quoted(&printed);
-            Err(Error::Unfit(format!("the input is not interesting: the script ends with {status}, and {wanted}{printed}")))
-        }
-        None if !tester.test(input)? => Err(flaky()),
-        None => Err(Error::Unfit(
-            "the input is interesting, but not once it is printed again. Does the script depend on comments, the names of values or the layout?".to_owned(),
-        )),
-    }
+    let wanted = if script.is_inverted {
+        "with --invert, 0 means not interesting"
+    } else {
+        "only 0 means interesting (see --invert)"
+    };
+    let objection = format!(
+        "the input is not interesting: the script ends with {status}, and {wanted}{}",
+        quoted(&printed)
+    );
+    Ok((!is_interesting).then_some(Error::Unfit(objection)))
 }
 
 fn flaky() -> Error {
@@ -78,14 +97,14 @@ fn flaky() -> Error {
     )
 }
 
-struct Part {
-    source: Source,
+struct Part<'f> {
+    source: Source<'f>,
     module: Module,
     is_verified: bool,
 }
 
 /// Generic form that MLIR refuses may be of another version, or be meant to trouble the verifier.
-fn read(tester: &mut Tester, source: Source) -> Result<Part, Error> {
+fn read<'f>(tester: &mut Tester, source: Source<'f>) -> Result<Part<'f>, Error> {
     match tester.oracle.read_bare(&source) {
         Ok(module) => Ok(Part { source, module, is_verified: true }),
         Err(error) => {
@@ -129,17 +148,16 @@ fn first_accepted(
     Ok(None)
 }
 
-fn refuse_if_anything_goes(tester: &mut Tester, start: Start) -> Result<Start, Error> {
-    let Some(empty) = tester.render(&Module::default(), &start.rendering) else { return Ok(start) };
+fn refuse_if_anything_goes(tester: &Tester, empty: &[u8]) -> Result<(), Error> {
     let script = &tester.settings.script;
     let (ending, printed) =
-        script.run_and_listen(&tester.hand_over(&empty)?, tester.timeout, tester.watch.is_interrupted)?;
+        script.run_and_listen(&tester.hand_over(empty)?, tester.timeout, tester.watch.is_interrupted)?;
     match ending.filter(|_| script.accepts(ending)) {
         Some(status) => Err(Error::Unfit(format!(
             "the script finds an empty module interesting: it ends with {status}. It must test the file that it gets as its last argument{}",
             quoted(&printed)
         ))),
-        None => Ok(start),
+        None => Ok(()),
     }
 }
 

@@ -5,6 +5,7 @@ mod recheck;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use mlir_hunt_oracle::Kind;
 
@@ -81,8 +82,7 @@ impl Known {
         }
         for folder in finding_folders(path)? {
             let stored = StoredFinding::read(&folder)?;
-            let (reproducer, record) =
-                (Some((stored.record.recipe(), stored.portable().to_owned())), stored.record);
+            let (reproducer, record) = (Some((stored.recipe(), stored.portable().to_owned())), stored.record);
             // A signature that a line cannot hold is known by its ID.
             let signature = Signature::parse(record.signature.trim_end()).filter(|it| {
                 it.id() == record.id && !it.text.contains(['\n', '\r']) && !it.text.contains(list::REMARK)
@@ -94,6 +94,13 @@ impl Known {
 
     pub(crate) fn read_list(path: &Path) -> Result<Self, Error> {
         read_text(path)?.parse().or_else(|error| unusable(path, error))
+    }
+
+    /// Whether the list that is built in has it, as a fault that the reference shows each time.
+    pub(crate) fn is_steady_on_reference(id: &str) -> bool {
+        static LIST: LazyLock<Known> = LazyLock::new(|| SHIPPED[0].1.parse().expect("the list is tested"));
+        let recipe = LIST.entries.get(id).and_then(|entry| entry.reproducer.as_ref());
+        recipe.is_some_and(|(it, _)| !it.is_flaky && it.found_on == Some(mlir_hunt_oracle::toolchain()))
     }
 
     pub fn extend(&mut self, other: Self) {

@@ -1,14 +1,16 @@
-//! Runs the reproducers of known findings, to see which are fixed and which go by another signature here.
+//! Runs the reproducers of known findings, to see which are fixed, which go by another signature here, and which are the
+//! reference's too.
 
 use std::collections::BTreeSet;
 
-use mlir_hunt_oracle::{Case, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Case, Finding, Oracle, Source, Verdict};
 
-use super::{Known, Signature};
+use super::{Entry, Known, Signature};
+use crate::record::Recipe;
 use crate::twins::Resemblance;
 
-/// A fault of MLIR's own runtime depends on timing, so one good run says little.
-const TRIES_ON_STOCK_RUNTIME: usize = 8;
+/// In fresh workers, before a reproducer is said to pass, or to fail each time.
+const TRIES: usize = 3;
 
 #[derive(Default)]
 pub struct Rechecked {
@@ -18,6 +20,10 @@ pub struct Rechecked {
     pub aliases: Vec<(String, Signature)>,
     /// IDs, each with what a twin of its finding would have.
     pub resemblances: Vec<(String, Vec<Resemblance>)>,
+    /// The IDs of those that the reference has, if that is not the subject.
+    pub of_reference: BTreeSet<String>,
+    /// The entries of which more is known now.
+    pub renewed: Known,
 }
 
 /// `job` of `jobs` takes its share. Shards do not share the work, because each needs all aliases.
@@ -28,30 +34,76 @@ pub fn recheck(
     is_interrupted: &dyn Fn() -> bool,
 ) -> Rechecked {
     let mut rechecked = Rechecked::default();
-    let reproducers =
-        known.entries().filter_map(|(id, entry)| Some((id, &entry.signature, entry.reproducer.as_ref()?)));
-    for (id, signature, (recipe, program)) in
-        reproducers.skip(job).step_by(jobs).take_while(|_| !is_interrupted())
-    {
-        if let Ok(case) = recipe.case(oracle, &Source::whole(program.as_bytes()), "") {
-            match (oracle.judge(&case), signature) {
-                (Ok(Verdict::Ok), _) if stays_fixed(oracle, &case) => _ = rechecked.fixed.insert(id.clone()),
-                (Ok(Verdict::Finding(finding)), Some(old))
-                    if (finding.kind, &finding.pass) == (old.kind, &old.pass) =>
-                {
-                    rechecked.resemblances.push((id.clone(), Resemblance::all_of(&finding, &case)));
-                    let alias = Signature { text: finding.signature(&case), ..old.clone() };
-                    rechecked.aliases.extend((alias.text != old.text).then(|| (id.clone(), alias)));
-                }
-                _ => {}
-            }
+    for (id, entry) in known.entries().skip(job).step_by(jobs).take_while(|_| !is_interrupted()) {
+        if oracle.toolchain().is_some() && is_of_reference(id, entry, oracle) {
+            rechecked.of_reference.insert(id.clone());
         }
+        rechecked.run(id, entry, oracle);
     }
     rechecked
 }
 
-fn stays_fixed(oracle: &mut Oracle, case: &Case) -> bool {
-    let tries =
-        if case.execution.is_some_and(|plan| plan.on_stock_runtime) { TRIES_ON_STOCK_RUNTIME } else { 1 };
-    (0..tries).all(|_| matches!(oracle.confirm(case), Ok(Verdict::Ok)))
+fn is_of_reference(id: &str, entry: &Entry, oracle: &mut Oracle) -> bool {
+    let mut shows = || {
+        let ((recipe, program), reference) =
+            (entry.reproducer.as_ref().filter(|(it, _)| !it.is_flaky)?, oracle.reference()?);
+        let case = recipe.case(reference, &Source::whole(program.as_bytes()), "").ok()?;
+        let finding = reference.judge(&case).ok()?.into_finding();
+        reference.restart();
+        Some(finding?.kind == entry.signature.as_ref()?.kind)
+    };
+    Known::is_steady_on_reference(id) || shows() == Some(true)
+}
+
+impl Rechecked {
+    fn run(&mut self, id: &str, entry: &Entry, oracle: &mut Oracle) {
+        let Some((recipe, program)) = &entry.reproducer else { return };
+        let Ok(case) = recipe.case(oracle, &Source::whole(program.as_bytes()), "") else { return };
+        let Ok(verdict) = oracle.judge(&case) else { return oracle.restart() };
+        let mut renew = |recipe: Recipe| {
+            self.renewed
+                .insert(id.to_owned(), Entry { signature: None, reproducer: Some((recipe, program.clone())) })
+        };
+        let mut tries = (0..TRIES).map(|_| recipe.replay(oracle, &case).ok().map(|it| it.verdict));
+        let is_finding = |verdict: &Option<Verdict>| matches!(verdict, Some(Verdict::Finding(_)));
+        match verdict {
+            Verdict::Finding(finding) => {
+                if recipe.found_on.is_none() && !recipe.is_flaky {
+                    let is_flaky = !tries.all(|it| is_finding(&it));
+                    renew(recipe.as_seen(Some(oracle.compiler_name()), is_flaky));
+                }
+                oracle.restart();
+                entry
+                    .signature
+                    .iter()
+                    .for_each(|old| self.recognise(id, old, &case, Finding::clone(&finding)));
+            }
+            _ if recipe.is_flaky || recipe.found_on.is_none() => {}
+            _ => match tries.find(|it| !matches!(it, Some(Verdict::Ok))) {
+                // The linked MLIR does not change, so what has failed on it is not fixed.
+                None if oracle.toolchain().is_some() || recipe.found_on != Some(oracle.compiler_name()) => {
+                    self.fixed.insert(id.to_owned());
+                }
+                other if other.as_ref().is_none_or(is_finding) => {
+                    renew(recipe.as_seen(recipe.found_on.clone(), true))
+                }
+                _ => {}
+            },
+        }
+    }
+
+    /// A pass that is named by elimination may be another from one release to the next.
+    fn recognise(&mut self, id: &str, old: &Signature, case: &Case, mut finding: Finding) {
+        if finding.kind != old.kind || finding.pass != old.pass && finding.is_caught() {
+            return;
+        }
+        finding.is_regression = old.symptom_and_needs().1.contains(Finding::REGRESSION);
+        self.resemblances.push((id.to_owned(), Resemblance::all_of(&finding, case)));
+        let is_same_pass = finding.pass == old.pass;
+        let alias = Signature { kind: old.kind, pass: finding.pass.clone(), text: finding.signature(case) };
+        // A quick verdict names only a first suspect, which says nothing of a wrong result.
+        if alias.text != old.text && (is_same_pass || !finding.has_needs()) {
+            self.aliases.push((id.to_owned(), alias));
+        }
+    }
 }

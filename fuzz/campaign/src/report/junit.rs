@@ -1,4 +1,4 @@
-//! `junit.xml`: a new finding is a failure, a known one is skipped, and a fixed one passes.
+//! `junit.xml`: a new finding is a failure, a known one or what was not tested is skipped, and a fixed one passes.
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
@@ -14,13 +14,17 @@ pub fn xml(overview: &Overview) -> String {
     let mut suite = TestSuite::new(&overview.campaign.toolchain);
     // Some readers take a report without a test for a broken one.
     let mut status = TestCaseStatus::success();
-    if !overview.warnings.is_empty() {
+    if !overview.untested.shortfalls.is_empty() {
         status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(overview.warnings.join("; "));
+        status.set_message(overview.untested.shortfalls.join("; "));
     }
     let mut campaign = case("mlir-hunt", "the campaign ran to its end", status);
     campaign.set_system_out(overview.effort());
     suite.add_test_case(campaign);
+    let suppressed =
+        overview.suppressions.iter().map(|(name, count, _)| format!("suppressed as {name}: {count}"));
+    let notes = overview.untested.notes.iter().cloned().chain(suppressed);
+    suite.add_test_cases(notes.map(|note| case("untested", &note, TestCaseStatus::skipped())));
     suite.add_test_cases(overview.findings.iter().map(|finding| {
         let (record, mut status) = (&finding.record, TestCaseStatus::non_success(NonSuccessKind::Failure));
         status

@@ -1,15 +1,14 @@
 //! A finding as a test for lit and FileCheck, which fails until the fault is mended.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use mlir_hunt_oracle::{Device, Evidence, Kind, Oracle, Source, StockResult};
 
 use super::Reproduction;
 use super::reproduction::{PERTURB, RUNTIME_LIBRARIES, quoted};
-use crate::store::{StoredFinding, at, program_file, read_text, unusable};
+use crate::store::{StoredFinding, at, program_file, read_text, unusable, write_whole};
 use crate::{Error, describe};
 
 const CONFIGURATION: &str = r#"# Run with `lit .`, or with `lit . -Dtoolchain=DIR` for tools that are not on PATH.
@@ -71,14 +70,13 @@ pub fn export_test(oracle: &mut Oracle, finding: &Path, out: &Path) -> Result<Pa
 }
 
 fn create(path: &Path, text: &str) -> Result<(), Error> {
-    match File::create_new(path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            match at(path, fs::read(path))? == text.as_bytes() {
-                true => Ok(()),
-                false => unusable(path, "this file has other contents, and is left as it is"),
-            }
+    match fs::read(path) {
+        Ok(present) if present == text.as_bytes() => Ok(()),
+        Ok(present) if !present.is_empty() => {
+            unusable(path, "this file has other contents, and is left as it is")
         }
-        file => at(path, file.and_then(|mut file| file.write_all(text.as_bytes()))),
+        Err(error) if error.kind() != ErrorKind::NotFound => at(path, Err(error)),
+        _ => write_whole(path, text),
     }
 }
 
@@ -134,22 +132,21 @@ impl Test {
         } else if record.evidence == Evidence::Pass {
             let perturb = if record.kind == Kind::Crash { format!("env {PERTURB}") } else { String::new() };
             let run = reproduction.run_passes(file, &record.pipeline);
-            let left =
-                record.message.strip_suffix("` is left unlowered").and_then(|rest| rest.strip_prefix('`'));
-            let options =
-                left.map(|name| format!(" --implicit-check-not={}", quoted(&format!("\"{name}\""))));
+            let options = record
+                .unlowered_op()
+                .map(|name| format!(" --implicit-check-not={}", quoted(&format!("\"{name}\""))));
             let commands = vec![format!("{perturb}{timeout}{run} --mlir-print-op-generic")];
             Self { commands, options: options.unwrap_or_default(), checks: is_module, ..Self::default() }
         } else if record.evidence == Evidence::Backend {
-            let stages =
-                reproduction.back_end().split(" | ").map(|stage| format!("{timeout}{stage}")).join(" | ");
+            let stages = reproduction.back_end(timeout);
             Self { checks: vec![": main".to_owned()], ..of_lowered(format!("{lower} | {stages}")) }
         } else if let Some(checks) = expected.and_then(|it| output_checks(it, &reproduction.result_type())) {
             let libraries = RUNTIME_LIBRARIES.map(|name| format!("{SUBSTITUTION}{name}")).join(",");
             let runner = reproduction.runner().replacen("stdbuf", &format!("{TIMEOUT}stdbuf"), 1);
             let options =
                 " --allow-empty --match-full-lines --implicit-check-not='{{[^[:space:]]}}'".to_owned();
-            let run = format!("env {runner} --shared-libs={libraries}");
+            let perturb = if record.kind == Kind::RuntimeFault { PERTURB } else { "" };
+            let run = format!("env {perturb}{runner} --shared-libs={libraries}");
             let mut test = Self { options, checks, ..of_lowered(format!("{lower} | {run}")) };
             if record.kind == Kind::RuntimeFault {
                 // Whether it shows may depend on addresses and on timing.

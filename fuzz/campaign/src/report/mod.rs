@@ -9,29 +9,38 @@ mod plot;
 mod reproduction;
 mod summary;
 pub mod ticket;
+mod trial;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use itertools::Itertools;
+use mlir_hunt_oracle::Suppression;
 
 pub use self::lit::export_test;
 pub use self::reproduction::Reproduction;
-use crate::store::{Contents, StoredFinding, at, unusable};
-use crate::{CampaignRecord, Error};
+pub use self::trial::Trial;
+use crate::part::Counts;
+use crate::store::{Contents, StoredFinding, is_free_or_ours, unusable, write_whole};
+use crate::{CampaignRecord, Error, Untested};
 
 /// Makes the text of a file.
 type Writer = fn(&Overview) -> String;
 
-const FILES: [(&str, Writer); 3] =
-    [("report.html", page::html), ("junit.xml", junit::xml), ("summary.md", summary::markdown)];
+/// Each with what only our own file of that name has near its beginning.
+const FILES: [(&str, &str, Writer); 3] = [
+    ("report.html", "<title>mlir-hunt: ", page::html),
+    ("junit.xml", "name=\"mlir-hunt\"", junit::xml),
+    ("summary.md", "# mlir-hunt: ", summary::markdown),
+];
 
 #[non_exhaustive]
 pub struct Reported {
     pub files: Vec<PathBuf>,
     /// How many findings are not known.
     pub new_findings: usize,
+    pub untested: Untested,
 }
 
 /// What every report of a campaign tells.
@@ -42,8 +51,9 @@ struct Overview<'c> {
     /// The signatures of the known findings that cases hit, and how often.
     known: Vec<(&'c str, u64)>,
     fixed: Vec<String>,
-    /// Why the campaign may have missed something.
-    warnings: Vec<String>,
+    untested: Untested,
+    /// Names, counts and bases, the most used first.
+    suppressions: Vec<(String, u64, String)>,
     has_known_list: bool,
 }
 
@@ -52,11 +62,18 @@ pub fn write_reports(folder: &Path, out: &Path) -> Result<Reported, Error> {
     let contents = Contents::read(folder)?;
     let overview = Overview::of(&contents)?;
     fs::create_dir_all(out).or_else(|error| unusable(out, error))?;
-    let write = |(name, writer): (&str, Writer)| {
+    if let Some((name, ..)) = FILES.iter().find(|(name, mark, _)| !is_free_or_ours(&out.join(name), mark)) {
+        return unusable(
+            &out.join(name),
+            "mlir-hunt did not write this, and leaves it as it is. Name another folder with --out",
+        );
+    }
+    let write = |(name, _, writer): (&str, &str, Writer)| {
         let path = out.join(name);
-        at(&path, fs::write(&path, writer(&overview))).map(|()| path)
+        write_whole(&path, &writer(&overview)).map(|()| path)
     };
-    Ok(Reported { files: FILES.into_iter().map(write).try_collect()?, new_findings: overview.findings.len() })
+    let files = FILES.into_iter().map(write).try_collect()?;
+    Ok(Reported { files, new_findings: overview.findings.len(), untested: overview.untested })
 }
 
 fn counted(count: usize, noun: &str) -> String {
@@ -69,28 +86,34 @@ fn duration(seconds: f64) -> String {
 
 impl<'c> Overview<'c> {
     fn of(contents: &'c Contents) -> Result<Self, Error> {
-        let (Contents { campaign, known, .. }, hits) = (contents, contents.campaign.counts().hits);
+        let (Contents { campaign, known, .. }, Counts { hits, suppressions, .. }) =
+            (contents, contents.campaign.counts());
         let mut findings = contents.stored_findings()?;
         findings.retain(|finding| !known.has(&finding.record.id));
         findings.sort_by_cached_key(|StoredFinding { record, .. }| {
             (record.kind, record.pass.clone(), record.ops)
         });
-        let errors = campaign
-            .verdicts
-            .get("error")
-            .map(|&count| format!("mlir-hunt itself failed on {}", counted(count as usize, "case")));
+        let suppressions =
+            suppressions.into_iter().sorted_by_key(|&(_, count)| u64::MAX - count).map(|(name, count)| {
+                let basis =
+                    Suppression::named(&name).map(|it| format!("{} Versions: {}.", it.basis, it.versions));
+                (name, count, basis.unwrap_or_default())
+            });
         Ok(Self {
             campaign,
             findings,
             known: known.entries().filter_map(|(id, _)| Some((known.name_of(id), *hits.get(id)?))).collect(),
             fixed: contents.fixed().iter().map(|id| known.name_of(id).to_owned()).collect(),
-            warnings: contents.gaps().into_iter().chain(errors).collect(),
+            untested: Untested::of_campaign(contents),
+            suppressions: suppressions.collect(),
             has_known_list: !known.is_empty(),
         })
     }
 
     fn headline(&self) -> String {
-        counted(self.findings.len(), if self.has_known_list { "new finding" } else { "finding" })
+        let findings =
+            counted(self.findings.len(), if self.has_known_list { "new finding" } else { "finding" });
+        if self.untested.shortfalls.is_empty() { findings } else { findings + ", and too little was tested" }
     }
 
     fn effort(&self) -> String {

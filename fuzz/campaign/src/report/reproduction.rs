@@ -3,15 +3,32 @@
 use itertools::Itertools;
 use mlir_hunt_interpreter::MemoryModel;
 use mlir_hunt_oracle::{
-    Case, DeviceResult, Evidence, Kind, Oracle, Pass, StockResult, Toolchain, ToolchainPaths,
+    Case, Device, DeviceResult, Evidence, Kind, Oracle, Pass, Pipeline, StockResult, Toolchain,
+    ToolchainPaths,
 };
 
 use crate::FindingRecord;
 use crate::store::{DECORATED_FILE, StoredFinding};
 
 /// As in our workers: what reads freed or unwritten memory then fails steadily.
-pub const PERTURB: &str = "MALLOC_PERTURB_=165 ";
+pub const PERTURB: &str = "MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 ";
+/// Ends a hang, with the status 124.
+const TIMEOUT: &str = "timeout 5 ";
+/// mlir-hunt's has the simulator, and lies beside the program or in its archive's `lib`.
+const FIND_GPU_RUNTIME: &str = r#"# mlir-hunt's GPU runtime, which needs no GPU and reads the MLIR_HUNT variables, or else MLIR's own
+: "${GPU_RUNTIME:=$(ls -U "$(dirname "$(command -v mlir-hunt)")"/{.,../lib}/libmlir_hunt_runtime.so "$LIB/libmlir_cuda_runtime.so" 2>/dev/null | head -1)}""#;
 pub const RUNTIME_LIBRARIES: [&str; 3] = ["mlir_c_runner_utils", "mlir_runner_utils", "mlir_async_runtime"];
+
+/// How far a report's commands take the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Extent {
+    RoundTrip,
+    /// As far as the pass at fault.
+    Passes,
+    BackEnd,
+    Run,
+}
 
 pub struct Reproduction<'a> {
     pub stored: &'a StoredFinding,
@@ -73,12 +90,17 @@ impl<'a> Reproduction<'a> {
     }
 
     pub fn run_passes(&self, file: &str, pipeline: &str) -> String {
-        format!("{} {file} --pass-pipeline={}", self.opt, quoted(pipeline))
+        let mut pipeline: Pipeline = pipeline.parse().unwrap_or_default();
+        pipeline.passes.retain(|pass| !pass.is_round_trip());
+        format!("{} {file} --pass-pipeline={}", self.opt, quoted(&pipeline.to_string()))
     }
 
-    pub fn back_end(&self) -> String {
+    /// `prefix` stands before each tool.
+    pub fn back_end(&self, prefix: &str) -> String {
         let level = self.record.opt_level.unwrap_or_default();
-        format!("mlir-translate --mlir-to-llvmir | opt -{level} | llc -{level} -mcpu=native")
+        format!(
+            "{prefix}mlir-translate --mlir-to-llvmir | {prefix}opt -{level} | {prefix}llc -{level} -mcpu=native"
+        )
     }
 
     pub fn result_type(&self) -> String {
@@ -87,61 +109,70 @@ impl<'a> Reproduction<'a> {
             .map_or("void".to_owned(), ToString::to_string)
     }
 
-    /// Variables come first. It lacks only its libraries.
+    /// It lacks only its libraries.
     pub fn runner(&self) -> String {
-        let FindingRecord { kind, evidence, stock_runtime, opt_level, .. } = self.record;
+        let FindingRecord { evidence, stock_runtime, opt_level, .. } = self.record;
         let needs_one_core =
             matches!(stock_runtime, StockResult::OnOneCore(_)) || *evidence == Evidence::StockRuntime;
-        let mut command = String::new();
-        if *kind == Kind::RuntimeFault {
-            command.extend([PERTURB, "GLIBC_TUNABLES=glibc.malloc.tcache_count=0 "]);
-        }
-        command.extend(needs_one_core.then_some("taskset -c 0 chrt --batch 0 "));
+        let command = if needs_one_core { "taskset -c 0 chrt --batch 0 " } else { "" };
         let (level, result) = (opt_level.unwrap_or_default(), quoted(&self.result_type()));
-        command + &format!("stdbuf -oL mlir-runner -{level} --entry-point-result={result}")
+        format!("{command}stdbuf -oL mlir-runner -{level} --entry-point-result={result}")
+    }
+
+    /// Those that may show the fault, the most telling first.
+    pub fn extents(&self) -> &'static [Extent] {
+        let Self { record, runnable, .. } = self;
+        let goes_wrong = matches!(record.stock_runtime, StockResult::Yes(_) | StockResult::OnOneCore(_))
+            || record.on_device.as_ref().is_some_and(|it| it.actual.is_some());
+        match record.evidence {
+            _ if self.round_trip().is_some() => &[Extent::RoundTrip],
+            Evidence::Interpreter if goes_wrong && runnable.pipeline.own_step().is_none() => {
+                &[Extent::Run, Extent::Passes]
+            }
+            Evidence::Pass | Evidence::Interpreter => &[Extent::Passes],
+            Evidence::Backend => &[Extent::BackEnd],
+            _ => &[Extent::Run],
+        }
     }
 
     /// For bash, in the finding's folder.
-    pub fn script(&self) -> String {
+    pub fn script(&self, extent: Extent, perturbs: bool) -> String {
         let Self { record, runnable, opt, .. } = self;
-        let to_the_fault = self.run_passes("reduced.mlir", &record.pipeline);
-        // The host fallback has one memory, and so hides many faults in the data model.
-        let is_hidden =
-            record.stock_runtime == StockResult::No && runnable.program.ops().any(|op| op.dialect() == "acc");
+        let preamble = if perturbs { format!("export {}\n", PERTURB.trim_end()) } else { String::new() };
+        let timeout = if record.kind == Kind::Hang { TIMEOUT } else { "" };
         let lower = match self.is_decorated() {
             true => format!("cat {DECORATED_FILE}"),
             false => self.run_passes("reduced.mlir", &runnable.pipeline.to_string()),
         };
-        if let Some((_, option)) = self.round_trip() {
-            let generic = format!("{opt} --mlir-print-op-generic");
-            return format!("{opt} reduced.mlir{option} | {generic} | diff - <({generic} reduced.mlir)");
-        }
-        match record.evidence {
-            Evidence::Pass if record.kind == Kind::Crash => format!("{PERTURB}{to_the_fault}"),
-            Evidence::Pass => to_the_fault,
-            Evidence::Interpreter if self.has_gpu() && record.on_device.is_none() || is_hidden => {
-                to_the_fault
+        preamble
+            + &match extent {
+                Extent::RoundTrip => {
+                    let (generic, (_, option)) =
+                        (format!("{opt} --mlir-print-op-generic"), self.round_trip().unwrap_or_default());
+                    format!("{opt} reduced.mlir{option} | {generic} | diff - <({generic} reduced.mlir)")
+                }
+                Extent::Passes => format!("{timeout}{}", self.run_passes("reduced.mlir", &record.pipeline)),
+                Extent::BackEnd => format!("{lower} |\n  {}", self.back_end(timeout)),
+                Extent::Run => self.script_that_runs(&lower, timeout),
             }
-            Evidence::Backend => format!("{lower} |\n  {}", self.back_end()),
-            _ => self.script_that_runs(&lower),
-        }
     }
 
-    fn script_that_runs(&self, lower: &str) -> String {
+    fn script_that_runs(&self, lower: &str, timeout: &str) -> String {
         let mut libraries = RUNTIME_LIBRARIES.map(|name| format!("$LIB/lib{name}.so")).join(",");
-        let (mut preamble, mut settings) = ("LIB=$(llvm-config --libdir)".to_owned(), String::new());
+        let mut preamble = r#"LIB=$(dirname "$(realpath "$(command -v mlir-runner)")")/../lib"#.to_owned();
+        let mut settings = String::new();
         if self.has_gpu() {
             libraries += ",$GPU_RUNTIME";
-            preamble += "\n# Without a GPU, set GPU_RUNTIME to mlir-hunt's libmlir_hunt_runtime.so, which reads the MLIR_HUNT variables.\nGPU_RUNTIME=${GPU_RUNTIME:-$LIB/libmlir_cuda_runtime.so}";
-            if let Some(DeviceResult { device, schedule, .. }) = &self.record.on_device {
-                settings +=
-                    &format!("MLIR_HUNT_DEVICE={device} MLIR_HUNT_SCHEDULE={} ", schedule.unwrap_or(0));
+            preamble += &format!("\n{FIND_GPU_RUNTIME}");
+            // Without these it takes a GPU where there is one.
+            if let Some(DeviceResult { device: Device::Sim, schedule, .. }) = &self.record.on_device {
+                settings += &format!("MLIR_HUNT_DEVICE=sim MLIR_HUNT_SCHEDULE={} ", schedule.unwrap_or(0));
             }
             if self.runnable.route.memory_model() == MemoryModel::Managed {
                 settings += "MLIR_HUNT_MEMORY=managed ";
             }
         }
-        format!("{preamble}\n{lower} |\n  {settings}{} --shared-libs=\"{libraries}\"", self.runner())
+        format!("{preamble}\n{lower} |\n  {settings}{timeout}{} --shared-libs=\"{libraries}\"", self.runner())
     }
 }
 

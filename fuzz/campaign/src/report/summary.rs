@@ -24,7 +24,7 @@ fn list(title: &str, items: Vec<String>) -> String {
 }
 
 pub fn markdown(overview: &Overview) -> String {
-    let Overview { campaign, findings, known, fixed, warnings, has_known_list } = overview;
+    let Overview { campaign, findings, known, fixed, untested, suppressions, has_known_list } = overview;
     let mut text = format!(
         "# mlir-hunt: {}\n\n{} on {}.",
         overview.headline(),
@@ -40,7 +40,7 @@ pub fn markdown(overview: &Overview) -> String {
         );
     }
     text += "\n";
-    text += &list("Warnings", warnings.iter().map(|warning| line(warning)).collect());
+    text += &list("Too little was tested", untested.shortfalls.iter().map(|it| line(it)).collect());
     let items = findings.iter().map(|finding| {
         let record = &finding.record;
         let (ops, hits) = (counted(record.ops, "op"), counted(record.hits as usize, "hit"));
@@ -48,6 +48,11 @@ pub fn markdown(overview: &Overview) -> String {
     });
     text += &list("Findings", items.collect());
     text += &list("Fixed", fixed.iter().map(|signature| line(signature)).collect());
+    text += &list("Not tested", untested.notes.iter().map(|it| line(it)).collect());
+    let suppressed = suppressions
+        .iter()
+        .map(|(name, count, basis)| format!("{}: {}. {basis}", line(name), counted(*count as usize, "case")));
+    text += &list("Suppressions", suppressed.collect());
     for finding in findings.iter().filter(|finding| finding.reduced.len() <= LONGEST_SHOWN).take(MOST_SHOWN) {
         // An ID has only letters, digits and hyphens.
         let (id, program) = (&finding.record.id, block("mlir", &finding.reduced));

@@ -3,31 +3,88 @@
 use std::fmt::Write;
 
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
-use mlir_hunt_oracle::{Device, DeviceResult, Evidence, Kind, StockResult};
+use mlir_hunt_oracle::{Device, DeviceResult, Evidence, Finding, Kind, StockResult};
 
-use super::Reproduction;
 use super::markdown::{block, code};
+use super::reproduction::Extent;
+use super::{Reproduction, Trial};
 use crate::FindingRecord;
 use crate::store::DECORATED_FILE;
 
-pub fn markdown(reproduction: &Reproduction) -> String {
-    let Reproduction { stored, record, runnable, .. } = reproduction;
-    let pass = code(&record.pass);
+/// What happened.
+fn title(reproduction: &Reproduction) -> String {
+    let (record, pass) = (reproduction.record, code(&reproduction.record.pass));
+    if let Some((form, _)) = reproduction.round_trip() {
+        return format!("A module does not survive a round trip through {form}");
+    }
+    let is_visible =
+        record.actual.as_ref().is_some_and(|actual| !actual.ends_with(&format!("[{}]\n", record.message)));
     let deed = match (record.kind, record.evidence) {
         (Kind::Crash, _) => "crashes",
+        (Kind::InvalidIr, Evidence::Execution) => "makes invalid PTX",
         (Kind::InvalidIr, _) => "makes IR that does not verify",
+        (Kind::Rejected, _) if record.unlowered_op().is_some() => "leaves an op unlowered",
         (Kind::Rejected, _) => "fails on valid input",
         (Kind::Hang, Evidence::Pass | Evidence::Backend) => "does not terminate",
         (Kind::Hang, _) => "makes a program hang",
         (Kind::RuntimeFault, _) => "makes a program fault at run time",
         (Kind::Leak, _) => "makes a program leak",
-        _ => "changes the result of a program",
+        _ if is_visible => "changes the result of a program",
+        _ if record.message.contains("race") => "brings a race into a program",
+        _ => "brings undefined behaviour into a program",
     };
-    let title = reproduction.round_trip().map_or_else(
-        || format!("{pass} {deed}"),
-        |(form, _)| format!("A module does not survive a round trip through {form}"),
-    );
+    match record.failed_stage.as_deref() {
+        Some("llvm") => format!("LLVM's `opt` or `llc` {deed} after {pass}"),
+        Some(_) => format!("`mlir-translate` {deed} after {pass}"),
+        None => format!("{pass} {deed}"),
+    }
+}
+
+/// What the commands did when they were tried.
+fn account_of(Trial { extent, perturbs, runs, shown, obstacle }: &Trial, record: &FindingRecord) -> String {
+    const REPLAY: &str = "`mlir-hunt replay .` in the finding's folder shows it.";
+    let prints_ir = *extent == Extent::Passes && record.evidence == Evidence::Interpreter;
+    let what = match prints_ir {
+        true => "The command runs no code: it prints the wrong IR, which `mlir-hunt interpret` can run. ",
+        false => "",
+    };
+    let why_not = match (extent, record.kind) {
+        (Extent::Run, Kind::Leak) => "MLIR's own runtime does not look for leaks",
+        (Extent::Run, _) => "it takes a schedule or a check that MLIR's own runtime does not have",
+        _ => {
+            "it showed in mlir-hunt's own process, and may depend on what is in memory or on which dialects are loaded"
+        }
+    };
+    what.to_owned()
+        + &match obstacle {
+            Some(obstacle) => format!(
+                "These commands were not seen to show the fault, because {}. {REPLAY}",
+                code(obstacle)
+            ),
+            None if *shown == 0 => format!(
+                "These commands run, but did not show the fault in {runs} runs, nor in {runs} with `MALLOC_PERTURB_` set: {why_not}. {REPLAY}"
+            ),
+            None if *perturbs => format!(
+                "The fault showed in {shown} of {runs} runs of these commands, and less often without `MALLOC_PERTURB_`, which overwrites freed and fresh memory."
+            ),
+            None => format!("The fault showed in {shown} of {runs} runs of these commands."),
+        }
+}
+
+pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
+    let Reproduction { stored, record, runnable, .. } = reproduction;
+    let (pass, title) = (code(&record.pass), title(reproduction));
     let mut text = format!("# [mlir] {title}\n\n{}\n", block("text", &record.message));
+    if let Some(question) = &record.debatable {
+        let _ = write!(text, "**This is debatable.** MLIR's documentation leaves open {question}.\n\n");
+    }
+    if record.needs.contains(Finding::REGRESSION) {
+        let _ = write!(
+            text,
+            "It looks like a known fault, but {} does not have it.\n\n",
+            mlir_hunt_oracle::toolchain()
+        );
+    }
     let mut section = |title: &str, body: &str| _ = write!(text, "## {title}\n\n{}\n\n", body.trim_end());
     let memory = match runnable.route.memory_model() {
         MemoryModel::Managed => " Its allocations are taken to be managed memory, which a GPU can reach.",
@@ -47,7 +104,14 @@ pub fn markdown(reproduction: &Reproduction) -> String {
             &format!("Save as `{DECORATED_FILE}`. {how}\n\n{}", block("mlir", &stored.decorated)),
         );
     }
-    section("Reproduce", &block("sh", &reproduction.script()));
+    let script = block("sh", &reproduction.script(trial.extent, trial.perturbs));
+    section(
+        "Reproduce",
+        &format!("With the build's tools first on `PATH`:\n\n{script}\n{}", account_of(trial, record)),
+    );
+    if let Some(ptx) = &record.ptx {
+        section("PTX", &block("text", ptx));
+    }
     if let (Some(expected), Some(actual)) = (&record.expected, &record.actual) {
         let shown = |output: &str| {
             if output.is_empty() {
@@ -57,10 +121,18 @@ pub fn markdown(reproduction: &Reproduction) -> String {
             }
         };
         section("Expected", &shown(expected));
-        section(
-            "Actual",
-            &format!("{}\n\n{}\n\n{}", witness(record), shown(actual).trim_end(), on_stock(record)),
-        );
+        let mut accounts = [
+            format!("{}\n\n{}", witness(record), shown(actual).trim_end()),
+            on_stock(record).trim_end().to_owned(),
+        ];
+        // What a maintainer can see comes first.
+        if trial.extent == Extent::Run
+            && record.evidence == Evidence::Interpreter
+            && accounts[1].contains('\n')
+        {
+            accounts.reverse();
+        }
+        section("Actual", &accounts.join("\n\n"));
     }
     if let Some(how) = &record.elimination {
         section("Blame", &format!("{pass} is named by elimination: {how}."));
@@ -82,9 +154,6 @@ pub fn markdown(reproduction: &Reproduction) -> String {
             "Library",
             &format!("It was found in {}, through MLIR's C API. {how}\n\n{replay}", code(library)),
         );
-    }
-    if record.compiler.as_ref().is_some_and(|paths| !paths.plugins.is_empty()) {
-        section("Plugin", "The commands load it from the folder in which they run, so copy it there.");
     }
     if !record.borrowed.is_empty() {
         let parts: String =

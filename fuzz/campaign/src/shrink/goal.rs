@@ -2,7 +2,7 @@
 
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{Module, Op};
-use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, Oracle, Syntax, Verdict};
+use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, OnReference, Oracle, Syntax, Verdict};
 
 use super::{FUEL, Milestone};
 
@@ -38,14 +38,19 @@ pub enum Likeness {
 
 /// The finding that a candidate's must be like.
 #[derive(Clone, Copy)]
-pub struct Wanted<'f>(pub &'f Finding, pub Likeness);
+pub struct Wanted<'f> {
+    pub finding: &'f Finding,
+    pub likeness: Likeness,
+    /// Whether the reference must not have the fault, lest an old one take its place.
+    pub is_only_here: bool,
+}
 
 impl Wanted<'_> {
     /// The finding to go on with, if `found` is like enough.
     fn successor(self, found: Finding) -> Option<Finding> {
-        let Self(wanted, likeness) = self;
+        let Self { finding: wanted, likeness, .. } = self;
         // A quick verdict on a compiled case names only a first suspect.
-        let is_caught = matches!(found.evidence, Evidence::Pass | Evidence::Interpreter);
+        let is_caught = found.is_caught();
         let is_same_pass = found.evidence == wanted.evidence && (!is_caught || found.pass == wanted.pass);
         let is_like = match likeness {
             Likeness::InvalidOutput => is_same_pass && found.kind == Kind::InvalidIr,
@@ -60,7 +65,7 @@ impl Wanted<'_> {
 impl Goal {
     /// What is next best if `candidate` shows the fault, and how many tests it counts for.
     pub fn test(self, oracle: &mut Oracle, candidate: Case, wanted: Wanted) -> (Option<Milestone>, u64) {
-        let timeout_factor = if has_timed_out(wanted.0) { TIMEOUT_FACTOR_WITH_HANGS } else { 1.0 };
+        let timeout_factor = if has_timed_out(wanted.finding) { TIMEOUT_FACTOR_WITH_HANGS } else { 1.0 };
         let verdict = match self {
             Self::Failure => oracle.first_failure(&candidate, timeout_factor),
             _ => oracle.judge_with_timeout_factor(&candidate, timeout_factor),
@@ -72,8 +77,11 @@ impl Goal {
             true => TESTS_PER_TIMEOUT,
             false => 1,
         };
-        let milestone =
-            found.and_then(|found| wanted.successor(found)).map(|it| Milestone::new(candidate, it));
+        let mut is_old = |found: &Finding| {
+            wanted.is_only_here && oracle.on_reference(&candidate, found) == OnReference::Shows
+        };
+        let successor = found.and_then(|found| wanted.successor(found)).filter(|found| !is_old(found));
+        let milestone = successor.map(|it| Milestone::new(candidate, it));
         (milestone, tests)
     }
 

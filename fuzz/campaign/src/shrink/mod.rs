@@ -7,13 +7,14 @@ mod root;
 
 use mlir_hunt_interpreter::{interpret_with, observe};
 use mlir_hunt_ir::{Module, Value};
-use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Kind, Oracle, Verdict};
+use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Kind, OnReference, Oracle, Verdict};
 use mlir_hunt_reducer::{Predicate, in_parallel, reduce};
 use rustc_hash::FxHashMap;
 
 use self::goal::{Gate, Goal, Likeness, Wanted};
 pub use self::pipeline::lender_of;
 pub use self::request::reduce_case;
+use crate::triage::is_told_by_symptom;
 
 /// In a campaign.
 const MAX_TESTS: u64 = 2500;
@@ -50,6 +51,8 @@ struct Shrinker<'a> {
     /// Whether it may end at another symptom of the same cause.
     seeks_root: bool,
     likeness: Likeness,
+    /// Whether the reference is sound on the case that was given.
+    is_only_here: bool,
     is_interrupted: &'a dyn Fn() -> bool,
     /// Hears of the number of tests, and of each new best.
     notify: &'a dyn Fn(u64, Option<&Case>),
@@ -111,12 +114,8 @@ fn shrink_here(
 
 impl Milestone {
     /// A fault that shows in a pass needs nothing that comes after it.
-    fn new(mut case: Case, finding: Finding) -> Self {
-        if matches!(finding.evidence, Evidence::Pass | Evidence::Interpreter) {
-            case.pipeline.passes.truncate(finding.step.map_or(0, |step| step + 1));
-            case.execution = None;
-        }
-        Self { case, finding }
+    fn new(case: Case, finding: Finding) -> Self {
+        Self { case: case.until_shown(&finding), finding }
     }
 }
 
@@ -130,7 +129,10 @@ impl<'a> Shrinker<'a> {
     ) -> Self {
         notify(0, Some(&best.case));
         let gate = Gate::new(goal, &best.case, &mut oracles[0]);
+        let is_only_here = !is_told_by_symptom(&best.finding)
+            && oracles[0].on_reference(&best.case, &best.finding) == OnReference::IsSound;
         Self {
+            is_only_here,
             oracles,
             goal,
             gate,
@@ -211,8 +213,11 @@ impl<'a> Shrinker<'a> {
         }
         let mut candidate = self.case().clone();
         change(&mut candidate);
-        let (milestone, tests) =
-            self.goal.test(&mut self.oracles[0], candidate, Wanted(&wanted, self.likeness));
+        let (milestone, tests) = self.goal.test(
+            &mut self.oracles[0],
+            candidate,
+            Wanted { finding: &wanted, likeness: self.likeness, is_only_here: self.is_only_here },
+        );
         self.tests += tests;
         milestone.map(|milestone| self.take(milestone)).is_some()
     }
@@ -257,7 +262,7 @@ impl Predicate for Shrinker<'_> {
 
     fn are_interesting(&mut self, candidates: &[Module]) -> Vec<bool> {
         let (goal, gate, Milestone { case, finding }) = (self.goal, self.gate, &self.best);
-        let wanted = Wanted(finding, self.likeness);
+        let wanted = Wanted { finding, likeness: self.likeness, is_only_here: self.is_only_here };
         let admitted = |oracle: &mut Oracle, program: &Module| {
             let (route, pipeline) = (case.route.clone(), case.pipeline.clone());
             gate.admits(oracle, program).then(|| Case {

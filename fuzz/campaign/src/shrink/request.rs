@@ -22,6 +22,7 @@ pub fn reduce_case(
         let file = best.map(|case| with_reproducer(&case.program.to_string(), &case.pipeline));
         notify(Progress {
             tests,
+            text: None,
             best: best.zip(file.as_ref()).map(|(case, file)| (&case.program, file.as_bytes())),
         });
     };

@@ -74,7 +74,8 @@ impl Contents {
     /// Says what it lacks: shards, and findings that were written and are gone.
     pub fn gaps(&self) -> Vec<String> {
         let written = self.campaign.parts.values().flat_map(|part| part.found.keys());
-        let gone: BTreeSet<_> = written.filter(|&id| !self.findings.contains_key(id)).collect();
+        let gone: BTreeSet<_> =
+            written.filter(|&id| !self.findings.contains_key(id) && !self.known.has(id)).collect();
         let note = gone
             .first()
             .map(|id| format!("findings were written and are gone: {} in all, such as {id}", gone.len()));
@@ -95,7 +96,7 @@ fn undivided(campaign: &CampaignRecord, findings: &BTreeMap<String, FindingRecor
     let name = format!("{UNDIVIDED}{}", digest(format!("{seed} {verdicts:?} {reasons:?}"), 6));
     let (cursor, counts) = (
         Cursor { next: cases, ..Cursor::default() },
-        Counts { seconds: 0.0, cases, verdicts, reasons, hits },
+        Counts { cases, verdicts, reasons, hits, ..Counts::default() },
     );
     (name, Part { seed, cursor, counts, has_ended: true, ..Part::default() })
 }

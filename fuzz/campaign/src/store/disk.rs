@@ -1,7 +1,7 @@
 //! Files that are never seen half written, and errors that name their file.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -65,6 +65,29 @@ pub fn json(record: &impl Serialize) -> String {
 pub fn write_durably(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut file = File::create(path)?;
     file.write_all(contents).and_then(|()| file.sync_all())
+}
+
+/// Whether writing there loses nothing of the user's. A file of ours has `mark` near its beginning.
+pub fn is_free_or_ours(path: &Path, mark: &str) -> bool {
+    const NEAR: u64 = 1024;
+    let mut beginning = Vec::new();
+    match if_present(File::open(path).and_then(|file| file.take(NEAR).read_to_end(&mut beginning))) {
+        Ok(None | Some(0)) => true,
+        Ok(Some(_)) => String::from_utf8_lossy(&beginning).contains(mark),
+        Err(_) => false,
+    }
+}
+
+/// For a file outside a campaign's folder. If this fails, what was there stays.
+pub fn write_whole(path: &Path, text: &str) -> Result<(), Error> {
+    let write = || {
+        let mut draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(path.with_file_name("."))?;
+        draft.write_all(text.as_bytes()).and_then(|()| draft.as_file().sync_all())?;
+        Ok(draft.persist(path).map(drop)?)
+    };
+    at(path, write())
 }
 
 pub fn move_into_place(from: &Path, to: &Path) -> Result<(), Error> {

@@ -11,14 +11,16 @@ use mlir_hunt_oracle::Oracle;
 use super::disk::{
     Staging, at, entries, if_present, json, move_into_place, read_json, read_text, unusable, write_durably,
 };
+use crate::record::Recipe;
+use crate::report::Trial;
 use crate::{Error, FindingRecord};
 
 pub const FINDING_FILE: &str = "finding.json";
 pub const DECORATED_FILE: &str = "decorated.mlir";
 pub const REDUCED_FILE: &str = "reduced.mlir";
 const PORTABLE_FILE: &str = "portable.mlir";
-const OTHER_FILES: [&str; 6] =
-    ["original.mlir", "report.md", DECORATED_FILE, "before.mlir", "after.mlir", PORTABLE_FILE];
+const OTHER_FILES: [&str; 7] =
+    ["original.mlir", "report.md", DECORATED_FILE, "before.mlir", "after.mlir", PORTABLE_FILE, "trial.json"];
 const NEXT_FOLDER: &str = ".next";
 const EXAMPLES_FOLDER: &str = "examples";
 /// Besides the reduced case.
@@ -38,6 +40,8 @@ pub struct StoredFinding {
     pub after: String,
     /// The reduced case in the linked MLIR's generic form, if that would misread the toolchain's syntax.
     pub portable: String,
+    /// What came of the report's commands. It is not in the record, because it need not be the same each time.
+    pub trial: Option<Trial>,
 }
 
 pub fn read_finding(folder: &Path) -> Result<FindingRecord, Error> {
@@ -77,7 +81,7 @@ impl StoredFinding {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let record = read_finding(folder)?;
         let optional = |path: PathBuf| if path.exists() { read_text(&path) } else { Ok(String::new()) };
-        let [original, report, decorated, before, after, portable] =
+        let [original, report, decorated, before, after, portable, trial] =
             OTHER_FILES.map(|name| optional(folder.join(name)));
         Ok(Self {
             record,
@@ -88,14 +92,23 @@ impl StoredFinding {
             before: before?,
             after: after?,
             portable: portable?,
+            trial: serde_json::from_str(&trial?).ok(),
         })
     }
 
     /// Makes the folder, or replaces its leading case.
     pub fn write(&self, folder: &Path, staging: &Staging) -> Result<(), Error> {
         let (staged, is_new, record) = (staging.new_folder()?, !folder.exists(), json(&self.record));
-        let others =
-            [&self.original, &self.report, &self.decorated, &self.before, &self.after, &self.portable];
+        let trial = self.trial.as_ref().map(json).unwrap_or_default();
+        let others = [
+            &self.original,
+            &self.report,
+            &self.decorated,
+            &self.before,
+            &self.after,
+            &self.portable,
+            &trial,
+        ];
         let files = [(FINDING_FILE, &record), (REDUCED_FILE, &self.reduced)]
             .into_iter()
             .chain(OTHER_FILES.into_iter().zip(others));
@@ -104,6 +117,12 @@ impl StoredFinding {
         }
         move_into_place(staged.path(), &if is_new { folder.to_owned() } else { folder.join(NEXT_FOLDER) })?;
         settle(folder)
+    }
+
+    pub fn recipe(&self) -> Recipe {
+        let mut recipe = self.record.recipe();
+        recipe.is_flaky |= self.trial.as_ref().is_some_and(Trial::is_flaky);
+        recipe
     }
 
     /// The reduced case, for any compiler to read.
@@ -118,6 +137,17 @@ impl StoredFinding {
             block.trim_start().starts_with("external_resources") && block.contains("mlir_reproducer");
         if has_only_reproducer { program.trim_end() } else { self.reduced.trim_end() }
     }
+}
+
+/// A file that the user has put there stays, and so does the folder then.
+pub fn remove(folder: &Path) -> Result<(), Error> {
+    let examples = (1..=MAX_EXAMPLES).map(|number| format!("{EXAMPLES_FOLDER}/{number}.mlir"));
+    for name in [FINDING_FILE, REDUCED_FILE].into_iter().chain(OTHER_FILES).map(str::to_owned).chain(examples)
+    {
+        at(folder, if_present(fs::remove_file(folder.join(name))))?;
+    }
+    let _ = [fs::remove_dir(folder.join(EXAMPLES_FOLDER)), fs::remove_dir(folder)];
+    Ok(())
 }
 
 pub fn examples(folder: &Path) -> Result<Vec<String>, Error> {

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::disk::{at, entries, read_json, unusable};
 use super::finding::{add_example, examples};
-use super::{Access, COVERAGE_FILES, Contents, ERRORS_FOLDER, INPUTS_FOLDER, Store, StoredFinding};
-use crate::{CampaignRecord, Error};
+use super::{
+    Access, Contents, ERRORS_FOLDER, INPUTS_FOLDER, Store, StoredFinding, UNREDUCED_FOLDER, coverage_files,
+};
+use crate::{CampaignRecord, Error, Untested};
 
 #[non_exhaustive]
 pub struct Merged {
     pub campaign: CampaignRecord,
     pub findings: usize,
-    /// Shards that are absent or were cut short, and findings that are gone.
-    pub gaps: Vec<String>,
+    pub untested: Untested,
     /// Why sources were left out. One broken shard must not cost the night's others.
     pub refusals: Vec<Error>,
 }
@@ -42,8 +43,9 @@ pub fn merge(out: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
         return refusals.into_iter().next().map_or_else(|| unusable(out, "there is nothing to merge"), Err);
     };
     store.check_room()?;
-    let (gaps, Contents { campaign, findings, .. }) = (store.contents.gaps(), store.contents);
-    Ok(Merged { gaps, campaign, findings: findings.len(), refusals })
+    let (untested, Contents { campaign, findings, .. }) =
+        (Untested::of_campaign(&store.contents), store.contents);
+    Ok(Merged { untested, campaign, findings: findings.len(), refusals })
 }
 
 fn blocks_reached(folder: &Path) -> Option<usize> {
@@ -51,7 +53,7 @@ fn blocks_reached(folder: &Path) -> Option<usize> {
     struct Coverage {
         reached: usize,
     }
-    read_json(&folder.join(COVERAGE_FILES[1])).ok().map(|coverage: Coverage| coverage.reached)
+    read_json(&coverage_files(folder)[1]).ok().map(|coverage: Coverage| coverage.reached)
 }
 
 impl Store {
@@ -64,14 +66,19 @@ impl Store {
                 self.in_turn(|store| add_example(&folder, &example, &store.staging))?;
             }
         }
-        let mut files =
-            [entries(&source.folder.join(INPUTS_FOLDER))?, entries(&source.folder.join(ERRORS_FOLDER))?]
-                .concat();
-        if blocks_reached(&source.folder) > blocks_reached(&self.contents.folder) {
-            files.extend(COVERAGE_FILES.map(|name| source.folder.join(name)));
+        if blocks_reached(&source.folder) > blocks_reached(&self.contents.folder)
+            && let [Ok(markdown), Ok(json)] = coverage_files(&source.folder).map(fs::read)
+        {
+            self.write_coverage([markdown, json])?;
         }
+        let folders =
+            [INPUTS_FOLDER, ERRORS_FOLDER, UNREDUCED_FOLDER].map(|name| entries(&source.folder.join(name)));
+        let files = folders.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
         for file in files.iter().filter(|file| file.is_file()) {
-            self.write(file.strip_prefix(&source.folder).unwrap_or(file), at(file, fs::read(file))?)?;
+            let name = file.strip_prefix(&source.folder).unwrap_or(file);
+            if !self.contents.folder.join(name).exists() {
+                self.write(name, at(file, fs::read(file))?)?;
+            }
         }
         self.change_campaign(|campaign| {
             campaign.compiler = campaign.compiler.take().or_else(|| source.campaign.compiler.clone());

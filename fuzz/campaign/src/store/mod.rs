@@ -14,25 +14,29 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use mlir_hunt_oracle::{Case, with_reproducer};
+use mlir_hunt_oracle::{Case, Finding, with_reproducer};
 
 pub use self::contents::{Contents, finding_folders};
-use self::disk::{Reserve, Staging, entries, json, read_json};
-pub use self::disk::{at, read_text, unusable};
+pub use self::disk::json;
+use self::disk::{Reserve, Staging, entries, read_json};
+pub use self::disk::{at, is_free_or_ours, read_text, unusable, write_whole};
 pub use self::finding::{DECORATED_FILE, REDUCED_FILE, StoredFinding, program_file, read_finding};
 use self::finding::{FINDING_FILE, add_example};
 pub use self::merge::{Merged, merge};
 pub use self::tally::Tally;
-use crate::coverage::CoverageRecord;
-use crate::record::{CampaignRecord, FORMAT, digest};
+
+use crate::record::{CampaignRecord, FORMAT, digest, id_of};
 use crate::{Error, Known};
 
 const CAMPAIGN_FILE: &str = "campaign.json";
 /// Not `known.txt`, which is what users call a list of their own.
 const KNOWN_FILE: &str = "campaign-known.txt";
-const COVERAGE_FILES: [&str; 2] = ["coverage.md", "coverage.json"];
+/// Each with what only our own file of that name has near its beginning.
+const COVERAGE_FILES: [(&str, &str); 2] =
+    [("coverage.md", "blocks of MLIR's code."), ("coverage.json", "\"reached\": ")];
 const FINDINGS_FOLDER: &str = "findings";
 const INPUTS_FOLDER: &str = "corpus";
+pub const UNREDUCED_FOLDER: &str = "unreduced";
 const ERRORS_FOLDER: &str = "errors";
 /// Locked for as long as a campaign runs. It is a file, because NFS locks only what is open for writing.
 const RUNNING_FILE: &str = ".running";
@@ -59,6 +63,14 @@ pub struct Store {
 pub fn seed_in(folder: &Path) -> Result<Option<u64>, Error> {
     let read = || read_json(&folder.join(CAMPAIGN_FILE)).map(|campaign: CampaignRecord| campaign.seed);
     Contents::is_at(folder).then(read).transpose()
+}
+
+/// Where a folder has its coverage in Markdown and in JSON. A file of the user's keeps its name.
+fn coverage_files(folder: &Path) -> [PathBuf; 2] {
+    COVERAGE_FILES.map(|(name, mark)| match is_free_or_ours(&folder.join(name), mark) {
+        true => folder.join(name),
+        false => folder.join(format!("mlir-hunt-{name}")),
+    })
 }
 
 fn read_or_begin(folder: &Path, toolchain: &str) -> Result<Contents, Error> {
@@ -161,9 +173,27 @@ impl Store {
         Ok(())
     }
 
-    pub fn write_coverage(&mut self, record: &CoverageRecord) -> Result<(), Error> {
-        let mut files = COVERAGE_FILES.into_iter().zip([record.markdown(), json(record)]);
-        files.try_for_each(|(name, text)| self.write(name, text).map(drop))
+    /// Returns the file for people.
+    pub fn write_coverage(&mut self, markdown_and_json: [impl AsRef<[u8]>; 2]) -> Result<PathBuf, Error> {
+        let files = coverage_files(&self.contents.folder);
+        for (path, text) in files.iter().zip(markdown_and_json) {
+            self.in_turn(|store| store.staging.write(path, &text))?;
+        }
+        Ok(files[0].clone())
+    }
+
+    /// Gives a finding's hits to another, and removes the files that we wrote of it.
+    pub fn retire(&mut self, old: &str, new: &str) -> Result<(), Error> {
+        self.change_campaign(|campaign| {
+            for part in campaign.parts.values_mut() {
+                part.found.remove(old);
+                if let Some(hits) = part.counts.hits.remove(old) {
+                    *part.counts.hits.entry(new.to_owned()).or_default() += hits;
+                }
+            }
+        })?;
+        self.contents.findings.remove(old);
+        finding::remove(&self.contents.folder_of(old))
     }
 
     pub fn keep_input(&mut self, input: &[u8]) -> Result<(), Error> {
@@ -206,8 +236,29 @@ impl Store {
 
     /// Keeps a case that we failed on, and returns its file.
     pub fn keep_error(&mut self, name: &str, case: &Case, message: &str) -> Result<PathBuf, Error> {
-        let header: String = message.lines().map(|line| format!("// {line}\n")).collect();
-        let text = with_reproducer(&format!("{header}{}", case.program), &case.pipeline);
-        self.write(Path::new(ERRORS_FOLDER).join(format!("{name}.mlir")), text)
+        self.write(Path::new(ERRORS_FOLDER).join(format!("{name}.mlir")), commented(case, message))
     }
+
+    /// Keeps the first few of each symptom.
+    pub fn keep_unreduced(&mut self, finding: &Finding, case: &Case) -> Result<(), Error> {
+        const MOST_KEPT: usize = 8;
+        let (symptom, folder) = (finding.symptom(), Path::new(UNREDUCED_FOLDER));
+        let id = id_of(finding.kind, &finding.pass, &symptom);
+        let is_sibling =
+            |path: &&PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&id));
+        if entries(&self.contents.folder.join(folder))?.iter().filter(is_sibling).count() < MOST_KEPT {
+            let level = case.execution.map_or(String::new(), |plan| format!(" -{}", plan.level));
+            let text = commented(
+                case,
+                &format!("{symptom}\nFor `mlir-hunt reduce`, with --route {}{level}", case.route.name()),
+            );
+            self.write(folder.join(format!("{id}-{}.mlir", digest(&text, 4))), text)?;
+        }
+        Ok(())
+    }
+}
+
+fn commented(case: &Case, comment: &str) -> String {
+    let header: String = comment.lines().map(|line| format!("// {line}\n")).collect();
+    with_reproducer(&format!("{header}{}", case.program), &case.pipeline)
 }

@@ -54,7 +54,13 @@ impl Tally {
             let cursor = continued.map(|(_, part)| part.cursor.clone()).unwrap_or_default();
             Part { seed, shard, cursor, start: campaign.seconds(), ..Part::default() }
         });
-        let part = Part { has_ended: false, ..part };
+        let part = Part {
+            has_ended: false,
+            is_bounded: Some(settings.cases.is_some() || settings.time.is_some()),
+            untested: settings.untested.clone(),
+            tests_own_passes: settings.tests_own_passes,
+            ..part
+        };
         let mut tally =
             Self { name, part, unwritten: Counts::default(), written_at: Instant::now(), blocks: 0 };
         tally.write(store).map(|()| tally)
@@ -73,9 +79,9 @@ impl Tally {
         self.part.found.insert(id.to_owned(), to_tenths(self.seconds()));
     }
 
-    pub fn count(&mut self, position: u64, outcome: Outcome, new_blocks: usize) {
+    pub fn count(&mut self, position: u64, source: &str, outcome: Outcome, new_blocks: usize) {
         self.part.cursor.finish(position);
-        self.unwritten.count(outcome);
+        self.unwritten.count(source, outcome);
         self.blocks += new_blocks;
         self.part.sample_coverage(self.seconds(), self.blocks);
     }

@@ -88,7 +88,7 @@ impl Coverage {
     }
 
     pub fn probe(self: &Arc<Self>) -> io::Result<Probe> {
-        Ok(Probe { coverage: self.clone(), hits: tempfile::tempfile()? })
+        Ok(Probe { coverage: self.clone(), hits: crate::file_in_memory()? })
     }
 
     /// Those that were reached, and all.

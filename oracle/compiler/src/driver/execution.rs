@@ -66,8 +66,14 @@ impl Driver {
 
     /// CUDA where it is present, and otherwise the simulator.
     pub fn best_device(&mut self) -> Device {
-        let has_cuda = self.has_cuda.unwrap_or_else(|| self.open_cuda().is_ok());
-        if *self.has_cuda.insert(has_cuda) { Device::Cuda } else { Device::Sim }
+        let cuda =
+            self.cuda.take().unwrap_or_else(|| self.open_cuda().map(drop).map_err(|why| why.to_string()));
+        if self.cuda.insert(cuda).is_ok() { Device::Cuda } else { Device::Sim }
+    }
+
+    /// If [`Self::best_device`] has been the simulator.
+    pub fn why_not_on_cuda(&self) -> Option<&str> {
+        self.cuda.as_ref()?.as_ref().err().map(String::as_str)
     }
 
     fn code(&self) -> Result<Code, Failure> {

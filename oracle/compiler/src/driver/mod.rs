@@ -42,13 +42,14 @@ pub struct Driver {
     code: Option<Code>,
     timeout_factor: f64,
     loading: Loading,
-    /// Whether there is a GPU, once that has been asked.
-    has_cuda: Option<bool>,
+    /// Whether there is a GPU, or why not, once that has been asked.
+    cuda: Option<Result<(), String>>,
 }
 
 impl Driver {
     /// For the linked MLIR. A worker starts when it is first needed, and again after it dies.
     pub fn new(command: WorkerCommand) -> Self {
+        crate::janitor::appoint(&command);
         Self {
             reference: InProcess::linked(command),
             toolchain: None,
@@ -62,7 +63,7 @@ impl Driver {
             code: None,
             timeout_factor: 1.0,
             loading: Loading::default(),
-            has_cuda: None,
+            cuda: None,
         }
     }
 

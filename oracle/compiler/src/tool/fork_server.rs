@@ -24,8 +24,7 @@ const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 
 /// In memory, because the folder for temporary files may not allow code.
 static PRELOAD: LazyLock<Option<File>> = LazyLock::new(|| {
-    let mut file =
-        File::from(rustix::fs::memfd_create("mlir-hunt-preload", rustix::fs::MemfdFlags::CLOEXEC).ok()?);
+    let mut file = crate::file_in_memory().ok()?;
     file.write_all(include_bytes!(concat!(env!("OUT_DIR"), "/preload.so"))).ok().map(|()| file)
 });
 

@@ -94,7 +94,8 @@ impl Invoker {
         );
         let new = || {
             let streams = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
-            let (servers, folder, cpu_time) = (Vec::new(), tempfile::tempdir()?, Duration::from_secs(30));
+            let (servers, folder, cpu_time) =
+                (Vec::new(), crate::temporary_folder()?, Duration::from_secs(30));
             let invoker = Self { servers, trust: HashMap::new(), streams, folder, cpu_time };
             let mut script =
                 File::options().create_new(true).write(true).mode(0o700).open(invoker.symbolizer())?;

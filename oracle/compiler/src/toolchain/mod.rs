@@ -69,6 +69,7 @@ impl Toolchain {
     /// Finds the compiler and tries what it can do, unless that is known of this very build. The error says why it
     /// cannot be used.
     pub fn open(paths: &ToolchainPaths, worker: &WorkerCommand) -> Result<Self, String> {
+        crate::janitor::appoint(worker);
         let paths = paths.resolved()?;
         let (mut kind, async_runtime) = discovery::find(&paths)?;
         let (capabilities, cache, files) = probe::probe(&mut kind, worker)?;
@@ -109,6 +110,15 @@ impl Toolchain {
         }
     }
 
+    /// Where its programs are. A library has none.
+    pub fn program_folders(&self) -> Vec<PathBuf> {
+        let Kind::Tool(Programs { opt, translator, code_generators, .. }) = &self.kind else {
+            return Vec::new();
+        };
+        let programs = [opt].into_iter().chain(translator).chain(code_generators.iter().flatten());
+        programs.filter_map(|program| program.parent()).unique().map(Path::to_owned).collect()
+    }
+
     /// Whether a test costs several times what it does on the reference.
     pub fn is_slow(&self) -> bool {
         matches!(self.kind, Kind::Tool(_))
@@ -138,7 +148,7 @@ impl Toolchain {
         let program =
             if self.library().is_some() { OPT_TOOL.to_owned() } else { file_name(self.kind.file()) };
         let plugins =
-            self.paths.plugins.iter().map(|plugin| format!("--load-pass-plugin=./{}", file_name(plugin)));
+            self.paths.plugins.iter().map(|plugin| format!("--load-pass-plugin={}", plugin.display()));
         [program].into_iter().chain(plugins).collect()
     }
 

@@ -4,8 +4,9 @@ use std::io::{self, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::unix::net::UnixStream;
 
+use rustix::event::{PollFd, PollFlags, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
-use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
+use rustix::process::{self, Pid, PidfdFlags, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use super::guard;
 use crate::protocol;
@@ -28,7 +29,8 @@ pub fn serve(mut control: UnixStream) -> io::Result<Option<UnixStream>> {
         last_worker = Some(worker);
         // If the supervisor has gone, the next turn finds that out.
         let _ = protocol::send(&mut control, &worker.as_raw_nonzero().get());
-        let _ = protocol::send(&mut control, &await_status(worker)?);
+        let status = await_status(worker, &control)?;
+        let _ = protocol::send(&mut control, &status);
     }
 }
 
@@ -46,8 +48,16 @@ fn receive_socket(control: &UnixStream) -> Option<UnixStream> {
     }
 }
 
-/// As `wait` encodes it. The worker is not reaped.
-fn await_status(worker: Pid) -> io::Result<i32> {
+/// As `wait` encodes it. The worker is not reaped. It is killed if the supervisor goes first.
+fn await_status(worker: Pid, control: &UnixStream) -> io::Result<i32> {
+    // Where a sandbox refuses this, the worker still ends with its CPU time.
+    if let Ok(exit) = process::pidfd_open(worker, PidfdFlags::empty()) {
+        let mut events = [PollFd::new(&exit, PollFlags::IN), PollFd::new(control, PollFlags::RDHUP)];
+        rustix::io::retry_on_intr(|| poll(&mut events, None))?;
+        if !events[1].revents().is_empty() {
+            process::kill_process(worker, Signal::KILL)?;
+        }
+    }
     let wait = || process::waitid(WaitId::Pid(worker), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT);
     let status = rustix::io::retry_on_intr(wait)?.ok_or(io::ErrorKind::NotFound)?;
     Ok(status.terminating_signal().unwrap_or_else(|| status.exit_status().unwrap_or_default() << 8))

@@ -2,8 +2,12 @@
 
 use std::ffi::{c_int, c_void};
 use std::io::{self, Write};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 use std::{mem, ptr};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::death::{NOTE, PANIC_STATUS, SIGNAL_STATUS};
 
@@ -23,6 +27,14 @@ const FATAL_SIGNALS: [c_int; 8] = [
     libc::SIGXFSZ,
 ];
 
+/// A request is held as a message, as text, as IR and again as printed text, and IR can take several times its text.
+const BYTES_PER_REQUEST_BYTE: u64 = 24;
+
+/// What the largest request so far has added to the limit on memory.
+static EXTRA_BYTES: AtomicU64 = AtomicU64::new(0);
+/// The limit on memory that the worker was started with.
+static GIVEN_LIMIT: OnceLock<Rlimit> = OnceLock::new();
+
 pub fn checked(status: c_int) -> io::Result<c_int> {
     if status < 0 { Err(io::Error::last_os_error()) } else { Ok(status) }
 }
@@ -33,6 +45,7 @@ pub fn install() -> io::Result<()> {
         eprintln!("{panic}");
         exit(PANIC_STATUS)
     }));
+    GIVEN_LIMIT.get_or_init(|| getrlimit(Resource::Data));
     let handler_stack = vec![0u8; HANDLER_STACK_BYTES].leak();
     // SAFETY: each call is given initialised structures, and the handler's stack is never freed.
     unsafe {
@@ -65,6 +78,20 @@ pub fn install() -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// The limit on memory grows with the input, but not past the user's own.
+pub fn make_room_for(request_bytes: usize) {
+    const LARGE: usize = 1 << 20;
+    let extra = BYTES_PER_REQUEST_BYTE * request_bytes as u64;
+    if request_bytes > LARGE
+        && EXTRA_BYTES.fetch_max(extra, Ordering::Relaxed) < extra
+        && let (Some(_), Some(given)) = (getrlimit(Resource::Data).current, GIVEN_LIMIT.get())
+    {
+        let current = Some(given.current.unwrap_or(u64::MAX).min(MAX_DATA_BYTES + extra));
+        // If this fails, the worker runs out of memory, and that is reported.
+        let _ = setrlimit(Resource::Data, Rlimit { current, ..*given });
+    }
 }
 
 /// NVIDIA's driver maps more than any limit allows for. The limit comes back only if `open` fails.
@@ -100,7 +127,11 @@ pub extern "C" fn leave_note(signal: c_int) {
     unsafe {
         let mut usage: libc::rusage = mem::zeroed();
         libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-        let _ = write!(note, "{NOTE} {}", usage.ru_maxrss);
+        let _ = write!(
+            note,
+            "{NOTE} {}",
+            (usage.ru_maxrss as u64).saturating_sub(EXTRA_BYTES.load(Ordering::Relaxed) >> 10)
+        );
         if signal != libc::SIGPROF && signal != libc::SIGXFSZ {
             let count = libc::backtrace(frames.as_mut_ptr(), MAX_FRAMES as c_int);
             for frame in &frames[..count as usize] {

@@ -66,6 +66,9 @@ pub fn serve() -> io::Result<()> {
 /// For measuring what the oracle catches.
 #[doc(hidden)]
 pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
+    if let Some(swept) = crate::janitor::serve() {
+        guard::exit(swept.is_err().into());
+    }
     guard::install()?;
     // What the program printed as it started, as libFuzzer does, would pass for the reason why a library does not load.
     let mut log = File::from(io::stderr().as_fd().try_clone_to_owned()?);
@@ -84,7 +87,7 @@ pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
 }
 
 fn serve_cases(mut worker: Worker, mut socket: BufReader<UnixStream>) -> io::Result<()> {
-    let mut request: Option<Request> = Some(protocol::await_message(&mut socket, None)?);
+    let mut request: Option<Request> = Some(await_request(&mut socket)?);
     while request.is_some() {
         let (context, mut loaded_bytes) = (worker.mlir.new_context(), 0);
         while let Some(first) = request.take() {
@@ -96,6 +99,12 @@ fn serve_cases(mut worker: Worker, mut socket: BufReader<UnixStream>) -> io::Res
         }
     }
     Ok(())
+}
+
+fn await_request(socket: &mut BufReader<UnixStream>) -> io::Result<Request> {
+    let length = protocol::await_length(socket, None)?;
+    guard::make_room_for(length);
+    protocol::receive_body(socket, length)
 }
 
 fn may_share_context(request: &Request) -> bool {
@@ -127,7 +136,7 @@ impl Worker {
         guard::limit_cpu_time(request.cpu_time);
         loop {
             protocol::send(socket.get_mut(), &self.answer(&mut case, &request))?;
-            request = match protocol::await_message(socket, None) {
+            request = match await_request(socket) {
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
                 received => received?,
             };

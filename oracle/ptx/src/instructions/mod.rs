@@ -35,6 +35,8 @@ pub struct Instruction {
     /// A predicate, and the value that it must have.
     pub guard: Option<(usize, bool)>,
     pub action: Action,
+    /// Its line of PTX.
+    pub text: Box<str>,
 }
 
 /// What is left of an instruction to be decoded.
@@ -44,7 +46,7 @@ pub struct Syntax<'a> {
 }
 
 impl Instruction {
-    pub fn decode(text: &str, operands: Vec<Operand>, guard: Option<(usize, bool)>) -> Self {
+    pub fn decode(line: &str, text: &str, operands: Vec<Operand>, guard: Option<(usize, bool)>) -> Self {
         let (opcode, modifiers) = text.split_once('.').unwrap_or((text, ""));
         let rows = TABLES.iter().copied().flatten().filter(|(name, _)| *name == opcode);
         let mut actions = rows.filter_map(|(_, decode)| {
@@ -56,7 +58,7 @@ impl Instruction {
             let error = Error::Unsupported(format!("`{text}`"));
             Box::new(move |_| Err(error.clone().into()))
         });
-        Self { guard, action }
+        Self { guard, action, text: line.into() }
     }
 }
 

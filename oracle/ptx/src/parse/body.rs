@@ -91,12 +91,12 @@ impl<'t> Body<'t> {
         if let Some(name) = self.awaited_labels.iter().min() {
             return Err(Error::Unsupported(format!("`{name}`")));
         }
-        self.function.code.push(Instruction::decode("ret", Vec::new(), None));
+        self.function.code.push(Instruction::decode("ret;", "ret", Vec::new(), None));
         Ok(self.function)
     }
 
     fn statement(&mut self, parser: &mut Parser<'t>, lexer: &mut Lexer<'t>) -> Result<(), Error> {
-        let mut guard = None;
+        let (line, mut guard) = (lexer.line(), None);
         if lexer.eat("@") {
             let wanted = !lexer.eat("!");
             guard = Some((self.slot(parser, lexer)?, wanted));
@@ -115,7 +115,7 @@ impl<'t> Body<'t> {
             label if lexer.eat(":") => self.label(label, parser, lexer)?,
             opcode => {
                 let operands = lexer.list(";", |lexer| self.operand(parser, lexer))?;
-                self.function.code.push(Instruction::decode(opcode, operands, guard));
+                self.function.code.push(Instruction::decode(line, opcode, operands, guard));
             }
         }
         Ok(())

@@ -70,6 +70,11 @@ impl<'t> Lexer<'t> {
         is_there
     }
 
+    /// From the next token to the end of its line.
+    pub fn line(&self) -> &'t str {
+        self.rest.lines().next().unwrap_or_default()
+    }
+
     pub fn unexpected<T>(&self) -> Result<T, Error> {
         let line: String = self.rest.lines().next().unwrap_or("its end").chars().take(40).collect();
         Err(Error::Unsupported(format!("the PTX at `{line}`")))

@@ -22,7 +22,7 @@ impl<'t> Variable<'t> {
             let width = lexer.peek().get(2..).and_then(|width| width.parse::<u32>().ok());
             let is_odd = width.is_some_and(|width| width < 8 || !width.is_power_of_two());
             return if is_odd {
-                Err(Error::Invalid("a variable has a width that no type has"))
+                Err(Error::Invalid(format!("a variable has a width that no type has\n{}", lexer.line())))
             } else {
                 lexer.unexpected()
             };

@@ -75,7 +75,7 @@ pub fn misuse<T>(message: impl Into<String>) -> Checked<T> {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::Fault(message) => Self::Fault(Subject::Kernel, message.to_owned()),
+            Error::Fault(message) => Self::Fault(Subject::Kernel, message),
             Error::Invalid(_) => Self::Fault(Subject::Ptx, error.to_string()),
             Error::Deadlock => Self::Deadlock(error.to_string()),
             Error::Unsupported(_) | Error::Unlinkable(_) => Self::Unsupported(error.to_string()),

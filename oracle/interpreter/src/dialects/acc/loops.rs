@@ -9,7 +9,7 @@ use crate::clock::Clock;
 use crate::datum::{Datum, truncate, width_of};
 use crate::dialects::arith::integer::Sign;
 use crate::memory::{MemoryModel, delinearise};
-use crate::outcome::{Checked, OrUnsupported, undefined, unspecified, unsupported};
+use crate::outcome::{Checked, OrUnsupported, counter_overflows, undefined, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
@@ -38,7 +38,7 @@ impl Space {
             let count = (length.max(0) + stride.abs() - 1) / stride.abs();
             let width = width_of(step.world.module.type_of(variable))?;
             if ![first, first + count * stride].iter().all(|&value| Sign::Signed.fits(value, width)) {
-                return unspecified("an induction variable overflows after the last iteration");
+                return counter_overflows();
             }
             space.axes.push((first, stride, width));
             space.counts.push(count.min(i64::MAX.into()) as i64);

@@ -15,29 +15,39 @@ struct Token {
     stream: usize,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Open,
+    /// Another stream waits for all of its work so far.
+    Joined,
+    Closed,
+}
+
 /// Streams are no part of the meaning. They are followed only to tell what the lowering assumes of a program.
 #[derive(Default)]
 pub struct Streams {
     tokens: Vec<Token>,
-    is_open: Vec<bool>,
+    states: Vec<State>,
     pub is_one_reused: bool,
 }
 
 impl Streams {
     pub fn is_one_open(&self) -> bool {
-        self.is_open.contains(&true)
+        self.states.contains(&State::Open)
     }
 
     fn open(&mut self) -> usize {
-        self.is_open.push(true);
-        self.is_open.len() - 1
+        self.states.push(State::Open);
+        self.states.len() - 1
     }
 
-    /// The token's stream, which is closed afterwards unless it `stays_open`.
-    fn use_stream(&mut self, token: usize, stays_open: bool) -> usize {
+    /// The token's stream, which is then in the state `next` unless it was closed.
+    fn use_stream(&mut self, token: usize, next: State) -> usize {
         let stream = self.tokens[token].stream;
-        self.is_one_reused |= !self.is_open[stream];
-        self.is_open[stream] &= stays_open;
+        match &mut self.states[stream] {
+            State::Closed => self.is_one_reused = true,
+            state => *state = next,
+        }
         stream
     }
 }
@@ -77,14 +87,22 @@ pub fn on_stream<'m>(
     if is_async {
         let mut clock = Clock::default();
         timeline.release(&mut strand, &mut clock);
-        let continued = tokens.first().filter(|_| !step.op.is("gpu.wait"));
-        let stream =
-            continued.map(|&token| streams.use_stream(token, true)).unwrap_or_else(|| streams.open());
+        let stream = match tokens.first().filter(|_| !step.op.is("gpu.wait")) {
+            Some(&continued) => streams.use_stream(continued, State::Open),
+            None => {
+                for &token in &tokens {
+                    let state = &mut streams.states[streams.tokens[token].stream];
+                    *state = if *state == State::Open { State::Joined } else { *state };
+                }
+                streams.open()
+            }
+        };
         streams.tokens.push(Token { clock, stream });
         results.push(Datum::Handle(streams.tokens.len() - 1));
     } else {
         timeline.absorb(&strand, &mut step.task.strand);
-        tokens.into_iter().for_each(|token| _ = streams.use_stream(token, !step.op.is("gpu.wait")));
+        let next = if step.op.is("gpu.wait") { State::Closed } else { State::Open };
+        tokens.into_iter().for_each(|token| _ = streams.use_stream(token, next));
     }
     Ok(Flow::Results(results))
 }

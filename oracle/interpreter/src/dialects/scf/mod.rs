@@ -7,7 +7,7 @@ use mlir_hunt_ir::Attribute;
 use super::arith::integer::{Sign, operand_width};
 use super::{Table, leave};
 use crate::datum::{Datum, truncate};
-use crate::outcome::{Checked, OrUnsupported, undefined, unspecified};
+use crate::outcome::{Checked, OrUnsupported, counter_overflows, undefined, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next, Scope};
 
@@ -36,7 +36,7 @@ impl Range {
         }
         let count = ((end - first).max(0) + stride - 1) / stride;
         if !sign.fits(first + count * stride, width) {
-            return unspecified("an induction variable overflows after the last iteration");
+            return counter_overflows();
         }
         Ok(Self { first, stride, count: count as u64 })
     }

@@ -1,0 +1,147 @@
+//! From a case that shows a fault to the finding that it is booked to.
+
+use mlir_hunt_oracle::{Case, Finding, OnReference, Oracle, Source, Verdict};
+
+use super::{CUT_SHORT, Hunt};
+use crate::describe::{describe, try_and_report};
+use crate::part::Outcome;
+use crate::record::id_of;
+use crate::shrink::{Reduced, shrink};
+use crate::store::{StoredFinding, program_file, read_text};
+use crate::triage::{Decision, Hit, is_told_by_symptom};
+use crate::twins::Resemblance;
+use crate::{Error, Event};
+
+fn booked_to(id: String) -> Outcome {
+    Outcome { hit: Some(id), .."finding".into() }
+}
+
+impl Hunt<'_> {
+    pub(super) fn handle_hit(
+        &self,
+        oracle: &mut Oracle,
+        case: &Case,
+        finding: &Finding,
+    ) -> Result<Outcome, Error> {
+        let case = finding.restated.as_deref().unwrap_or(case);
+        let could_pass_for_known = self.state().triage.could_pass_for_known(finding);
+        let on_reference =
+            if could_pass_for_known { oracle.on_reference(case, finding) } else { OnReference::Unknown };
+        let (hit, mut state) = (Hit { finding, case, on_reference }, self.state());
+        let cases = state.finished;
+        match state.triage.decide_on(hit, cases, self.is_interrupted()) {
+            Decision::Book(id) => Ok(booked_to(id)),
+            Decision::Keep => {
+                state.store.keep_unreduced(finding, case)?;
+                Ok(Outcome { is_unreduced: true, .."finding".into() })
+            }
+            Decision::Reduce => {
+                drop(state);
+                (self.notify)(Event::Reducing(finding));
+                self.investigate(oracle, hit)
+            }
+        }
+    }
+
+    fn investigate(&self, oracle: &mut Oracle, hit: Hit) -> Result<Outcome, Error> {
+        let confirmed = match oracle.confirm(hit.case)? {
+            Verdict::Finding(confirmed) if confirmed.kind == hit.finding.kind => *confirmed,
+            verdict => {
+                self.state().triage.note_unconfirmed(hit.finding);
+                return Ok(match verdict {
+                    _ if self.is_interrupted() => CUT_SHORT.into(),
+                    verdict if verdict.is_drift() => (&verdict).into(),
+                    _ => Outcome {
+                        reason: Some(format!("it did not show again: {}", hit.finding.symptom())),
+                        .."unconfirmed".into()
+                    },
+                });
+            }
+        };
+        let reduced = shrink(oracle, hit.case, confirmed, &|| self.must_stop_reducing())?;
+        let is_cut_short = !reduced.is_complete && self.is_interrupted();
+        // Half reduced, it would only be an earlier finding under a longer signature.
+        let smallest = Hit { finding: &reduced.finding, case: &reduced.case, ..hit };
+        if is_cut_short && self.state().triage.explanation_of(smallest).is_some() {
+            return Ok(CUT_SHORT.into());
+        }
+        let id = self.file(oracle, hit, reduced, None)?;
+        let mut state = self.state();
+        if is_cut_short && !state.store.contents.known.has(&id) {
+            // It is kept, and a run that resumes reduces it to the end.
+            state.news.insert(id);
+            return Ok(CUT_SHORT.into());
+        }
+        Ok(booked_to(id))
+    }
+
+    /// Returns the ID of the finding that a reduced case is, which is written unless it is known or a twin.
+    fn file(
+        &self,
+        oracle: &mut Oracle,
+        hit: Hit,
+        mut reduced: Reduced,
+        original: Option<&str>,
+    ) -> Result<String, Error> {
+        let Reduced { finding, case, tests, .. } = &mut reduced;
+        let has_references = !self.state().triage.of_reference.is_empty();
+        let is_only_here = has_references && oracle.on_reference(case, finding) == OnReference::IsSound;
+        let mut state = self.state();
+        let id_for = |finding: &Finding| {
+            let id = id_of(finding.kind, &finding.pass, &finding.signature(case));
+            state.aliases.get(&id).cloned().unwrap_or(id)
+        };
+        finding.is_regression = is_only_here
+            && !is_told_by_symptom(finding)
+            && state.triage.of_reference.contains(&id_for(finding));
+        let id = id_for(finding);
+        let is_written =
+            state.store.contents.known.has(&id) || state.store.contents.findings.contains_key(&id);
+        let twin = state.twins.add(&id, Resemblance::all_of(finding, case));
+        let twin =
+            twin.filter(|twin| !(is_written || is_only_here && state.triage.of_reference.contains(twin)));
+        let id = twin.clone().unwrap_or(id);
+        let is_to_be_written = twin.is_none() && !state.store.contents.known.has(&id);
+        let leading_rank = state.store.contents.findings.get(&id).map(|record| record.rank());
+        let (needs, tests) = (finding.needs(case), *tests);
+        drop(state);
+
+        if is_to_be_written {
+            let mut described = describe(oracle, hit.case, &reduced)?;
+            original.iter().for_each(|&text| text.clone_into(&mut described.original));
+            // Any other is only an example.
+            if leading_rank.is_none_or(|rank| described.record.rank() < rank) {
+                try_and_report(oracle, &mut described, &reduced.case)?;
+            }
+            let mut state = self.state();
+            if let Some(folder) =
+                state.store.add(&described, |it| (it.report.is_empty(), it.record.rank()))?
+            {
+                state.tally.note_found(&id);
+                (self.notify)(Event::NewFinding(&described.record, folder));
+            }
+        }
+        self.state().triage.note_reduced(hit.finding, &id, needs, tests);
+        Ok(id)
+    }
+
+    /// Goes on with the reduction of a finding that an earlier run left half done. It may turn out to be another.
+    pub fn finish_reduction(&self, oracle: &mut Oracle, id: &str) -> Result<(), Error> {
+        let folder = self.state().store.contents.folder_of(id);
+        let StoredFinding { record, original, .. } = StoredFinding::read(&folder)?;
+        let text = read_text(&program_file(&folder, &record, oracle))?;
+        let case = record.case(oracle, &Source::whole(text.as_bytes()), None)?;
+        let Verdict::Finding(finding) = oracle.confirm(&case)? else { return Ok(()) };
+        (self.notify)(Event::Reducing(&finding));
+        let reduced = shrink(oracle, &case, Finding::clone(&finding), &|| self.is_interrupted())?;
+        if !reduced.is_complete {
+            return Ok(());
+        }
+        let hit = Hit { finding: &finding, case: &case, on_reference: OnReference::Unknown };
+        let new_id = self.file(oracle, hit, reduced, Some(&original))?;
+        if new_id != id {
+            self.state().replace_finding(id, new_id)?;
+        }
+        Ok(())
+    }
+}

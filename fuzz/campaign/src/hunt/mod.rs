@@ -1,0 +1,329 @@
+//! What happens to a case, wherever it comes from: it is judged and counted, and a new fault is reduced and written.
+
+mod hit;
+mod job;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Instant;
+
+use mlir_hunt_oracle::{Coverage, Error as OracleError, Kind, Oracle, Suppression, Verdict};
+
+pub use self::job::{Gain, Job};
+use crate::coverage::CoverageRecord;
+use crate::draw::{Drawn, Origin};
+use crate::part::Outcome;
+use crate::steering::Steering;
+use crate::store::{Access, Store, Tally, json, unusable};
+use crate::triage::Triage;
+use crate::twins::Twins;
+use crate::untested::SEEDS;
+use crate::{CoverageUse, Error, Event, Settings, Summary, Untested, known};
+
+/// The cases of further errors are only counted.
+const MOST_ERRORS_KEPT: u64 = 100;
+/// In place of the verdict of a case that an interruption spoilt.
+const CUT_SHORT: &str = "cut short";
+
+pub struct Hunt<'a> {
+    pub settings: &'a Settings,
+    interrupted: &'a AtomicBool,
+    notify: &'a (dyn Fn(Event) + Sync),
+    coverage: Option<Arc<Coverage>>,
+    /// When reductions are cut short, and their cases are reported as they are.
+    pub deadline: OnceLock<Instant>,
+    state: Mutex<State>,
+}
+
+pub struct State {
+    pub store: Store,
+    pub tally: Tally,
+    steering: Steering,
+    triage: Triage,
+    twins: Twins,
+    /// The IDs of known findings, by the IDs that they would have on this compiler.
+    aliases: BTreeMap<String, String>,
+    /// The IDs of the findings that this run hit, but for the known.
+    news: BTreeSet<String>,
+    known_hit: BTreeSet<String>,
+    finished: u64,
+    /// The cases whose program the user's own passes changed.
+    changed: u64,
+    unreduced: u64,
+    errors: u64,
+    /// Since the last case that got a verdict.
+    pub errors_in_a_row: u64,
+}
+
+fn internal(error: impl ToString) -> Error {
+    OracleError::Internal(error.to_string()).into()
+}
+
+fn watch_coverage(settings: &Settings, file: &Path) -> Result<Arc<Coverage>, Error> {
+    let coverage = Arc::new(Coverage::of(file).map_err(internal)?);
+    // A sandbox may refuse to map it.
+    settings.oracle().cover(&coverage.probe().map_err(internal)?)?;
+    Ok(coverage)
+}
+
+impl<'a> Hunt<'a> {
+    pub fn open(
+        settings: &'a Settings,
+        access: Access,
+        interrupted: &'a AtomicBool,
+        notify: &'a (dyn Fn(Event) + Sync),
+    ) -> Result<Self, Error> {
+        let mut store = Store::open(&settings.out, &settings.oracle().compiler_name(), access)?;
+        let paths = settings.toolchain.as_ref().map(|toolchain| toolchain.paths().clone());
+        if settings.resumes && paths.is_none() && store.contents.campaign.compiler.is_some() {
+            let why =
+                "its campaign is not on the linked MLIR. To resume it, give the options that it began with";
+            return unusable(&settings.out, why);
+        }
+        store.change_campaign(|campaign| campaign.compiler.clone_from(&paths))?;
+        let tally = Tally::open(&mut store, settings, access)?;
+        store.remember(&settings.known)?;
+        let (findings, known) = (store.contents.findings.values(), &store.contents.known);
+        let mut triage =
+            Triage::knowing(findings.clone(), known.entries().map(|(id, _)| id.clone()).collect());
+        known.entries().for_each(|(id, entry)| entry.signature.iter().for_each(|it| triage.know(id, it)));
+        let news =
+            findings.filter(|it| settings.resumes && !known.has(&it.id)).map(|it| it.id.clone()).collect();
+        let watched = settings.watched_file().filter(|_| settings.coverage != CoverageUse::Off);
+        let coverage = watched.map(|file| watch_coverage(settings, file));
+        let coverage = coverage
+            .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
+        let (steering, twins, aliases, known_hit) = Default::default();
+        let state = State {
+            store,
+            tally,
+            steering,
+            triage,
+            twins,
+            aliases,
+            news,
+            known_hit,
+            finished: 0,
+            changed: 0,
+            unreduced: 0,
+            errors: 0,
+            errors_in_a_row: 0,
+        };
+        Ok(Self {
+            settings,
+            interrupted,
+            notify,
+            coverage,
+            deadline: OnceLock::new(),
+            state: Mutex::new(state),
+        })
+    }
+
+    pub fn new_job(&self) -> Result<Job, Error> {
+        let probe = self.coverage.as_ref().map(Coverage::probe).transpose().map_err(internal)?;
+        Ok(Job::new(self.settings, probe))
+    }
+
+    /// Runs one job's share of the known findings' reproducers.
+    pub fn recheck_known(&self, job: usize) -> Result<(), Error> {
+        let (known, share) = (self.state().store.contents.known.clone(), (job, self.settings.jobs));
+        let rechecked = known::recheck(&known, &mut self.settings.oracle(), share, &|| self.is_interrupted());
+        let mut state = self.state();
+        state.tally.part.fixed.extend(rechecked.fixed);
+        for (id, resemblances) in rechecked.resemblances {
+            state.twins.add(&id, resemblances);
+        }
+        for (id, signature) in rechecked.aliases {
+            state.triage.know(&id, &signature);
+            // An entry of its own comes before an alias.
+            if !state.store.contents.known.has(&signature.id()) {
+                state.aliases.insert(signature.id(), id);
+            }
+        }
+        state.triage.of_reference.extend(rechecked.of_reference);
+        state.store.remember(&rechecked.renewed)
+    }
+
+    pub fn finish(&self, has_ended: bool) -> Result<Summary, Error> {
+        let State { store, tally, news, known_hit, finished, changed, unreduced, errors, .. } =
+            &mut *self.state();
+        tally.part.has_ended = has_ended;
+        tally.write(store)?;
+        let coverage = self.coverage.as_deref().filter(|_| *finished > 0).map(CoverageRecord::of);
+        let coverage_file =
+            coverage.as_ref().map(|it| store.write_coverage([it.markdown(), json(it)])).transpose()?;
+        let (contents, mut untested) = (&store.contents, Untested::of_parts(&[&tally.part]));
+        untested.shortfalls.extend(tally.part.is_cut_short().then(|| "the run was cut short".to_owned()));
+        Ok(Summary {
+            campaign: contents.campaign.clone(),
+            findings: news.iter().filter_map(|id| contents.findings.get(id)).cloned().collect(),
+            cases: *finished,
+            changed: self.settings.tests_own_passes.then_some(*changed),
+            errors: *errors,
+            unreduced: *unreduced,
+            untested,
+            blocks: coverage.map(|record| record.reached),
+            coverage_file,
+            known_hit: (!contents.known.is_empty()).then_some(known_hit.len()),
+            fixed: contents.fixed().iter().map(|id| contents.known.name_of(id).to_owned()).collect(),
+        })
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    fn must_stop_reducing(&self) -> bool {
+        self.is_interrupted() || self.deadline.get().is_some_and(|&deadline| Instant::now() > deadline)
+    }
+
+    /// Whether the steering lets a case through. `luck` is from 0 to 1.
+    pub fn accepts(&self, drawn: &Drawn, luck: f64) -> bool {
+        luck < self.state().steering.acceptance(&drawn.traits)
+    }
+
+    /// Finds what a trial of the subject has found already, whether or not a case would draw that pass.
+    pub fn try_failed_probes(&self) -> Result<(), Error> {
+        let (mut oracle, routes) = (
+            self.settings.oracle(),
+            Vec::from_iter(self.settings.routes.iter().map(|(route, _)| route.clone())),
+        );
+        for case in oracle.failed_probes(&routes, false)? {
+            if let Verdict::Finding(finding) = oracle.judge(&case)?
+                && let Some(id) = self.handle_hit(&mut oracle, &case, &finding)?.hit
+            {
+                self.state().note_hit(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// A case that trips a bug of ours must not end the night's hunt.
+    fn attempt(&self, job: &mut Job, drawn: &Drawn) -> Result<(Outcome, Gain), Error> {
+        let handled = panic::catch_unwind(AssertUnwindSafe(|| {
+            let (verdict, gain) = job.judge(&drawn.case)?;
+            Ok((self.handle(&mut job.oracle, drawn, verdict)?, gain))
+        }));
+        handled.unwrap_or_else(|_| Err(internal("mlir-hunt panicked")))
+    }
+
+    pub fn try_case(&self, job: &mut Job, position: u64, drawn: &Drawn) -> Result<Gain, Error> {
+        let mut handled = self.attempt(job, drawn);
+        let is_refusal =
+            |error: &OracleError| matches!(error, OracleError::Input(_)) && drawn.origin.is_mutant();
+        // An earlier case may have damaged the worker, and this one may have too.
+        if matches!(&handled, Err(Error::Oracle(error)) if !is_refusal(error) && !self.is_interrupted()) {
+            job.oracle = self.settings.oracle();
+            handled = self.attempt(job, drawn).inspect_err(|_| job.oracle = self.settings.oracle());
+        }
+        let (outcome, gain) = match handled {
+            // A scheduler's signal reaches the workers too. The case is left for a later run.
+            Err(Error::Oracle(_)) | Ok((Outcome { verdict: "limit" | CUT_SHORT, .. }, _))
+                if self.is_interrupted() =>
+            {
+                return Ok(Gain::default());
+            }
+            // Some passes can be used only on some programs.
+            Err(Error::Oracle(error)) if is_refusal(&error) || matches!(error, OracleError::Drift(_)) => {
+                job.oracle.restart();
+                (Outcome { reason: Some(error.to_string()), .."unsupported".into() }, Gain::default())
+            }
+            Err(Error::Oracle(error)) => {
+                let (mut state, message) = (self.state(), error.to_string());
+                let name = format!("{}-{}", self.settings.seed, self.settings.shard.number_of(position));
+                state.errors += 1;
+                if state.errors <= MOST_ERRORS_KEPT {
+                    (self.notify)(Event::Error(
+                        &message,
+                        state.store.keep_error(&name, &drawn.case, &message)?,
+                    ));
+                }
+                ("error".into(), Gain::default())
+            }
+            handled => handled?,
+        };
+        let mut state = self.state();
+        if let Some(note) =
+            job.oracle.why_not_on_cuda().map(|why| format!("kernels ran on the simulator alone: {why}"))
+            && !state.tally.part.untested.notes.contains(&note)
+        {
+            state.tally.part.untested.notes.push(note);
+        }
+        let source = if drawn.origin.is_mutant() { SEEDS } else { drawn.case.route.name() };
+        let outcome = Outcome { is_changed: gain.is_changed, ..outcome };
+        let has_new_finding = state.count(position, source, outcome, gain.blocks.len())?;
+        (self.notify)(Event::Progress { cases: state.finished, findings: state.news.len() });
+        Ok(Gain { has_new_finding, ..gain })
+    }
+
+    fn handle(
+        &self,
+        oracle: &mut Oracle,
+        Drawn { case, traits, origin }: &Drawn,
+        verdict: Verdict,
+    ) -> Result<Outcome, Error> {
+        let verdict = match (verdict, origin) {
+            (Verdict::Finding(finding), Origin::Mutant(_)) if finding.kind == Kind::Rejected => {
+                Suppression::REFUSED_MUTANT
+                    .verdict(format!("`{}` refuses a mutant, and may be right to", finding.pass))
+            }
+            (verdict, _) => verdict,
+        };
+        let mut state = self.state();
+        let finding = if let Verdict::Finding(finding) = &verdict { Some(finding) } else { None };
+        let is_wasted = matches!(verdict, Verdict::Unsupported(_))
+            || finding.is_some_and(|finding| state.triage.is_repeat_that_blocks(finding));
+        state.steering.record(traits, is_wasted);
+        drop(state);
+        finding.map_or_else(|| Ok((&verdict).into()), |finding| self.handle_hit(oracle, case, finding))
+    }
+}
+
+impl State {
+    /// Returns whether this is the run's first hit of a finding that is not known.
+    fn note_hit(&mut self, id: String) -> bool {
+        let is_known = self.store.contents.known.has(&id);
+        (if is_known { &mut self.known_hit } else { &mut self.news }).insert(id) && !is_known
+    }
+
+    /// Returns whether the case is this run's first to hit a finding that is not known.
+    fn count(
+        &mut self,
+        position: u64,
+        source: &str,
+        mut outcome: Outcome,
+        new_blocks: usize,
+    ) -> Result<bool, Error> {
+        let is_news = outcome.hit.clone().is_some_and(|id| self.note_hit(id));
+        if outcome.hit.as_ref().is_some_and(|id| self.store.contents.known.has(id)) {
+            outcome.verdict = "known";
+        }
+        self.finished += 1;
+        self.changed += u64::from(outcome.is_changed);
+        self.unreduced += u64::from(outcome.is_unreduced);
+        self.errors_in_a_row = if outcome.verdict == "error" { self.errors_in_a_row + 1 } else { 0 };
+        self.tally.count(position, source, outcome, new_blocks);
+        if is_news || self.tally.is_due() {
+            self.tally.write(&mut self.store)?;
+        }
+        self.store.check_room().map(|()| is_news)
+    }
+
+    /// One that was half reduced has turned out to be another.
+    fn replace_finding(&mut self, old: &str, new: String) -> Result<(), Error> {
+        self.tally.write(&mut self.store)?;
+        self.tally.part.found.remove(old);
+        self.store.retire(old, &new)?;
+        self.triage.forget(old);
+        self.news.remove(old);
+        self.note_hit(new);
+        Ok(())
+    }
+}

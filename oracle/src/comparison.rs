@@ -1,0 +1,95 @@
+//! Verdicts that say whether a result was compared. A sound compile with nothing to compare is `ok` only if nobody asked
+//! for more.
+
+use crate::lowering::Lowered;
+use crate::{Case, Error, ExecutionPlan, Oracle, Verdict};
+
+#[non_exhaustive]
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Whether a result was compared before and after the passes.
+    pub is_compared: bool,
+    /// Whether it is `unsupported` though all passes have run and their output verifies.
+    pub is_only_uncompared: bool,
+}
+
+impl Judgement {
+    pub fn uncompared(verdict: Verdict) -> Self {
+        Self { verdict, is_compared: false, is_only_uncompared: false }
+    }
+}
+
+/// The first pass whose output the interpreter could not follow in a case that is not compiled, and why not.
+type Obstacle = Option<(usize, String)>;
+
+impl Oracle {
+    fn judge_and_find_obstacle(&mut self, case: &Case) -> Result<(Judgement, Obstacle), Error> {
+        let (mut has_result, mut is_lowered, mut obstacle) = (false, false, None);
+        let verdict = self.judge_with(case, &mut |lowered: &Lowered| {
+            (is_lowered, has_result) = (true, lowered.expected.is_ok());
+            let step = lowered.first_unjudged.filter(|_| has_result && case.execution.is_none());
+            obstacle = step.map(|step| (step, lowered.obstacle.clone()));
+        })?;
+        let is_compared = match &verdict {
+            Verdict::Ok => has_result,
+            Verdict::Finding(finding) => finding.expected.is_some(),
+            _ => false,
+        };
+        let obstacle = obstacle.filter(|_| matches!(verdict, Verdict::Ok));
+        let is_only_uncompared =
+            is_lowered && matches!(verdict, Verdict::Unsupported(_)) && case.execution.is_none();
+        Ok((Judgement { verdict, is_compared, is_only_uncompared }, obstacle))
+    }
+
+    /// [`Self::judge`], where the first `count` passes, and at least one, are those that somebody asked about. If the
+    /// program has a result and nothing judges their output, the case is `unsupported`.
+    pub fn judge_named_passes(&mut self, case: &Case, count: usize) -> Result<Judgement, Error> {
+        Ok(match self.judge_and_find_obstacle(case)? {
+            (_, Some((step, why))) if step < count.max(1) => {
+                Judgement { is_only_uncompared: true, ..Judgement::uncompared(unjudged(case, step, &why)) }
+            }
+            (judgement, _) => judgement,
+        })
+    }
+
+    /// [`Self::judge_named_passes`], and [`Self::confirm`] if that finds something.
+    pub fn check_named_passes(&mut self, case: &Case, count: usize) -> Result<Judgement, Error> {
+        let first = self.judge_named_passes(case, count)?;
+        let Verdict::Finding(_) = first.verdict else { return Ok(first) };
+        Ok(match self.confirm(case)? {
+            Verdict::Finding(finding) => Judgement {
+                is_compared: finding.expected.is_some(),
+                ..Judgement::uncompared(Verdict::Finding(finding))
+            },
+            Verdict::Ok => self.judge_named_passes(case, count)?,
+            verdict => Judgement::uncompared(verdict),
+        })
+    }
+
+    /// [`Self::judge`] for a case that may have been left to the interpreter to save time. If that cannot follow it as far
+    /// as its route promises, or through its first `named` passes, it is compiled and run after all.
+    pub fn judge_or_compile(
+        &mut self,
+        case: &Case,
+        named: usize,
+        plan: ExecutionPlan,
+    ) -> Result<Verdict, Error> {
+        let (Judgement { verdict, .. }, obstacle) = self.judge_and_find_obstacle(case)?;
+        let reach = || case.route.steps_within_reach(&case.pipeline).max(named);
+        let Some((step, why)) = obstacle.filter(|(step, _)| *step < reach()) else { return Ok(verdict) };
+        if !case.route.executes() {
+            return Ok(unjudged(case, step, &why));
+        }
+        let whole =
+            Case::complete(case.program.clone(), Some(case.route.clone()), case.pipeline.clone(), plan);
+        let mut verdict = self.judge(&whole)?;
+        if let Verdict::Finding(finding) = &mut verdict {
+            finding.restated.get_or_insert_with(|| whole.into());
+        }
+        Ok(verdict)
+    }
+}
+
+fn unjudged(case: &Case, step: usize, why: &str) -> Verdict {
+    Verdict::unsupported(format!("the output of `{}` is not judged: {why}", case.pipeline.passes[step].name))
+}

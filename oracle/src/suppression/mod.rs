@@ -1,0 +1,122 @@
+//! What looks like a fault and is none. Each suppression is a row of [`Suppression::ALL`], with its basis.
+//!
+//! A suppressed case is `unsupported`, and its [`Reason`] names the row, so that a campaign can count it.
+
+mod table;
+mod tests_of_passes;
+
+use mlir_hunt_compiler::{Driver, Form, OpNames};
+use mlir_hunt_interpreter::FaultKind;
+use mlir_hunt_ir::Module;
+
+pub(crate) use self::table::{
+    BORROWED_PART, PASS_ASSUMPTION, REFUSED_BY_ANOTHER_VERSION, STREAM_REUSE, UNLOWERED_BY_THE_REFERENCE,
+};
+use crate::lowering::first_failure;
+use crate::pipeline::SERIALISATION;
+use crate::route::has_foreign_target;
+use crate::usable::check_targets;
+use crate::{Case, Error, Evidence, Finding, Kind, Pass, Reason, Verdict};
+
+pub struct Suppression {
+    pub name: &'static str,
+    /// What in MLIR's documentation or source, or in the route, makes it right.
+    pub basis: &'static str,
+    /// The versions of MLIR against which that was checked.
+    pub versions: &'static str,
+    test: Test,
+}
+
+/// Each function says why the case is not judged, if it is not.
+#[derive(Clone, Copy)]
+enum Test {
+    /// Of a pass that refused its input, or made IR that does not verify.
+    Refusal(fn(&Blamed) -> Option<String>),
+    /// Of any finding against a pass that the route needs, with that pass's input.
+    Input(fn(&Blamed, &Module) -> Option<String>),
+    /// Of an output that the interpreter finds wrong.
+    Output(fn(&WrongOutput) -> Option<&'static str>),
+    /// It takes more than one pass to tell, so the caller does that and asks the row for the [verdict](Suppression::verdict).
+    ByCaller,
+}
+
+/// A finding against the pass at `step`.
+pub(crate) struct Blamed<'a> {
+    pub case: &'a Case,
+    pub step: usize,
+    pub input_ops: &'a OpNames,
+    pub finding: &'a Finding,
+}
+
+pub(crate) struct WrongOutput<'a> {
+    pub pass: &'a Pass,
+    pub before: &'a Module,
+    pub after: &'a Module,
+    /// `None` if it only gives another result.
+    pub fault: Option<FaultKind>,
+}
+
+impl Suppression {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|row| row.name == name)
+    }
+
+    pub fn verdict(&self, why: String) -> Verdict {
+        Verdict::Unsupported(Reason { suppression: Some(self.name), ..why.into() })
+    }
+
+    /// The verdict of the first row whose test holds.
+    fn first(pass: &str, test: impl Fn(Test) -> Option<String>) -> Option<Verdict> {
+        Self::ALL
+            .iter()
+            .find_map(|row| Some(row.verdict(format!("`{pass}` is not judged: {}", test(row.test)?))))
+    }
+}
+
+impl Blamed<'_> {
+    fn pass(&self) -> &Pass {
+        &self.case.pipeline.passes[self.step]
+    }
+
+    fn is_required(&self) -> bool {
+        self.case.route.requires_like(self.pass())
+    }
+
+    fn has_refused(&self) -> bool {
+        self.finding.evidence == Evidence::Pass
+            && matches!(self.finding.kind, Kind::Rejected | Kind::InvalidIr)
+    }
+
+    /// The verdict that takes the finding's place, if one does. This uses up the module that the compiler holds.
+    pub fn suppressed(&self, compiler: &mut Driver) -> Result<Option<Verdict>, Error> {
+        let (Self { case, step, finding, .. }, pass) = (self, self.pass());
+        let of_refusal = |test| if let Test::Refusal(test) = test { test(self) } else { None };
+        let verdict = self.has_refused().then(|| Suppression::first(&finding.pass, of_refusal)).flatten();
+        if verdict.is_some()
+            || !self.is_required()
+            || !self.has_refused() && case.route.stage_limit(pass).is_none()
+        {
+            return Ok(verdict);
+        }
+        // The pass has changed its input, so that is made again.
+        // One before it that reads freed or uninitialised memory may fail only this time, and is then the first at fault.
+        let earlier = first_failure(compiler, &case.program, &case.pipeline.passes[..*step])?;
+        if !matches!(earlier, Verdict::Ok) {
+            return Ok(Some(earlier));
+        }
+        let input = compiler.module(Form::Generic)?;
+        if pass.name == SERIALISATION && !has_foreign_target(&input) {
+            check_targets(compiler, pass, &input)?;
+        }
+        let of_input = |test| if let Test::Input(test) = test { test(self, &input) } else { None };
+        Ok(Suppression::first(&finding.pass, of_input))
+    }
+}
+
+impl WrongOutput<'_> {
+    pub fn suppressed(&self) -> Option<Verdict> {
+        let of_output =
+            |test| if let Test::Output(test) = test { test(self).map(str::to_owned) } else { None };
+        Suppression::first(&self.pass.name, of_output)
+    }
+}
