@@ -1,5 +1,5 @@
 # A nightly hunt on your own MLIR. Copy it to .github/workflows/, and adapt the steps that are marked.
-# It fails on a finding that no earlier night had. Nothing is filed anywhere.
+# It fails on a finding that no earlier night had, and if too little was tested. Nothing is filed anywhere.
 name: mlir-hunt
 on:
   schedule:
@@ -97,5 +97,5 @@ jobs:
         with:
           path: memory
           key: mlir-hunt-${{ github.run_id }}-${{ github.run_attempt }}
-      - name: Fail on a new finding, or a shard that cannot be read
+      - name: Fail on a new finding, on too little testing, or on a shard that cannot be read
         run: hunter/bin/mlir-hunt report --fail-on-new night && [ ! -e shard-left-out ]

@@ -35,7 +35,7 @@ else
   skipped+=(--skip with_conda)
 fi
 if ! unshare --map-root-user --mount true; then
-  echo "Without user namespaces, the test of a full disk is left out." >&2
+  echo "Without user namespaces, the tests of a full disk are left out." >&2
   skipped+=(--skip with_namespaces)
 fi
 # Several tests mostly sleep.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Merges the shards and writes the reports. It fails if there is a new finding, or if a shard cannot be read.
+# Merges the shards and writes the reports. It fails if there is a new finding, if too little was tested, or if a shard cannot be read.
 #SBATCH --job-name=mlir-hunt-merge
 set -euo pipefail
 out=$1

@@ -2,7 +2,7 @@
 //! for more.
 
 use crate::lowering::Lowered;
-use crate::{Case, Error, ExecutionPlan, Oracle, Verdict};
+use crate::{Case, Error, ExecutionPlan, Kind, Oracle, Verdict};
 
 #[non_exhaustive]
 pub struct Judgement {
@@ -55,13 +55,25 @@ impl Oracle {
     /// [`Self::judge_named_passes`], and [`Self::confirm`] if that finds something.
     pub fn check_named_passes(&mut self, case: &Case, count: usize) -> Result<Judgement, Error> {
         let first = self.judge_named_passes(case, count)?;
-        let Verdict::Finding(_) = first.verdict else { return Ok(first) };
-        Ok(match self.confirm(case)? {
-            Verdict::Finding(finding) => Judgement {
-                is_compared: finding.expected.is_some(),
-                ..Judgement::uncompared(Verdict::Finding(finding))
+        self.confirm_judgement(case, first)
+    }
+
+    /// [`Self::confirm`], if the first judgement is a finding.
+    pub fn confirm_judgement(&mut self, case: &Case, first: Judgement) -> Result<Judgement, Error> {
+        let Verdict::Finding(finding) = &first.verdict else { return Ok(first) };
+        let (symptom, verdict) = (finding.symptom(), self.confirm(case)?);
+        Ok(match verdict {
+            Verdict::Finding(ref finding) => {
+                Judgement { is_compared: finding.expected.is_some(), ..Judgement::uncompared(verdict) }
+            }
+            // It only needed more time.
+            Verdict::Ok if finding.kind == Kind::Hang => Judgement {
+                is_compared: case.program.symbol("main").is_some(),
+                ..Judgement::uncompared(verdict)
             },
-            Verdict::Ok => self.judge_named_passes(case, count)?,
+            Verdict::Ok => Judgement::uncompared(Verdict::unsupported(format!(
+                "a fault showed once, and then did not: {symptom}"
+            ))),
             verdict => Judgement::uncompared(verdict),
         })
     }

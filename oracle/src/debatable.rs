@@ -39,8 +39,8 @@ const OPEN_CONTRACTS: &[Row] = &[
         it.kind == Kind::Rejected
             && it.step.is_some_and(|step| case.route.counts_references(&case.pipeline.passes[step]))
     }),
-    ("which atomic operations a conversion must lower without the help of another pass", |it, case| {
-        it.kind == Kind::Rejected && has(case, |op| op.name.ends_with("atomic_rmw"))
+    ("which atomic operations a conversion must lower without the help of another pass", |it, _| {
+        it.kind == Kind::Rejected && it.message.starts_with("`memref.atomic_")
     }),
     ("whether lanes beyond a shuffle's width may execute it", |it, case| {
         it.subject == Some(Subject::Kernel) && has(case, |op| op.is("gpu.shuffle"))
@@ -54,6 +54,11 @@ const OPEN_CONTRACTS: &[Row] = &[
         let is_view = |&value: &Value| has_layout(case.program.type_of(value));
         it.evidence == Evidence::Execution
             && has(case, |op| op.is("gpu.memcpy") && op.operands.iter().any(is_view))
+    }),
+    ("who destroys the stream of a token that only a `gpu.wait async` waits for", |it, case| {
+        it.kind == Kind::Leak
+            && it.subject == Some(Subject::GpuCalls)
+            && has(case, |op| op.is("gpu.wait") && !op.results.is_empty() && !op.operands.is_empty())
     }),
     (
         "which graphs of tokens `gpu-to-llvm` must turn into streams and events: its source assumes that a token is not used after a wait for it",
@@ -99,7 +104,13 @@ fn is_inside(case: &Case, is_outer: fn(&Op) -> bool, is_inner: fn(&Op) -> bool) 
     has(case, |op| is_outer(op) && op.walk().any(is_inner))
 }
 
+/// Or one that will be, once a branch on a constant is folded.
 fn has_unreachable_block(program: &Module) -> bool {
+    let is_constant =
+        |value: &Value| program.ops().any(|op| op.is("arith.constant") && op.results.contains(value));
+    if program.ops().any(|op| op.successors.len() > 1 && op.operands.first().is_some_and(is_constant)) {
+        return true;
+    }
     let mut reachable = program.root.clone();
     reachable.walk_mut(&mut |op| op.regions.iter_mut().for_each(Region::remove_unreachable_blocks));
     reachable.walk().count() < program.root.walk().count()

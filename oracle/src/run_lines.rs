@@ -35,7 +35,8 @@ pub struct RunLine {
 impl RunLine {
     pub fn all_in(file: &[u8]) -> Vec<Self> {
         static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?m-u)^[ \t]*//[ \t]*(RUN|DEFINE|REDEFINE):(.*)").expect("the patterns are tested")
+            Regex::new(r"(?m-u)^(?:\xEF\xBB\xBF)?[ \t]*//[ \t]*(RUN|DEFINE|REDEFINE):(.*)")
+                .expect("the patterns are tested")
         });
         // The simulator takes PTX.
         let mut definitions = HashMap::from([("%gpu_compilation_format".to_owned(), "isa".to_owned())]);

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mlir_hunt_compiler::{Borrowed, Driver, Failure, Toolchain, Understanding};
+use mlir_hunt_compiler::{Borrowed, Driver, Failure, Toolchain, Understanding, WorkerCommand};
 use mlir_hunt_ir::Module;
 
 use crate::blame::NVPTX;
@@ -86,6 +86,12 @@ impl Oracle {
             .into_iter()
             .filter(|&part| self.toolchain().is_some_and(|it| it.borrows(part)))
             .collect()
+    }
+
+    /// For the same subject, in which a use of freed memory can hardly go unpunished.
+    pub fn overwriting_all_freed_memory(&self) -> Self {
+        let worker = WorkerCommand { overwrites_all_freed_memory: true, ..self.compiler.command().clone() };
+        Self::new(worker).with_toolchain(self.toolchain().cloned())
     }
 
     /// An oracle for the reference, if that is not the subject.

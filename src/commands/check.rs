@@ -113,7 +113,7 @@ impl Judged {
         } else {
             let why = match case.program.symbol("main") {
                 Some(_) => "the program is only written and read back",
-                None => "there is no `@main` at the top level. --entry-point names another function",
+                None => "there is no `@main` at the top level. Name another function with --entry-point",
             };
             text += &format!(", but no result was compared: {why}\n");
         }

@@ -310,6 +310,7 @@ impl Reduction<'_> {
                     self.output.path.display()
                 ));
             }
+            drop(counts);
             self.save(file);
         }
         self.display.set(self.summary());

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::fixtures::parts;
+use crate::fixtures::{joins_streams, parts};
 use crate::{Finished, PROGRAM, finish, hunt, in_project, read, stock_tool};
 
 /// Cargo builds the libraries beside this program.
@@ -48,8 +48,13 @@ fn printing_kernel(threads: u32) -> String {
 #[test]
 fn sound_programs_are_sound_on_cuda() {
     let programs = parts("tests/programs/gpu-defined.mlir");
+    let leaking = programs.iter().filter(|it| joins_streams(it)).count();
     let checked = on_stand_in("", &["check", "-", "--device", "cuda"], &programs.join("// -----\n"));
-    assert_eq!((checked.status, checked.out.matches(": ok\n").count()), (0, programs.len()), "{checked:?}");
+    assert_eq!(
+        [": ok\n", ": leak in gpu-to-llvm\n"].map(|verdict| checked.out.matches(verdict).count()),
+        [programs.len() - leaking, leaking],
+        "{checked:?}"
+    );
     let managed = read(in_project("corpus/programs/gpu-from-scf-parallel.mlir"));
     assert_eq!(
         on_stand_in("", &["run", "-", "--device", "cuda", "--route", "gpu-parallel"], &managed).out,
@@ -88,6 +93,26 @@ fn a_fault_that_the_simulator_shows_too_is_the_compilers() {
     let json = &on_stand_in("", &["check", "-", "--json"], &program).json_lines()[0];
     assert_eq!([&json["pass"], &json["device"]], ["convert-gpu-to-nvvm", "cuda"]);
     assert!(json["elimination"].as_str().unwrap().starts_with("the simulator shows a fault too"), "{json}");
+}
+
+#[test]
+fn a_clean_run_on_hardware_is_not_final_and_a_fallback_is_told() {
+    // Lanes beyond the width are not in the mask. That changes nothing that the program prints.
+    let shuffle = "%zero = arith.constant 0 : i32 %four = arith.constant 4 : i32
+%value, %valid = gpu.shuffle xor %zero, %zero, %four : i32 %is_it = arith.cmpi ugt, %x, %i : index
+scf.if %is_it { gpu.printf \"%d\", %value : i32 }";
+    let mut lines = Vec::from_iter(printing_kernel(13).lines().map(str::to_owned));
+    lines.splice(4..6, [shuffle.to_owned()]);
+    let program = lines.join("\n");
+    let on_hardware = on_stand_in("skip", &["check", "-", "--device=cuda"], &program);
+    assert_eq!(on_hardware.status, 0, "{on_hardware:?}");
+    let both = on_stand_in("skip", &["check", "-", "--json"], &program);
+    assert!(both.json_lines()[0]["device"] == "sim" && both.err.is_empty(), "{both:?}");
+    let alone = finish(
+        Command::new(PROGRAM).args(["check", "-"]).env("CUDA_VISIBLE_DEVICES", ""),
+        program.as_bytes(),
+    );
+    assert!(alone.err.contains("on the simulator alone"), "{alone:?}");
 }
 
 #[test]

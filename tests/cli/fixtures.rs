@@ -8,6 +8,11 @@ pub fn parts(file: &str) -> Vec<String> {
     read(in_project(file)).split("// -----\n").map(str::to_owned).collect()
 }
 
+/// MLIR never destroys a stream that only another waits for.
+pub fn joins_streams(program: &str) -> bool {
+    program.contains("gpu.wait async [")
+}
+
 /// The first line that has `marker`, and what follows it there.
 fn marked<'t>(text: &'t str, marker: &str) -> Option<(usize, &'t str)> {
     text.lines().zip(1..).find_map(|(line, number)| Some((number, line.split_once(marker)?.1)))
@@ -36,7 +41,8 @@ fn defined_programs_print_the_same_interpreted_and_compiled() {
                 "{finished:?}"
             );
         }
-        assert_eq!(hunt!("check", "-", "--stock-runtime"; program).out, "-: ok\n");
+        let verdict = if joins_streams(&program) { "-: finding: leak in gpu-to-llvm\n" } else { "-: ok\n" };
+        assert!(hunt!("check", "-", "--stock-runtime"; program).out.starts_with(verdict), "{program}");
     }
 }
 

@@ -9,11 +9,16 @@ mod generated;
 mod gpu;
 mod guidance;
 mod inputs;
+mod leftovers;
+mod lit_files;
 mod mlir_main;
 mod nightly;
 mod reduce;
+mod regressions;
 mod reports;
+mod tickets;
 mod toolchains;
+mod untested;
 mod workers;
 
 use std::collections::BTreeSet;
@@ -121,5 +126,5 @@ fn doctor_finds_nothing_wrong() {
     let doctor = hunt!("doctor");
     let is_optional = |line: &str| line.contains("CUDA") || line.contains("libdevice");
     let sound = doctor.out.lines().filter(|line| line.starts_with("ok ") && !is_optional(line));
-    assert_eq!((doctor.status, sound.count()), (0, 6), "{doctor:?}");
+    assert_eq!((doctor.status, sound.count()), (0, 7), "{doctor:?}");
 }

@@ -59,8 +59,7 @@ fn a_later_night_reports_only_what_is_new_and_what_is_fixed() {
     assert!(json(second.join("campaign.json"))["verdicts"]["known"].as_u64() > Some(0));
 
     // The second night passes on what it was told. One more finding is known, whose reproducer is sound.
-    let mended =
-        "crash: cse: gone\n@ {\"route\":\"cpu\",\"evidence\":\"pass\"}\n| func.func @main() { return }\n";
+    let mended = "crash: cse: gone\n@ {\"route\":\"cpu\",\"evidence\":\"pass\",\"found_on\":\"MLIR 21\"}\n| func.func @main() { return }\n";
     fs::write(&list, format!("\u{feff}{}{mended}", hunt!("known", second).out).replace('\n', "\r\n"))
         .unwrap();
     let night = finish(fuzz_command(&again, "-j1 --seed=1 --cases=15 --known").arg(&list), b"");

@@ -7,22 +7,17 @@ use std::sync::LazyLock;
 
 use crate::{findings, hunt, in_project, json, read, stock_prefix, stored_campaign};
 
-/// `tests/plugin`, built.
-pub static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| {
-    let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join("libfaulty.so");
+pub static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| build_plugin("faulty"));
+
+/// Of those in `tests/plugin`.
+pub fn build_plugin(name: &str) -> PathBuf {
+    let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("lib{name}.so"));
     let mut command = Command::new("g++");
     command.args(["-std=c++17", "-shared", "-fPIC", "-w", "-I"]).arg(stock_prefix().join("include"));
-    assert!(
-        command
-            .arg(in_project("tests/plugin/faulty.cpp"))
-            .arg("-o")
-            .arg(&library)
-            .status()
-            .unwrap()
-            .success()
-    );
+    command.arg(in_project(&format!("tests/plugin/{name}.cpp"))).arg("-o").arg(&library);
+    assert!(command.status().unwrap().success());
     library
-});
+}
 
 pub fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
     let (draft, path) = (folder.join("draft"), folder.join(name));

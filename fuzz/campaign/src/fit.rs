@@ -25,7 +25,7 @@ const UNREAD_FEATURES: &str = "unread features";
 const OTHER_PREFIXES: [(&str, &[&str]); 3] =
     [("acc", &["device-"]), ("affine", &["offload-affine-"]), ("gpu", &["kernel-", "token-", "unlowered-"])];
 
-/// What a toolchain lacks of some routes. The linked MLIR lacks nothing.
+/// What a toolchain lacks of some routes. The linked MLIR can lack only its async runtime.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Fit {
@@ -44,7 +44,9 @@ pub struct Fit {
 impl Fit {
     pub fn probe(oracle: &mut Oracle, routes: &[Arc<Route>]) -> Result<Self, Error> {
         if oracle.toolchain().is_none() {
-            return Ok(Self { routes: routes.iter().cloned().map(Some).collect(), ..Self::default() });
+            let (routes, lacks_async_runtime) =
+                (routes.iter().cloned().map(Some).collect(), !oracle.async_runtime().exists());
+            return Ok(Self { routes, lacks_async_runtime, ..Self::default() });
         }
         let dialects = oracle.lacking_dialects()?;
         let is_possible = |route: &Arc<Route>| !dialects.iter().any(|dialect| route.needs_dialect(dialect));

@@ -17,6 +17,7 @@ use crate::part::{Counts, Part};
 
 /// The version of everything in a campaign's folder.
 pub const FORMAT: u32 = 1;
+const TRIES_OF_A_RACE: usize = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -199,7 +200,15 @@ impl FindingRecord {
 
     /// The verdict of a fresh worker on its [case](Self::case).
     pub fn replay(&self, oracle: &mut Oracle, case: &Case) -> Result<Judgement, Error> {
-        self.recipe().replay(oracle, case)
+        // One good run says little of a fault that depends on timing.
+        let tries = if self.evidence == Evidence::StockRuntime { TRIES_OF_A_RACE } else { 1 };
+        let mut judgement = self.recipe().try_once(oracle, case)?;
+        for _ in 1..tries {
+            if matches!(judgement.verdict, Verdict::Ok) {
+                judgement = self.recipe().try_once(oracle, case)?;
+            }
+        }
+        oracle.confirm_judgement(case, judgement)
     }
 
     /// How the reduced case has to be run to show the fault. One of CUDA's is tried on the simulator where it must be.
@@ -213,10 +222,10 @@ impl Recipe {
         Self { found_on, is_flaky, ..self.clone() }
     }
 
-    /// The verdict of a fresh worker. It is `ok` only if the judge that saw the fault has looked again.
-    pub fn replay(&self, oracle: &mut Oracle, case: &Case) -> Result<Judgement, Error> {
+    /// The quick verdict of a fresh worker. It is `ok` only if the judge that saw the fault has looked again.
+    pub fn try_once(&self, oracle: &mut Oracle, case: &Case) -> Result<Judgement, Error> {
         oracle.restart();
-        let judgement = oracle.check_named_passes(case, case.pipeline.passes.len())?;
+        let judgement = oracle.judge_named_passes(case, case.pipeline.passes.len())?;
         let has_passed = self.evidence == Evidence::Pass && judgement.is_only_uncompared;
         Ok(if has_passed { Judgement::uncompared(Verdict::Ok) } else { judgement })
     }

@@ -39,8 +39,14 @@ pub fn run(
     interrupted: &AtomicBool,
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Summary, Error> {
-    let settings = &settings.fitted(notify)?;
-    let seeds = prepare(settings, notify)?;
+    let mut settings = settings.fitted(notify)?;
+    let seeds = prepare(&settings, notify)?;
+    let skipped = seeds.as_ref().map(|it| (it.skipped.len(), it.count())).filter(|&(skipped, _)| skipped > 0);
+    settings
+        .untested
+        .notes
+        .extend(skipped.map(|(skipped, used)| format!("left out: {skipped} of {} seeds", skipped + used)));
+    let settings = &settings;
     let hunt = Hunt::open(settings, Access::Exclusive, interrupted, notify)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.jobs).stack_size(STACK_BYTES).build();
     let pool = pool.map_err(|error| mlir_hunt_oracle::Error::Internal(error.to_string()))?;

@@ -72,6 +72,12 @@ pub(crate) fn all_processes() -> io::Result<impl Iterator<Item = Pid>> {
     Ok(names.filter_map(|name| Pid::from_raw(name.to_str()?.parse().ok()?)))
 }
 
+/// Freed memory is overwritten, so that a use after free in a pass fails steadily. Blocks in a thread's cache are not.
+pub(crate) fn perturb_memory(command: &mut Command, bypasses_cache: bool) {
+    command.env("MALLOC_PERTURB_", "165");
+    command.envs(bypasses_cache.then_some(("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")));
+}
+
 /// Some passes iterate in address order. Where a sandbox refuses this, runs are only less repeatable.
 pub(crate) fn fix_addresses(command: &mut Command) {
     let fix = || {

@@ -102,6 +102,8 @@ pub struct WorkerCommand {
     pub arguments: Vec<OsString>,
     /// What `gpu-module-to-binary` links into kernels.
     pub libdevice: Option<Libdevice>,
+    /// Whether small blocks are overwritten too as they are freed, in workers and tools. That is slower.
+    pub overwrites_all_freed_memory: bool,
 }
 
 impl WorkerCommand {
@@ -110,7 +112,12 @@ impl WorkerCommand {
 
     /// `mlir-hunt` is such a program.
     pub fn new(program: impl Into<PathBuf>) -> Self {
-        Self { program: program.into(), arguments: vec![Self::ARGUMENT.into()], libdevice: None }
+        Self {
+            program: program.into(),
+            arguments: vec![Self::ARGUMENT.into()],
+            libdevice: None,
+            overwrites_all_freed_memory: false,
+        }
     }
 
     /// This very program, even if its file has been replaced since it started.

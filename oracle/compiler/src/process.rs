@@ -60,7 +60,9 @@ impl Parent {
         }
     }
 
-    fn spawn(WorkerCommand { program, arguments, libdevice }: &WorkerCommand) -> io::Result<Self> {
+    fn spawn(
+        WorkerCommand { program, arguments, libdevice, overwrites_all_freed_memory }: &WorkerCommand,
+    ) -> io::Result<Self> {
         let (control, theirs) = UnixStream::pair()?;
         control.set_read_timeout(Some(TIME_TO_START))?;
         let log = crate::file_in_memory()?;
@@ -72,8 +74,7 @@ impl Parent {
             .stderr(log.try_clone()?);
         // Ctrl-C must not reach a worker, or it would look like a crash.
         command.process_group(0);
-        // Freed memory is overwritten, so that a use after free in a pass fails steadily.
-        command.env("MALLOC_PERTURB_", "165");
+        child::perturb_memory(&mut command, *overwrites_all_freed_memory);
         Libdevice::offer(libdevice.as_ref(), &mut command);
         // No PTX comes twice, and the cache would count against the limit on files.
         command.env("CUDA_CACHE_DISABLE", "1");

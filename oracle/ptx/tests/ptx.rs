@@ -138,6 +138,19 @@ fn lanes_exchange_within_their_mask_and_segment() {
 }
 
 #[test]
+fn an_aligned_barrier_is_one_instruction_for_the_whole_block() {
+    let by_warp = |barrier| {
+        format!("mov.u32 %r2, %tid.x; setp.lt.u32 %p1, %r2, 32;\n@%p1 {barrier} 0;\n@!%p1 {barrier} 0")
+    };
+    let error = results(&by_warp("bar.sync"), 64, 0).unwrap_err().to_string();
+    assert!(
+        error.contains("different aligned barriers") && error.contains("@!%p1 bar.sync 0; // here"),
+        "{error}"
+    );
+    assert!(results(&by_warp("barrier.sync"), 64, 0).is_ok());
+}
+
+#[test]
 fn a_missing_barrier_shows_and_each_order_replays() {
     let exchange = |between: &str, seed| {
         let store = "mov.u32 %r2, %tid.x; mul.wide.u32 %rd1, %r2, 4; st.shared.b32 [%rd1], %r2";

@@ -3,10 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use mlir_hunt_oracle::{Case, Finding, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Case, Finding, Kind, Oracle, Source, Verdict};
 
 use super::{Entry, Known, Signature};
 use crate::record::Recipe;
+use crate::shrink::TIMEOUT_FACTOR_WITH_HANGS;
 use crate::twins::Resemblance;
 
 /// In fresh workers, before a reproducer is said to pass, or to fail each time.
@@ -59,17 +60,25 @@ impl Rechecked {
     fn run(&mut self, id: &str, entry: &Entry, oracle: &mut Oracle) {
         let Some((recipe, program)) = &entry.reproducer else { return };
         let Ok(case) = recipe.case(oracle, &Source::whole(program.as_bytes()), "") else { return };
-        let Ok(verdict) = oracle.judge(&case) else { return oracle.restart() };
+        let is_hang = entry.signature.as_ref().is_some_and(|it| it.kind == Kind::Hang);
+        let timeout_factor = if is_hang { TIMEOUT_FACTOR_WITH_HANGS } else { 1.0 };
+        let Ok(verdict) = oracle.judge_with_timeout_factor(&case, timeout_factor) else {
+            return oracle.restart();
+        };
         let mut renew = |recipe: Recipe| {
             self.renewed
                 .insert(id.to_owned(), Entry { signature: None, reproducer: Some((recipe, program.clone())) })
         };
-        let mut tries = (0..TRIES).map(|_| recipe.replay(oracle, &case).ok().map(|it| it.verdict));
+        let mut harsher = oracle.overwriting_all_freed_memory();
+        let mut tries = (0..TRIES).map(|number| {
+            let oracle = if number == 0 { &mut harsher } else { &mut *oracle };
+            recipe.try_once(oracle, &case).ok().map(|it| it.verdict)
+        });
         let is_finding = |verdict: &Option<Verdict>| matches!(verdict, Some(Verdict::Finding(_)));
         match verdict {
             Verdict::Finding(finding) => {
                 if recipe.found_on.is_none() && !recipe.is_flaky {
-                    let is_flaky = !tries.all(|it| is_finding(&it));
+                    let is_flaky = finding.kind != Kind::Hang && !tries.all(|it| is_finding(&it));
                     renew(recipe.as_seen(Some(oracle.compiler_name()), is_flaky));
                 }
                 oracle.restart();

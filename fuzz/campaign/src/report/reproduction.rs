@@ -151,7 +151,15 @@ impl<'a> Reproduction<'a> {
                         (format!("{opt} --mlir-print-op-generic"), self.round_trip().unwrap_or_default());
                     format!("{opt} reduced.mlir{option} | {generic} | diff - <({generic} reduced.mlir)")
                 }
-                Extent::Passes => format!("{timeout}{}", self.run_passes("reduced.mlir", &record.pipeline)),
+                Extent::Passes => {
+                    // Its custom syntax may not be readable.
+                    let form = if self.stored.after.contains("\"builtin.module\"") {
+                        " --mlir-print-op-generic"
+                    } else {
+                        ""
+                    };
+                    format!("{timeout}{}{form}", self.run_passes("reduced.mlir", &record.pipeline))
+                }
                 Extent::BackEnd => format!("{lower} |\n  {}", self.back_end(timeout)),
                 Extent::Run => self.script_that_runs(&lower, timeout),
             }

@@ -41,7 +41,10 @@ fn title(reproduction: &Reproduction) -> String {
 }
 
 /// What the commands did when they were tried.
-fn account_of(Trial { extent, perturbs, runs, shown, obstacle }: &Trial, record: &FindingRecord) -> String {
+fn account_of(
+    Trial { extent, perturbs, runs, shown, obstacle, .. }: &Trial,
+    record: &FindingRecord,
+) -> String {
     const REPLAY: &str = "`mlir-hunt replay .` in the finding's folder shows it.";
     let prints_ir = *extent == Extent::Passes && record.evidence == Evidence::Interpreter;
     let what = match prints_ir {
@@ -50,7 +53,9 @@ fn account_of(Trial { extent, perturbs, runs, shown, obstacle }: &Trial, record:
     };
     let why_not = match (extent, record.kind) {
         (Extent::Run, Kind::Leak) => "MLIR's own runtime does not look for leaks",
-        (Extent::Run, _) => "it takes a schedule or a check that MLIR's own runtime does not have",
+        (Extent::Run, _) => {
+            "it takes a schedule, a check or contents of unwritten memory that mlir-hunt's own runs have"
+        }
         _ => {
             "it showed in mlir-hunt's own process, and may depend on what is in memory or on which dialects are loaded"
         }

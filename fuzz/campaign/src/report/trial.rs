@@ -34,6 +34,8 @@ pub struct Trial {
     pub shown: u32,
     /// Why they could not be run, or do not get as far as the fault.
     pub obstacle: Option<String>,
+    /// Whether it depends on what happens to be in memory.
+    pub is_flaky: bool,
 }
 
 /// What one run of the commands left.
@@ -58,12 +60,13 @@ impl Trial {
                 trial = Some(bench.try_extent(extent)).filter(|it| it.runs > 0).unwrap_or(trial);
             }
         }
-        trial
-    }
-
-    /// Whether what the compiler does with the case depends on what is in its memory.
-    pub fn is_flaky(&self) -> bool {
-        self.extent != Extent::Run && self.obstacle.is_none() && (self.perturbs || self.shown < self.runs)
+        // MLIR's own async runtime lacks the checks and the schedules that show other faults of a run.
+        let should_show = trial.extent != Extent::Run
+            || reproduction.has_gpu()
+            || reproduction.record.kind == Kind::WrongResult;
+        let is_flaky =
+            should_show && trial.obstacle.is_none() && (trial.perturbs || trial.shown < trial.runs);
+        Self { is_flaky, ..trial }
     }
 }
 
@@ -76,6 +79,7 @@ impl Bench<'_> {
             runs: 0,
             shown: 0,
             obstacle: Some(obstacle),
+            is_flaky: false,
         })
     }
 
@@ -88,7 +92,7 @@ impl Bench<'_> {
         };
         let mut count = |perturbs| {
             let shown = (0..runs).map(|_| self.shows(extent, perturbs).map(u32::from)).sum::<Result<_, _>>();
-            shown.map(|shown| Trial { extent, perturbs, runs, shown, obstacle: None })
+            shown.map(|shown| Trial { extent, perturbs, runs, shown, obstacle: None, is_flaky: false })
         };
         let plain = count(false)?;
         if plain.shown == runs {

@@ -11,7 +11,7 @@ const TESTS_PER_TIMEOUT: u64 = 15;
 /// A toolchain gets more time.
 const TESTS_PER_TIMEOUT_OF_TOOLCHAIN: u64 = 45;
 /// Reducing a hang is mostly waiting, so that waits less. The result is confirmed with all the time.
-const TIMEOUT_FACTOR_WITH_HANGS: f64 = 0.15;
+pub const TIMEOUT_FACTOR_WITH_HANGS: f64 = 0.15;
 const TIMEOUT_FACTOR_TO_CONFIRM: f64 = 4.0;
 /// The round trip of a longer program costs more than its test. Whole ops go first, and that seldom harms the form.
 const MAX_OPS_FOR_FORM: usize = 2000;

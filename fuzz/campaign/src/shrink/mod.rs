@@ -11,6 +11,7 @@ use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Kind, OnReference
 use mlir_hunt_reducer::{Predicate, in_parallel, reduce};
 use rustc_hash::FxHashMap;
 
+pub use self::goal::TIMEOUT_FACTOR_WITH_HANGS;
 use self::goal::{Gate, Goal, Likeness, Wanted};
 pub use self::pipeline::lender_of;
 pub use self::request::reduce_case;

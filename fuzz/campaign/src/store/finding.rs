@@ -121,7 +121,7 @@ impl StoredFinding {
 
     pub fn recipe(&self) -> Recipe {
         let mut recipe = self.record.recipe();
-        recipe.is_flaky |= self.trial.as_ref().is_some_and(Trial::is_flaky);
+        recipe.is_flaky |= self.trial.as_ref().is_some_and(|it| it.is_flaky);
         recipe
     }
 

@@ -15,7 +15,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use super::complaint;
 use super::fork_server::{ForkServer, Started};
 use crate::Libdevice;
-use crate::child::{fix_addresses, run_contained};
+use crate::child::{fix_addresses, perturb_memory, run_contained};
 use crate::protocol::Failure;
 
 /// With debug information, `llvm-symbolizer` takes seconds for each crash. This takes its place, and only passes on
@@ -54,6 +54,7 @@ pub struct Invoker {
     folder: tempfile::TempDir,
     /// For each run, without what it takes to start.
     pub cpu_time: Duration,
+    overwrites_all_freed_memory: bool,
 }
 
 /// A program is hurried only as far as that has been seen to change nothing.
@@ -82,7 +83,7 @@ pub fn broken(error: io::Error) -> Failure {
 }
 
 impl Invoker {
-    pub fn new() -> Result<Self, Failure> {
+    pub fn new(overwrites_all_freed_memory: bool) -> Result<Self, Failure> {
         // Each server takes three descriptors, and many jobs would pass the usual limit. It is no harm if that stays.
         let descriptors = getrlimit(Resource::Nofile);
         let _ = setrlimit(
@@ -96,7 +97,14 @@ impl Invoker {
             let streams = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
             let (servers, folder, cpu_time) =
                 (Vec::new(), crate::temporary_folder()?, Duration::from_secs(30));
-            let invoker = Self { servers, trust: HashMap::new(), streams, folder, cpu_time };
+            let invoker = Self {
+                servers,
+                trust: HashMap::new(),
+                streams,
+                folder,
+                cpu_time,
+                overwrites_all_freed_memory,
+            };
             let mut script =
                 File::options().create_new(true).write(true).mode(0o700).open(invoker.symbolizer())?;
             script.write_all(SYMBOLIZER.as_bytes()).map(|()| invoker)
@@ -219,7 +227,7 @@ impl Invoker {
             command.current_dir(self.folder());
         }
         command.env("LLVM_SYMBOLIZER_PATH", self.symbolizer()).env_remove("LLVM_DISABLE_SYMBOLIZATION");
-        command.env("MALLOC_PERTURB_", "165");
+        perturb_memory(&mut command, self.overwrites_all_freed_memory);
         for (variable, ours) in SANITIZER_OPTIONS {
             command.env(variable, format!("{ours}:{}", env::var(variable).unwrap_or_default()));
         }

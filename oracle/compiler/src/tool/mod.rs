@@ -21,6 +21,7 @@ use mlir_hunt_ir::Module;
 
 use self::invoke::{Invocation, Invoker};
 use self::opt::{GENERIC, Opt, Trace};
+use crate::WorkerCommand;
 use crate::code::Code;
 use crate::coverage::Probe;
 use crate::interface::{Compiler, Translation, parse_generic};
@@ -61,9 +62,14 @@ struct Parsed {
 }
 
 impl Tool {
-    pub fn new(programs: Programs, can_trace: bool) -> Result<Self, Failure> {
+    pub fn new(programs: Programs, can_trace: bool, worker: &WorkerCommand) -> Result<Self, Failure> {
         let (program, plugins) = (programs.opt.clone(), programs.plugins.clone());
-        let opt = Opt { program, plugins, allows_unknown_dialects: false, invoker: Invoker::new()? };
+        let opt = Opt {
+            program,
+            plugins,
+            allows_unknown_dialects: false,
+            invoker: Invoker::new(worker.overwrites_all_freed_memory)?,
+        };
         let (loading, source, passes, llvm_ir) = Default::default();
         let trace = Trace { snapshots: Vec::new(), failure: None };
         Ok(Self { programs, opt, can_trace, loading, source, passes, trace, step: 0, parsed: None, llvm_ir })

@@ -183,7 +183,7 @@ impl Kind {
             Self::Library(library) => {
                 Box::new(InProcess::library(worker.clone(), library.clone(), !has_quick_snapshots))
             }
-            Self::Tool(programs) => Box::new(Tool::new(programs.clone(), has_quick_snapshots)?),
+            Self::Tool(programs) => Box::new(Tool::new(programs.clone(), has_quick_snapshots, worker)?),
         })
     }
 }

@@ -40,7 +40,7 @@ pub fn probe(kind: &mut Kind, worker: &WorkerCommand) -> Result<(Capabilities, C
     let unusable = |why: String| format!("cannot use {file}: {why}");
     let (mut subject, description) = match kind {
         Kind::Library(library) => (load(library, worker).map_err(unusable)?, String::new()),
-        Kind::Tool(programs) => start(programs).map_err(unusable)?,
+        Kind::Tool(programs) => start(programs, worker).map_err(unusable)?,
     };
     let plugins = match &*kind {
         Kind::Library(Library { plugins, .. }) | Kind::Tool(Programs { plugins, .. }) => plugins.clone(),
@@ -94,8 +94,8 @@ fn load(library: &mut Library, worker: &WorkerCommand) -> Result<Box<dyn Compile
 }
 
 /// With what tells this build from others, where its files do not.
-fn start(programs: &Programs) -> Result<(Box<dyn Compiler>, String), String> {
-    let mut tool = Tool::new(programs.clone(), false).map_err(|failure| failure.to_string())?;
+fn start(programs: &Programs, worker: &WorkerCommand) -> Result<(Box<dyn Compiler>, String), String> {
+    let mut tool = Tool::new(programs.clone(), false, worker).map_err(|failure| failure.to_string())?;
     for plugin in &programs.plugins {
         // `mlir-opt` goes on without a plugin that it cannot load.
         let loaded = tool.ask(&[&format!("--load-pass-plugin={}", plugin.display()), "--version"]);
@@ -126,7 +126,7 @@ fn try_all(kind: &Kind, subject: &mut dyn Compiler, worker: &WorkerCommand) -> R
     let (has_quick_snapshots, version) = match kind {
         Kind::Library(_) => (snapshots_show_all(subject)?, None),
         Kind::Tool(programs) => {
-            let mut tool = Tool::new(programs.clone(), true)?;
+            let mut tool = Tool::new(programs.clone(), true, worker)?;
             (
                 tool.probe_tracing(),
                 answer(tool.ask(&["--version"]))?.and_then(|(text, _)| version_in(text.as_bytes())),

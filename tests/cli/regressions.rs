@@ -1,0 +1,183 @@
+//! A nightly hunt on a toolchain in which a pass that has known faults has got a new one.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::toolchains::{build_plugin, script};
+use crate::{Finished, PROGRAM, findings, finish, hunt, json, read, stock_prefix};
+
+/// Upstream's tools, with a regression as `tests/plugin/regression.cpp` takes it.
+pub fn toolchain_with(regression: &str, scratch: &Path) -> PathBuf {
+    static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| build_plugin("regression"));
+    let (bin, upstream) = (scratch.join("toolchain/bin"), stock_prefix().join("bin"));
+    fs::create_dir_all(&bin).unwrap();
+    for tool in ["mlir-translate", "opt", "llc"] {
+        symlink(upstream.join(tool), bin.join(tool)).unwrap();
+    }
+    let (opt, plugin) = (upstream.join("mlir-opt"), PLUGIN.display());
+    script(
+        &bin,
+        "mlir-opt",
+        &format!(
+            "REGRESSION='{regression}' exec '{}' --load-dialect-plugin='{plugin}' \"$@\"",
+            opt.display()
+        ),
+    );
+    scratch.join("toolchain")
+}
+
+fn night(toolchain: &Path, out: &Path, options: &str) -> Finished {
+    let mut command = Command::new(PROGRAM);
+    command
+        .args(["fuzz", "--known=mlir-22.1.8", "-j1", "--device=sim", "--toolchain"])
+        .arg(toolchain)
+        .arg("--out")
+        .arg(out);
+    finish(command.args(options.split(' ')), b"")
+}
+
+/// Each of the nightly commands must tell of a finding whose signature begins so.
+fn assert_is_news(regression: &str, options: &str, signature: &str) {
+    let scratch = tempfile::tempdir().unwrap();
+    let [shard, merged] = ["shard", "merged"].map(|name| scratch.path().join(name));
+    let toolchain = toolchain_with(regression, scratch.path());
+    let hunted = night(&toolchain, &shard, &format!("--seed=1 {options}"));
+    assert_eq!(hunted.status, 1, "{hunted:?}");
+    hunt!("merge", "--out", merged, shard);
+    assert_eq!(hunt!("report", "--fail-on-new", merged).status, 1);
+    let is_it = |folder: &PathBuf| {
+        json(folder.join("finding.json"))["signature"].as_str().unwrap().starts_with(signature)
+    };
+    let folder = findings(&merged).into_iter().find(is_it).unwrap_or_else(|| panic!("{hunted:?}"));
+    assert!(
+        read(folder.join("report.md")).contains("showed in 3 of 3 runs"),
+        "{}",
+        read(folder.join("report.md"))
+    );
+    assert_eq!(hunt!("replay", folder, "--toolchain=linked").status, 0);
+}
+
+#[test]
+fn a_pass_that_always_crashes_is_news_though_no_case_draws_it() {
+    assert_is_news("sccp abort builtin.module", "--route=cpu --cases=0", "crash: sccp");
+}
+
+#[test]
+fn a_wrong_result_with_the_signature_of_a_known_one_is_news() {
+    let signature = "wrong-result: canonicalize [arith.index_cast regression]";
+    assert_is_news(
+        "canonicalize rename arith.index_castui arith.index_cast",
+        "--route=cpu --passes=canonicalize --cases=40",
+        signature,
+    );
+}
+
+#[test]
+fn a_wrong_result_in_programs_that_have_what_a_known_one_needs_is_news() {
+    assert_is_news(
+        "canonicalize swap arith.subi",
+        "--route=cpu --passes=canonicalize --cases=20",
+        "wrong-result: canonicalize [arith.subi]",
+    );
+}
+
+#[test]
+fn invalid_ir_with_the_message_of_a_known_fault_is_news() {
+    let signature = "invalid-ir: canonicalize: operand #N does not dominate this use [regression]";
+    assert_is_news("canonicalize sink arith.addi", "--route=cpu --passes=canonicalize --cases=5", signature);
+}
+
+#[test]
+fn a_race_is_news() {
+    assert_is_news("cse erase async.await", "--route=async --passes=cse --cases=6", "wrong-result: cse");
+}
+
+#[test]
+fn a_lowering_that_does_nothing_is_news() {
+    assert_is_news("convert-scf-to-cf skip", "--route=cpu --cases=3", "rejected: convert-scf-to-cf");
+}
+
+#[test]
+fn without_a_regression_nothing_is_fixed_night_after_night() {
+    let scratch = tempfile::tempdir().unwrap();
+    let toolchain = toolchain_with("", scratch.path());
+    for (number, toolchain) in [&*toolchain; 5].into_iter().chain([Path::new("linked")]).enumerate() {
+        let hunted =
+            night(toolchain, &scratch.path().join(number.to_string()), "--route=cpu --seed=1 --cases=1");
+        assert!(hunted.status == 0 && hunted.out.contains(" and 0 no longer show"), "{hunted:?}");
+    }
+}
+
+#[test]
+fn a_reproducer_is_fixed_only_if_it_has_failed_reliably() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (list, out) = (scratch.path().join("list"), scratch.path().join("out"));
+    let entry = |name: &str, history: &str| {
+        format!(
+            "crash: cse: {name}\n@ {{\"route\":\"cpu\",\"evidence\":\"pass\"{history}}}\n| func.func @main() {{ return }}\n"
+        )
+    };
+    let linked = format!(r#","found_on":"{}""#, mlir_hunt_oracle::toolchain());
+    let histories = [
+        ("gone", r#","found_on":"MLIR 21""#),
+        ("unseen", ""),
+        ("flaky", r#","found_on":"MLIR 21","is_flaky":true"#),
+        ("same", &linked),
+    ];
+    fs::write(&list, histories.map(|(name, history)| entry(name, history)).concat()).unwrap();
+    let hunted = hunt!("fuzz", "--cases=0", "--known", list, "--out", out);
+    assert_eq!(
+        Vec::from_iter(hunted.out.lines().filter(|it| it.starts_with("fixed"))),
+        ["fixed: crash: cse: gone"]
+    );
+    assert_eq!(hunt!("known", out).out.matches("crash: cse").count(), 3);
+}
+
+#[test]
+fn a_hit_is_not_booked_to_an_entry_that_cannot_match_it() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [first, second, list] = ["first", "second", "list"].map(|name| scratch.path().join(name));
+    let options = [
+        "fuzz",
+        "-j1",
+        "--seed=1",
+        "--cases=150",
+        "--route=async",
+        "--passes=async-parallel-for{min-task-size=1}",
+        "--out",
+    ];
+    finish(Command::new(PROGRAM).args(options).arg(&first), b"");
+    let signatures = |campaign: &Path| {
+        Vec::from_iter(
+            findings(campaign)
+                .iter()
+                .map(|it| json(it.join("finding.json"))["signature"].as_str().unwrap().to_owned()),
+        )
+    };
+    let (hidden, others): (Vec<_>, Vec<_>) =
+        signatures(&first).into_iter().partition(|it| it.starts_with("wrong-result: async-parallel-for"));
+    assert!(!hidden.is_empty());
+    fs::write(&list, others.join("\n") + "\nwrong-result: async-parallel-for [acc.host_data]").unwrap();
+    assert_eq!(
+        finish(Command::new(PROGRAM).args(options).arg(&second).arg("--known").arg(&list), b"").status,
+        1
+    );
+    hunt!("report", second);
+    assert!(
+        signatures(&second).contains(&hidden[0])
+            && !read(second.join("junit.xml")).contains("[acc.host_data]")
+    );
+}
+
+#[test]
+fn doctor_and_check_tell_of_a_pass_that_always_crashes() {
+    let scratch = tempfile::tempdir().unwrap();
+    let toolchain = toolchain_with("convert-to-llvm abort builtin.module", scratch.path());
+    let doctor = hunt!("doctor", "--toolchain", toolchain);
+    assert!(doctor.status != 0 && doctor.out.contains("crash in convert-to-llvm"), "{doctor:?}");
+    let checked = hunt!("check", "-", "--toolchain", toolchain; "func.func @main() { return }");
+    assert!(checked.status == 1 && checked.out.contains("crash in convert-to-llvm"), "{checked:?}");
+}

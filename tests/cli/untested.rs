@@ -1,0 +1,167 @@
+//! What was not compared, not judged or lost is said, and does not pass.
+
+use std::fs;
+
+use crate::regressions::toolchain_with;
+use crate::toolchains::script;
+use crate::{hunt, in_project, json, read, stock_prefix, stored_campaign};
+
+const PRINTS: &str = "func.func @main() { %x = arith.constant 7 : i32 vector.print %x : i32 return }";
+
+#[test]
+fn a_verdict_says_whether_a_result_was_compared() {
+    for (program, is_compared) in [
+        (PRINTS.to_owned(), true),
+        (format!("module {{ module {{ {PRINTS} }} }}"), false),
+        (String::new(), false),
+    ] {
+        let json = &hunt!("check", "-", "--json", "--passes=cse"; program).json_lines()[0];
+        assert!(json["verdict"] == "ok" && json["compared"] == is_compared, "{json}");
+        assert_eq!(
+            hunt!("check", "-", "--passes=cse"; program).out.contains("no result was compared"),
+            !is_compared
+        );
+    }
+}
+
+#[test]
+fn what_stops_the_judge_is_named() {
+    let blind = hunt!("check", "-", "--interpret-only", "--passes=convert-arith-to-llvm"; PRINTS);
+    assert!(blind.status == 3 && blind.out.contains("`llvm.mlir.constant`"), "{blind:?}");
+    let tensors = "func.func @main() { %t = tensor.empty() : tensor<2xi32> %i = arith.constant 0 : index
+%x = tensor.extract %t[%i] : tensor<2xi32> vector.print %x : i32 return }";
+    let unknown = hunt!("check", "-"; tensors);
+    assert!(
+        unknown.status == 3 && unknown.out.contains("tensor") && !unknown.out.contains("reconcile"),
+        "{unknown:?}"
+    );
+}
+
+#[test]
+fn a_case_that_the_interpreter_cannot_follow_is_compiled() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (toolchain, out) =
+        (toolchain_with("convert-arith-to-llvm swap llvm.sub", scratch.path()), scratch.path().join("out"));
+    let seed = scratch.path().join("seed.mlir");
+    fs::write(
+        &seed,
+        PRINTS.replace(
+            "vector.print %x",
+            "%y = arith.constant 9 : i32 %z = func.call @less(%x, %y) : (i32, i32) -> i32 vector.print %z",
+        ) + "func.func @less(%a: i32, %b: i32) -> i32 { %c = arith.subi %a, %b : i32 return %c : i32 }",
+    )
+    .unwrap();
+    hunt!(
+        "fuzz",
+        "-j1",
+        "--seed=1",
+        "--cases=12",
+        "--route=cpu",
+        "--passes=convert-arith-to-llvm",
+        "--seeds",
+        seed,
+        "--toolchain",
+        toolchain,
+        "--out",
+        out
+    );
+    let verdicts = &json(out.join("campaign.json"))["verdicts"];
+    assert!(verdicts["finding"].as_u64() > Some(7), "{verdicts}");
+}
+
+#[test]
+fn a_hunt_that_judges_little_of_one_dialect_fails_and_every_report_says_so() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (out, broken) = (scratch.path().join("out"), scratch.path().join("broken"));
+    let body = format!(
+        "input=$(cat)\nif [[ -e '{}' && $input == *acc.* ]]; then echo '<stdin>:1:1: error: no' >&2; exit 1; fi\n'{}' \"$@\" <<<\"$input\"",
+        broken.display(),
+        stock_prefix().join("bin/mlir-opt").display()
+    );
+    let tool = script(scratch.path(), "picky-opt", &body);
+    // It is probed while it is sound, so nothing is left out.
+    assert_eq!(hunt!("fuzz", "--route=acc-host", "--cases=0", "--opt-tool", tool, "--out", out).status, 0);
+    fs::write(broken, "").unwrap();
+    let hunted =
+        hunt!("fuzz", "-j1", "--seed=1", "--route=acc-host", "--cases=12", "--opt-tool", tool, "--out", out);
+    assert!(hunted.status == 3 && hunted.out.contains("on acc-host, "), "{hunted:?}");
+    assert_eq!(hunt!("report", "--fail-on-new", out).status, 3);
+    for file in ["summary.md", "junit.xml", "report.html"] {
+        assert!(read(out.join(file)).contains("cases got no judgement"), "{file}");
+    }
+}
+
+#[test]
+fn a_missing_shard_or_finding_fails_the_merge_and_the_report() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [shard, merged] = ["shard", "merged"].map(|name| scratch.path().join(name));
+    assert_eq!(
+        hunt!("fuzz", "--route=cpu", "--seed=1", "--cases=4", "--shard=0/4", "--out", shard).status,
+        0
+    );
+    assert_eq!(hunt!("merge", "--out", merged, shard).status, 3);
+    assert_eq!(hunt!("report", "--fail-on-new", merged).status, 3);
+
+    let stored = stored_campaign("format-1", scratch.path());
+    fs::remove_dir_all(stored.join("findings")).unwrap();
+    assert_eq!(hunt!("report", "--fail-on-new", stored).status, 3);
+}
+
+#[test]
+fn errors_cost_their_cases_and_no_more() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (out, upstream) = (scratch.path().join("out"), stock_prefix().join("bin/mlir-opt"));
+    let toolchain = toolchain_with("", scratch.path());
+    // Every case that is compiled meets a code generator that cannot start.
+    fs::remove_file(toolchain.join("bin/llc")).unwrap();
+    script(
+        &toolchain.join("bin"),
+        "llc",
+        &format!(
+            "[[ $1 == --version ]] && exec '{}' \"$@\"\nexit 127",
+            upstream.with_file_name("llc").display()
+        ),
+    );
+    let hunted =
+        hunt!("fuzz", "-j1", "--seed=1", "--route=cpu", "--cases=80", "--toolchain", toolchain, "--out", out);
+    let campaign = json(out.join("campaign.json"));
+    assert!(campaign["cases"] == 80 && campaign["verdicts"]["error"].as_u64() > Some(20), "{hunted:?}");
+    assert_eq!(hunted.status, 4);
+}
+
+#[test]
+fn no_suppression_hides_these() {
+    let overflowing = "func.func @main() { %lb = arith.constant 100 : i8 %ub = arith.constant 120 : i8 %a = arith.constant 6 : i8 %b = arith.constant 4 : i8
+%step = arith.addi %a, %b : i8 scf.for %i = %lb to %ub step %step : i8 { vector.print %i : i8 } return }";
+    let scratch = tempfile::tempdir().unwrap();
+    let toolchain = toolchain_with("cse rename arith.addi arith.shli", scratch.path());
+    let json = &hunt!("check", "-", "--json", "--interpret-only", "--passes=cse", "--toolchain", toolchain; overflowing).json_lines()[0];
+    assert!(
+        json["kind"] == "wrong-result" && json["message"].as_str().unwrap().contains("overflows"),
+        "{json}"
+    );
+
+    for (case, kind, pass) in [
+        ("handle-through-branch", "runtime-fault", "async-runtime-ref-counting"),
+        ("joined-stream-leaked", "leak", "gpu-to-llvm"),
+        ("one-stream-destroyed-twice", "runtime-fault", "gpu-to-llvm"),
+    ] {
+        let json =
+            &hunt!("check", "--json", in_project(&format!("corpus/findings/{case}.mlir"))).json_lines()[0];
+        assert_eq!([&json["kind"], &json["pass"]], [kind, pass], "{json}");
+    }
+}
+
+#[test]
+fn a_suppression_is_named_and_counted() {
+    let scratch = tempfile::tempdir().unwrap();
+    let program = "func.func @main() { %t, %v = async.execute -> !async.value<i32> { %x = arith.constant 1 : i32 async.yield %x : i32 }
+%n = arith.constant 1 : index %g = async.create_group %n : !async.group
+%r = async.add_to_group %v, %g : !async.value<i32> async.await_all %g return }";
+    assert_eq!(hunt!("check", "-", "--json"; program).json_lines()[0]["suppression"], "async-value-in-group");
+    let (seed, out) = (scratch.path().join("seed.mlir"), scratch.path().join("out"));
+    fs::write(&seed, program).unwrap();
+    hunt!("fuzz", "-j1", "--seed=1", "--cases=20", "--route=async", "--seeds", seed, "--out", out);
+    hunt!("report", out);
+    assert!(read(out.join("summary.md")).contains("`RuntimeAddToGroupOpLowering` takes only tokens"));
+}
