@@ -24,7 +24,7 @@ const OPEN_CONTRACTS: &[Row] = &[
     ),
     ("whether a conversion must handle blocks that nothing reaches", |it, case| {
         it.kind == Kind::InvalidIr
-            && it.step.is_some_and(|step| !case.route.is_optional(&case.pipeline, step))
+            && it.step.is_some_and(|step| case.route.requires_like(&case.pipeline.passes[step]))
             && has_unreachable_block(&case.program)
     }),
     ("whether the body of a parallel loop may wait for a task", |it, case| {

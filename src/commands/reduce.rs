@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use mlir_hunt_campaign::{Progress, Reduced, program_file, read_finding, reduce_case};
+use mlir_hunt_campaign::{Progress, Reduced, caveat_on_tools, program_file, read_finding, reduce_case};
 use mlir_hunt_oracle::{Case, Error, Oracle, Pipeline, Source, Syntax, Verdict, with_reproducer};
 use mlir_hunt_script::{Script, Settings};
 
@@ -226,7 +226,7 @@ impl Reduction<'_> {
     fn write(
         &self,
         oracle: &mut Oracle,
-        Reduced { case, finding, tests, .. }: &Reduced,
+        reduced @ Reduced { case, finding, tests, .. }: &Reduced,
     ) -> Result<Vec<u8>, Problem> {
         self.show(Progress { tests: *tests, best: None, text: None });
         self.counts().ops = case.program.ops().count();
@@ -237,6 +237,9 @@ impl Reduction<'_> {
             terminal::details(finding),
             case.pipeline
         ));
+        if let Some(caveat) = caveat_on_tools(&mut self.compiler.oracle(), reduced) {
+            self.display.say(&format!("note: {caveat}"));
+        }
         Ok(if self.arguments.output_bytecode {
             oracle.write(&case.program, Syntax::Bytecode)?
         } else if case.program.ops().any(|op| op.location.is_some()) {

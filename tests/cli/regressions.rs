@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use crate::toolchains::{build_plugin, script};
-use crate::{Finished, PROGRAM, findings, finish, hunt, json, read, stock_prefix};
+use crate::{Finished, PROGRAM, findings, finish, hunt, in_project, json, read, stock_prefix};
 
 /// Upstream's tools, with a regression as `tests/plugin/regression.cpp` takes it.
 pub fn toolchain_with(regression: &str, scratch: &Path) -> PathBuf {
@@ -139,37 +139,33 @@ fn a_reproducer_is_fixed_only_if_it_has_failed_reliably() {
 #[test]
 fn a_hit_is_not_booked_to_an_entry_that_cannot_match_it() {
     let scratch = tempfile::tempdir().unwrap();
-    let [first, second, list] = ["first", "second", "list"].map(|name| scratch.path().join(name));
-    let options = [
+    let [list, out] = ["list", "out"].map(|name| scratch.path().join(name));
+    // A hit of the first uses up the time for reductions.
+    fs::write(
+        &list,
+        "wrong-result: canonicalize [arith.index_cast]\nwrong-result: async-parallel-for [acc.host_data]",
+    )
+    .unwrap();
+    let [first, second] = ["index-cast-round-trip", "parallel-for-reversed-range"]
+        .map(|name| in_project(&format!("corpus/findings/{name}.mlir")));
+    let hunted = hunt!(
         "fuzz",
         "-j1",
-        "--seed=1",
-        "--cases=150",
+        "--seed=2",
+        "--cases=30",
         "--route=async",
-        "--passes=async-parallel-for{min-task-size=1}",
+        "--seeds",
+        first,
+        "--seeds",
+        second,
+        "--known",
+        list,
         "--out",
-    ];
-    finish(Command::new(PROGRAM).args(options).arg(&first), b"");
-    let signatures = |campaign: &Path| {
-        Vec::from_iter(
-            findings(campaign)
-                .iter()
-                .map(|it| json(it.join("finding.json"))["signature"].as_str().unwrap().to_owned()),
-        )
-    };
-    let (hidden, others): (Vec<_>, Vec<_>) =
-        signatures(&first).into_iter().partition(|it| it.starts_with("wrong-result: async-parallel-for"));
-    assert!(!hidden.is_empty());
-    fs::write(&list, others.join("\n") + "\nwrong-result: async-parallel-for [acc.host_data]").unwrap();
-    assert_eq!(
-        finish(Command::new(PROGRAM).args(options).arg(&second).arg("--known").arg(&list), b"").status,
-        1
+        out
     );
-    hunt!("report", second);
-    assert!(
-        signatures(&second).contains(&hidden[0])
-            && !read(second.join("junit.xml")).contains("[acc.host_data]")
-    );
+    assert!(hunted.status == 1 && hunted.out.contains("wrong-result-async-parallel-for"), "{hunted:?}");
+    hunt!("report", out);
+    assert!(!read(out.join("junit.xml")).contains("[acc.host_data]"));
 }
 
 #[test]

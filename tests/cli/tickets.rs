@@ -109,6 +109,8 @@ fn a_report_says_so_if_upstreams_tool_does_not_show_its_fault() {
     let tool = crate::toolchains::script(scratch.path(), "my-opt", &body);
     hunt!("fuzz", "--cases=0", "--route=cpu", "--opt-tool", tool, "--out", out);
     assert!(read(findings(&out)[0].join("report.md")).contains("did not show the fault in 3 runs"));
+    let reduced = hunt!("reduce", "-", "--passes=cse", "--opt-tool", tool; "func.func @f() { return }");
+    assert!(reduced.err.contains("shows this in 0 of 3 runs"), "{reduced:?}");
     assert!(hunt!("known", out).out.contains(r#""is_flaky":true"#));
 }
 

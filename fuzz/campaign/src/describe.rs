@@ -2,8 +2,8 @@
 
 use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{
-    Borrowed, Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Pass, Source, StockResult, Syntax,
-    with_reproducer,
+    Borrowed, Case, Device, Error, Evidence, ExecutionPlan, OptLevel, Oracle, Pass, Source, StockResult,
+    Syntax, with_reproducer,
 };
 
 use crate::record::{FORMAT, FindingRecord, id_of};
@@ -103,6 +103,21 @@ pub fn try_and_report(oracle: &mut Oracle, stored: &mut StoredFinding, reduced: 
     let trial = Trial::of(&reproduction, oracle);
     (stored.report, stored.trial) = (ticket::markdown(&reproduction, &trial), Some(trial));
     Ok(())
+}
+
+/// What a maintainer should know who runs a reduced case with the subject's own `mlir-opt`, if that does not show its
+/// fault each time.
+pub fn caveat_on_tools(oracle: &mut Oracle, reduced: &Reduced) -> Option<String> {
+    let mut stored = (reduced.finding.evidence == Evidence::Pass)
+        .then(|| describe(oracle, &reduced.case, reduced).ok())??;
+    try_and_report(oracle, &mut stored, &reduced.case).ok()?;
+    let Trial { runs, shown, perturbs, .. } = stored.trial.filter(|trial| trial.is_flaky)?;
+    let setting = if perturbs {
+        "with MALLOC_PERTURB_=165, and less often without"
+    } else {
+        "with or without MALLOC_PERTURB_"
+    };
+    Some(format!("the opt tool by itself shows this in {shown} of {runs} runs, {setting}"))
 }
 
 fn took_part(part: Borrowed, record: &FindingRecord) -> bool {

@@ -32,6 +32,7 @@ use std::time::Duration;
 use mlir_hunt_oracle::{Device, Finding, OptLevel, Oracle, Pipeline, Route, Toolchain, WorkerCommand};
 pub use mlir_hunt_reducer::{Progress, STACK_BYTES};
 
+pub use crate::describe::caveat_on_tools;
 pub use crate::draw::{check_features, program_for_seed};
 pub use crate::fit::Fit;
 pub use crate::known::Known;

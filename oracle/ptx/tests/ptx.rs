@@ -151,6 +151,16 @@ fn an_aligned_barrier_is_one_instruction_for_the_whole_block() {
 }
 
 #[test]
+fn a_parameter_may_say_whose_it_is() {
+    let text = ".entry k(.param .b32 p) { .reg .b32 %r1; ld.param::entry.b32 %r1, [p]; st.global.b32 [0], %r1; ret; }";
+    let (mut module, mut memory) =
+        (text.parse::<Module>().unwrap(), Memory { bytes: vec![0; 4], printed: String::new() });
+    let launch = Launch { grid: [1; 3], block: [1; 3], ..Launch::default() };
+    module.launch(module.kernel("k").unwrap(), launch, &[vec![7, 0, 0, 1]], 0, &mut memory).unwrap();
+    assert_eq!(memory.bytes, [7, 0, 0, 1]);
+}
+
+#[test]
 fn a_missing_barrier_shows_and_each_order_replays() {
     let exchange = |between: &str, seed| {
         let store = "mov.u32 %r2, %tid.x; mul.wide.u32 %rd1, %r2, 4; st.shared.b32 [%rd1], %r2";

@@ -257,6 +257,11 @@ impl Route {
         self.limits.iter().copied()
     }
 
+    /// Whether the program is none of those that it says it does not lower.
+    pub fn covers(&self, program: &Module) -> bool {
+        !self.limits().any(|limit| limit.holds(program))
+    }
+
     /// Whether some required stage does the job of this pass.
     pub(crate) fn requires_like(&self, pass: &Pass) -> bool {
         self.required_stages().any(|stage| stage.offers(pass))

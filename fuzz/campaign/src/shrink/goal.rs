@@ -2,7 +2,7 @@
 
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{Module, Op};
-use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, OnReference, Oracle, Syntax, Verdict};
+use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, OnReference, Oracle, Route, Syntax, Verdict};
 
 use super::{FUEL, Milestone};
 
@@ -128,6 +128,8 @@ pub struct Gate {
     pub fuel: u64,
     least_form: Form,
     allows_loose_ops: bool,
+    /// Past a route's limits lie other faults, which would take this one's place.
+    stays_on_route: bool,
     /// Whether only the subject can read the program.
     has_own_dialects: bool,
 }
@@ -145,6 +147,7 @@ impl Gate {
             fuel,
             least_form: Form::of(oracle, program),
             allows_loose_ops: has_loose_ops(program),
+            stays_on_route: route.covers(program),
             has_own_dialects: oracle.toolchain().is_some() && !oracle.quickest().verifies(program),
         }
     }
@@ -162,7 +165,7 @@ impl Gate {
     }
 
     /// The interpreter relies on the verifier.
-    pub fn admits(self, oracle: &mut Oracle, program: &Module) -> bool {
+    pub fn admits(self, oracle: &mut Oracle, route: &Route, program: &Module) -> bool {
         if self.goal == Goal::Failure {
             return true;
         } else if !self.allows_loose_ops && has_loose_ops(program) {
@@ -170,7 +173,7 @@ impl Gate {
         }
         let verifier = if self.has_own_dialects { oracle } else { oracle.quickest() };
         let run = verifier.verifies(program).then(|| interpret_with(program, self.fuel, self.model));
-        run.is_some_and(|run| {
+        run.filter(|_| !self.stays_on_route || route.covers(program)).is_some_and(|run| {
             if self.goal == Goal::Report { run.ending.is_ok() } else { run.fuel_used < self.fuel }
         })
     }

@@ -266,7 +266,7 @@ impl Predicate for Shrinker<'_> {
         let wanted = Wanted { finding, likeness: self.likeness, is_only_here: self.is_only_here };
         let admitted = |oracle: &mut Oracle, program: &Module| {
             let (route, pipeline) = (case.route.clone(), case.pipeline.clone());
-            gate.admits(oracle, program).then(|| Case {
+            gate.admits(oracle, &case.route, program).then(|| Case {
                 program: program.clone(),
                 route,
                 pipeline,

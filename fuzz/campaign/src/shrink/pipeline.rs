@@ -103,7 +103,7 @@ impl Shrinker<'_> {
         let Some(program) = self.oracles[0]
             .apply(&before.case.program, passes)
             .ok()
-            .filter(|program| self.gate.admits(&mut self.oracles[0], program))
+            .filter(|program| self.gate.admits(&mut self.oracles[0], &before.case.route, program))
         else {
             return;
         };
