@@ -2,7 +2,7 @@
 //! for more.
 
 use crate::lowering::Lowered;
-use crate::{Case, Error, ExecutionPlan, Kind, Oracle, Verdict};
+use crate::{Case, Error, ExecutionPlan, Kind, Oracle, Suppression, Verdict};
 
 #[non_exhaustive]
 pub struct Judgement {
@@ -11,11 +11,13 @@ pub struct Judgement {
     pub is_compared: bool,
     /// Whether it is `unsupported` though all passes have run and their output verifies.
     pub is_only_uncompared: bool,
+    /// The names of the [suppressions](Suppression) that left out a check.
+    pub checks_left_out: Vec<&'static str>,
 }
 
 impl Judgement {
     pub fn uncompared(verdict: Verdict) -> Self {
-        Self { verdict, is_compared: false, is_only_uncompared: false }
+        Self { verdict, is_compared: false, is_only_uncompared: false, checks_left_out: Vec::new() }
     }
 }
 
@@ -25,7 +27,10 @@ type Obstacle = Option<(usize, String)>;
 impl Oracle {
     fn judge_and_find_obstacle(&mut self, case: &Case) -> Result<(Judgement, Obstacle), Error> {
         let (mut has_result, mut is_lowered, mut obstacle) = (false, false, None);
+        let mut checks_left_out = Vec::new();
         let verdict = self.judge_with(case, &mut |lowered: &Lowered| {
+            checks_left_out =
+                lowered.expected.as_ref().map(|it| Suppression::of_checks(case, it)).unwrap_or_default();
             (is_lowered, has_result) = (true, lowered.expected.is_ok());
             let step = lowered.first_unjudged.filter(|_| has_result && case.execution.is_none());
             obstacle = step.map(|step| (step, lowered.obstacle.clone()));
@@ -38,7 +43,7 @@ impl Oracle {
         let obstacle = obstacle.filter(|_| matches!(verdict, Verdict::Ok));
         let is_only_uncompared =
             is_lowered && matches!(verdict, Verdict::Unsupported(_)) && case.execution.is_none();
-        Ok((Judgement { verdict, is_compared, is_only_uncompared }, obstacle))
+        Ok((Judgement { verdict, is_compared, is_only_uncompared, checks_left_out }, obstacle))
     }
 
     /// [`Self::judge`], where the first `count` passes, and at least one, are those that somebody asked about. If the
@@ -85,20 +90,20 @@ impl Oracle {
         case: &Case,
         named: usize,
         plan: ExecutionPlan,
-    ) -> Result<Verdict, Error> {
-        let (Judgement { verdict, .. }, obstacle) = self.judge_and_find_obstacle(case)?;
+    ) -> Result<Judgement, Error> {
+        let (judgement, obstacle) = self.judge_and_find_obstacle(case)?;
         let reach = || case.route.steps_within_reach(&case.pipeline).max(named);
-        let Some((step, why)) = obstacle.filter(|(step, _)| *step < reach()) else { return Ok(verdict) };
+        let Some((step, why)) = obstacle.filter(|(step, _)| *step < reach()) else { return Ok(judgement) };
         if !case.route.executes() {
-            return Ok(unjudged(case, step, &why));
+            return Ok(Judgement::uncompared(unjudged(case, step, &why)));
         }
         let whole =
             Case::complete(case.program.clone(), Some(case.route.clone()), case.pipeline.clone(), plan);
-        let mut verdict = self.judge(&whole)?;
-        if let Verdict::Finding(finding) = &mut verdict {
+        let (mut judgement, _) = self.judge_and_find_obstacle(&whole)?;
+        if let Verdict::Finding(finding) = &mut judgement.verdict {
             finding.restated.get_or_insert_with(|| whole.into());
         }
-        Ok(verdict)
+        Ok(judgement)
     }
 }
 

@@ -157,12 +157,14 @@ impl Oracle {
         }) && self.has_other_version()
     }
 
-    /// What a route says that a pass lowers, and what it does not, is known only of the reference. So another version's
-    /// refusal counts only if the reference refuses too, or does not have the pass. And a run counts only if the route covers
-    /// its program: a version that lowers more may rely on more of the runtime than ours promises.
+    /// What a route says that a pass lowers, and what it does not, is known only of the reference. So an op that another
+    /// version leaves unlowered, or an earlier one's refusal, counts only if the reference has that fault too. And a run counts
+    /// only if the route covers its program.
     pub(crate) fn unless_drift(&mut self, case: &Case, finding: Finding) -> Verdict {
         let blamed = case.pipeline.passes.iter().find(|pass| pass.name == finding.pass);
-        let may_be_drift = finding.kind == Kind::Rejected || finding.evidence == Evidence::Execution;
+        let is_later = self.toolchain().is_some_and(|it| it.is_later());
+        let may_be_drift = finding.kind == Kind::Rejected && (!is_later || finding.leaves_op_unlowered)
+            || finding.evidence == Evidence::Execution;
         if !may_be_drift
             || !self.has_other_version()
             || blamed.is_some_and(|it| fails_its_probe(&self.compiler, it) || self.is_users_own(it))

@@ -103,6 +103,8 @@ pub struct Finding {
     pub failed_stage: Option<String>,
     /// Whether it is told apart from a known finding only in that the reference does not have it.
     pub is_regression: bool,
+    /// Whether the pass succeeded, and did not do all that its stage is for.
+    pub(crate) leaves_op_unlowered: bool,
     /// What the runtime's failed check was about.
     pub(crate) subject: Option<Subject>,
 }
@@ -200,6 +202,7 @@ impl Finding {
             ptx: None,
             failed_stage: None,
             is_regression: false,
+            leaves_op_unlowered: false,
             subject: None,
         }
     }

@@ -204,6 +204,20 @@ fn seeds_may_have_the_tools_own_dialects_and_their_finding_is_exported_for_that_
 }
 
 #[test]
+fn a_refusal_that_only_a_later_release_makes_is_a_finding() {
+    let scratch = tempfile::tempdir().unwrap();
+    let refusing = format!(
+        "[[ $* != *--run-reproducer* ]] || exit 1\n[[ $* == *'(cse)'* ]] || exec '{0}' \"$@\"\n\
+         input=$(cat); [[ $input == *arith.muli* ]] && echo '<stdin>:1:1: error: no products' >&2 && exit 1\n'{0}' \"$@\" <<<\"$input\"",
+        iree_opt().display()
+    );
+    let program = "func.func @main() { %x = arith.constant 3 : i64 %y = arith.muli %x, %x : i64 vector.print %y : i64 return }";
+    let tool = script(scratch.path(), "picky-opt", &refusing);
+    let checked = hunt!("check", "-", "--passes=cse", "--opt-tool", tool; program);
+    assert!(checked.out.contains("rejected in cse"), "{checked:?}");
+}
+
+#[test]
 fn acc_is_judged_under_strict_properties() {
     let scratch = tempfile::tempdir().unwrap();
     let (stock, strict) = (stock_prefix().join("bin/mlir-opt"), in_project("tests/tools/strict-opt"));

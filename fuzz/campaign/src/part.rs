@@ -71,7 +71,7 @@ pub struct Outcome {
     pub reason: Option<String>,
     /// The ID of the finding that it hit.
     pub hit: Option<String>,
-    pub suppression: Option<&'static str>,
+    pub suppressions: Vec<&'static str>,
     pub is_changed: bool,
     pub is_unreduced: bool,
 }
@@ -85,7 +85,7 @@ impl From<&'static str> for Outcome {
 impl From<&Verdict> for Outcome {
     fn from(verdict: &Verdict) -> Self {
         let (reason, suppression) = verdict.reason().map(|it| (it.message.clone(), it.suppression)).unzip();
-        Self { reason, suppression: suppression.flatten(), ..verdict.name().into() }
+        Self { reason, suppressions: Vec::from_iter(suppression.flatten()), ..verdict.name().into() }
     }
 }
 
@@ -116,7 +116,7 @@ impl Counts {
             verdicts: one(Some(outcome.verdict)),
             reasons: one(outcome.reason.as_deref()),
             hits: one(outcome.hit.as_deref()),
-            suppressions: one(outcome.suppression),
+            suppressions: outcome.suppressions.iter().map(|&name| (name.to_owned(), 1)).collect(),
             sources: [(source.to_owned(), one(Some(outcome.verdict)))].into(),
             changed: outcome.is_changed.into(),
             unreduced: outcome.is_unreduced.into(),

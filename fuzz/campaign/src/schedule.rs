@@ -172,7 +172,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn try_case(&self, job: &mut Job, position: u64, drawn: Drawn) -> Result<(), Error> {
-        let Gain { blocks, has_new_finding, is_changed } = self.hunt.try_case(job, position, &drawn)?;
+        let Gain { blocks, has_new_finding, is_changed, .. } = self.hunt.try_case(job, position, &drawn)?;
         let is_new = has_new_finding || !blocks.is_empty();
         match (drawn.origin, &self.seeds) {
             (Origin::Input(input), _) if is_changed => {

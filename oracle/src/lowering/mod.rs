@@ -177,7 +177,7 @@ impl Lowered {
                 &pass.name,
                 format!("`{name}` is left unlowered"),
             );
-            return Ok(Some(Finding { step: Some(step), ..finding }.into()));
+            return Ok(Some(Finding { step: Some(step), leaves_op_unlowered: true, ..finding }.into()));
         }
         self.op_names = op_names;
         self.references_are_counted |= case.route.counts_references(pass)

@@ -246,10 +246,13 @@ impl Route {
         self.required_stages().take(position).find_map(|stage| stage.first_lowered(op_names))
     }
 
+    pub(crate) fn may_leak(&self, pass: &Pass) -> bool {
+        self.may_leak.contains(&pass.name)
+    }
+
     /// Whether every async object must be released once this pass has run.
     pub(crate) fn counts_references(&self, pass: &Pass) -> bool {
-        !self.may_leak.contains(&pass.name)
-            && self.stages.iter().any(|stage| stage.counts_references && stage.offers(pass))
+        !self.may_leak(pass) && self.stages.iter().any(|stage| stage.counts_references && stage.offers(pass))
     }
 
     /// What it says that it does not lower.

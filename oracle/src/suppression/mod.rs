@@ -1,8 +1,10 @@
 //! What looks like a fault and is none. Each suppression is a row of [`Suppression::ALL`], with its basis.
 //!
-//! A suppressed case is `unsupported`, and its [`Reason`] names the row, so that a campaign can count it.
+//! A suppressed case is `unsupported`, and its [`Reason`] names the row, so that a campaign can count it. Some rows
+//! only leave out one check, and the case's [`Judgement`](crate::Judgement) names those.
 
 mod table;
+mod tests_of_checks;
 mod tests_of_passes;
 
 use mlir_hunt_compiler::{Driver, Form, OpNames};
@@ -12,6 +14,7 @@ use mlir_hunt_ir::Module;
 pub(crate) use self::table::{
     BORROWED_PART, PASS_ASSUMPTION, REFUSED_BY_ANOTHER_VERSION, STREAM_REUSE, UNLOWERED_BY_THE_REFERENCE,
 };
+use crate::expected::Expected;
 use crate::lowering::first_failure;
 use crate::pipeline::SERIALISATION;
 use crate::route::has_foreign_target;
@@ -36,6 +39,8 @@ enum Test {
     Input(fn(&Blamed, &Module) -> Option<String>),
     /// Of an output that the interpreter finds wrong.
     Output(fn(&WrongOutput) -> Option<&'static str>),
+    /// Whether one check is left out. The case is still judged in all else.
+    Check(fn(&Case, &Expected) -> bool),
     /// It takes more than one pass to tell, so the caller does that and asks the row for the [verdict](Suppression::verdict).
     ByCaller,
 }
@@ -63,6 +68,12 @@ impl Suppression {
 
     pub fn verdict(&self, why: String) -> Verdict {
         Verdict::Unsupported(Reason { suppression: Some(self.name), ..why.into() })
+    }
+
+    /// The names of those that leave out a check of this case.
+    pub(crate) fn of_checks(case: &Case, expected: &Expected) -> Vec<&'static str> {
+        let holds = |row: &&Self| matches!(row.test, Test::Check(test) if test(case, expected));
+        Self::ALL.iter().filter(holds).map(|row| row.name).collect()
     }
 
     /// The verdict of the first row whose test holds.

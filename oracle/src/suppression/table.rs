@@ -1,6 +1,6 @@
 //! The suppressions. The first that holds is the one that is counted.
 
-use super::{Suppression, Test, tests_of_passes as passes};
+use super::{Suppression, Test, tests_of_checks as checks, tests_of_passes as passes};
 
 pub const PASS_ASSUMPTION: Suppression = Suppression {
     name: "pass-assumption",
@@ -16,7 +16,7 @@ pub const STREAM_REUSE: Suppression = Suppression {
 };
 pub const REFUSED_BY_ANOTHER_VERSION: Suppression = Suppression {
     name: "refused-by-another-version",
-    basis: "What a pass must lower is known only of the reference, and another version may have given the work to another pass.",
+    basis: "Another version may leave an op to another pass, and an earlier one may not take all that the reference does.",
     versions: "all but the reference's",
     test: Test::ByCaller,
 };
@@ -166,5 +166,29 @@ impl Suppression {
         UNLOWERED_BY_THE_REFERENCE,
         BORROWED_PART,
         Self::REFUSED_MUTANT,
+        Suppression {
+            name: "leaks-under-policy",
+            basis: "The route's `may_leak` names the pass. `async-runtime-policy-based-ref-counting` drops a reference only after an await (Async/Passes.td).",
+            versions: "22",
+            test: Test::Check(checks::counts_by_policy),
+        },
+        Suppression {
+            name: "pending-objects",
+            basis: "An async object holds a reference to itself until it is ready (AsyncRuntime.cpp), so leaks are not judged if one never is.",
+            versions: "22",
+            test: Test::Check(checks::leaves_objects_pending),
+        },
+        Suppression {
+            name: "open-streams",
+            basis: "Only a blocking `gpu.wait` destroys a stream, so leaks of the GPU runtime are not judged if a chain of tokens leads to none.",
+            versions: "22 and main",
+            test: Test::Check(checks::leaves_streams_open),
+        },
+        Suppression {
+            name: "blocking-tasks",
+            basis: "`async.runtime.await` blocks its thread, so a program that does that in a task gets a pool without a bound.",
+            versions: "22",
+            test: Test::Check(checks::blocks_in_task),
+        },
     ];
 }

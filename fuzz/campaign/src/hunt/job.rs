@@ -17,7 +17,7 @@ pub struct Job {
     plan: ExecutionPlan,
 }
 
-/// What a case did that makes it worth mutating.
+/// What a case did besides its verdict, such as what makes it worth mutating.
 #[derive(Default)]
 pub struct Gain {
     /// Those that it was the first to reach.
@@ -25,6 +25,8 @@ pub struct Gain {
     pub has_new_finding: bool,
     /// Whether the user's own passes did anything to its program.
     pub is_changed: bool,
+    /// The suppressions that left out a check.
+    pub checks_left_out: Vec<&'static str>,
 }
 
 impl Job {
@@ -45,11 +47,14 @@ impl Job {
     /// A reduction starts a fresh worker, and so counts for no blocks.
     pub fn judge(&mut self, case: &Case) -> Result<(Verdict, Gain), Error> {
         self.probe.iter().try_for_each(|probe| self.oracle.cover(probe))?;
-        let (count, plan) = (self.named_passes, self.plan);
-        let judge = |oracle: &mut Oracle| match self.tests_only_those && !case.is_round_trip() {
+        let (count, plan, mut checks_left_out) = (self.named_passes, self.plan, Vec::new());
+        let mut judge = |oracle: &mut Oracle| match self.tests_only_those && !case.is_round_trip() {
             true if oracle.is_unchanged_by_first_passes(case, count) => Ok((Verdict::Ok, false)),
             true => oracle.judge_first_passes(case, count).map(|verdict| (verdict, true)),
-            false => oracle.judge_or_compile(case, count, plan).map(|verdict| (verdict, false)),
+            false => oracle.judge_or_compile(case, count, plan).map(|judgement| {
+                checks_left_out = judgement.checks_left_out;
+                (judgement.verdict, false)
+            }),
         };
         let (verdict, is_changed) = if self.shares_contexts {
             self.oracle.with_shared_contexts(judge)
@@ -63,6 +68,6 @@ impl Job {
             self.oracle.restart();
         }
         let is_changed = is_changed && !verdict.is_drift();
-        Ok((verdict, Gain { blocks, is_changed, has_new_finding: false }))
+        Ok((verdict, Gain { blocks, is_changed, checks_left_out, has_new_finding: false }))
     }
 }

@@ -257,7 +257,8 @@ impl<'a> Hunt<'a> {
             state.tally.part.untested.notes.push(note);
         }
         let source = if drawn.origin.is_mutant() { SEEDS } else { drawn.case.route.name() };
-        let outcome = Outcome { is_changed: gain.is_changed, ..outcome };
+        let mut outcome = Outcome { is_changed: gain.is_changed, ..outcome };
+        outcome.suppressions.extend(&gain.checks_left_out);
         let has_new_finding = state.count(position, source, outcome, gain.blocks.len())?;
         (self.notify)(Event::Progress { cases: state.finished, findings: state.news.len() });
         Ok(Gain { has_new_finding, ..gain })

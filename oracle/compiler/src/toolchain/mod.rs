@@ -159,6 +159,12 @@ impl Toolchain {
         version.is_some_and(|own| own.split('.').take(2).eq(crate::version().split('.').take(2)))
     }
 
+    /// Whether it is known to be of a later release than the linked MLIR.
+    pub fn is_later(&self) -> bool {
+        let major = |version: &str| version.split('.').next()?.parse::<u32>().ok();
+        self.capabilities.version.as_deref().and_then(major) > major(&crate::version())
+    }
+
     /// The answer that was [kept](Self::remember) for this build.
     pub fn recall<T: DeserializeOwned>(&self, question: &str) -> Option<T> {
         self.cache.get(question)
