@@ -16,7 +16,7 @@ timed() {
   local status=0
   command time --quiet --append --output "$scratch/$2.time" --format "$1" \
     "$hunt" fuzz --device sim --out "$scratch/$2" "${@:3}" >"$scratch/log" 2>&1 || status=$?
-  ((status <= 1)) || { cat "$scratch/log" >&2 && exit "$status"; }
+  ((status <= 1 || status == 3)) || { cat "$scratch/log" >&2 && exit "$status"; }
 }
 
 for number in "${!toolchains[@]}"; do

@@ -46,7 +46,15 @@ impl Input {
         source.first_line.map_or_else(|| self.name.clone(), |line| format!("{}:{line}", self.name))
     }
 
-    pub fn blame(&self, error: Error) -> Problem {
+    pub fn blame(&self, mut error: Error) -> Problem {
+        const HEADER: &[u8] = b"// -----// IR Dump ";
+        if let Error::Input(reason) = &mut error
+            && reason.message.contains("reference")
+            && self.bytes.windows(HEADER.len()).any(|it| it == HEADER)
+        {
+            reason.message +=
+                ". A dump has whole modules only with --mlir-print-ir-module-scope --mlir-disable-threading";
+        }
         Problem::about(Some(self), error)
     }
 }

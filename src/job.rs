@@ -15,6 +15,8 @@ pub struct Job {
     /// From the command line. They come before a reproducer's, and those before a RUN line's.
     given_passes: Option<Pipeline>,
     run_line_passes: Pipeline,
+    /// The names of those on the file's RUN lines that the compiler lacks.
+    pub left_out: Vec<String>,
     given_entry_point: Option<String>,
     run_line_entry_point: Option<String>,
 }
@@ -35,7 +37,7 @@ impl Job {
         let (mut jobs, lines) = (Vec::<Self>::new(), RunLine::all_in(&input.bytes));
         // A test may lower in one command, and run in the next.
         let next_entry_point = |from: usize| lines[from..].iter().find_map(|line| line.entry_point.clone());
-        let mut last_passes = Pipeline::default();
+        let (mut last_passes, mut left_out) = (Pipeline::default(), Vec::new());
         for (position, line) in lines.iter().enumerate() {
             let (found, lacking) = if passes.is_none() { line.passes(oracle) } else { Default::default() };
             if !lacking.is_empty() {
@@ -46,6 +48,7 @@ impl Job {
                     oracle.compiler_name()
                 ));
             }
+            left_out.extend(lacking.into_iter().map(|pass| pass.name));
             if found.passes.is_empty() && line.entry_point.is_none() {
                 continue;
             } else if !found.passes.is_empty() {
@@ -57,7 +60,8 @@ impl Job {
                 jobs.push(job);
             }
         }
-        if jobs.is_empty() { vec![given] } else { jobs }
+        let jobs = if jobs.is_empty() { vec![given] } else { jobs };
+        jobs.into_iter().map(|job| Self { left_out: left_out.clone(), ..job }).collect()
     }
 
     pub fn passes(&self, source: &Source) -> Result<Pipeline, Error> {

@@ -99,7 +99,12 @@ impl RunLine {
                 anchors: pass.anchors.iter().cloned().chain(anchor.map(str::to_owned)).collect(),
                 ..pass.clone()
             };
-            match ANCHORS.iter().map(nested).find(|pass| oracle.knows(std::slice::from_ref(pass))) {
+            // One with a wrong option is not lacking, and is complained of when it runs.
+            let is_known = |pass: &Pass| {
+                oracle.knows(&[Pass { options: Vec::new(), ..pass.clone() }])
+                    || oracle.knows(std::slice::from_ref(pass))
+            };
+            match ANCHORS.iter().map(nested).find(is_known) {
                 Some(nested) => passes.push(nested),
                 None => lacking.push(pass.clone()),
             }

@@ -35,7 +35,11 @@ pub fn run(
             }
             let judgement = oracle.check_named_passes(&case, named_passes)?;
             super::tell_of_simulator(oracle);
-            Ok(Judged::new(&input, source, &case, &judgement))
+            let mut judged = Judged::new(&input, source, &case, &judgement);
+            if !job.left_out.is_empty() {
+                judged.json["left_out"] = job.left_out.clone().into();
+            }
+            Ok(judged)
         };
         // Of several RUN lines, the first that fares worst stands for all.
         let mut worst = |source: &Source| {

@@ -23,6 +23,8 @@ fn the_entry_point_and_the_passes_come_from_the_flags_or_else_from_the_run_lines
     assert!(checked.err.contains("`test-absent`"), "{checked:?}");
     assert!(!hunt!("check", "-", "--json", "--passes=cse"; test).out.contains("inline"));
     assert_eq!(hunt!("check", "-", "-e", "absent"; test).status, 2);
+    assert_eq!(json["left_out"][0], "test-absent");
+    assert_eq!(hunt!("check", "-"; test.replace("-inline", "-inline=typo=1")).status, 2);
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn a_hunt_that_judges_little_of_one_dialect_fails_and_every_report_says_so() {
     );
     let tool = script(scratch.path(), "picky-opt", &body);
     // It is probed while it is sound, so nothing is left out.
-    assert_eq!(hunt!("fuzz", "--route=acc-host", "--cases=0", "--opt-tool", tool, "--out", out).status, 0);
+    assert_eq!(hunt!("fuzz", "--route=acc-host", "--cases=0", "--opt-tool", tool, "--out", out).status, 3);
     fs::write(broken, "").unwrap();
     let hunted =
         hunt!("fuzz", "-j1", "--seed=1", "--route=acc-host", "--cases=12", "--opt-tool", tool, "--out", out);
@@ -105,6 +105,42 @@ fn a_missing_shard_or_finding_fails_the_merge_and_the_report() {
     let stored = stored_campaign("format-1", scratch.path());
     fs::remove_dir_all(stored.join("findings")).unwrap();
     assert_eq!(hunt!("report", "--fail-on-new", stored).status, 3);
+}
+
+#[test]
+fn cases_of_another_compiler_or_another_hunt_do_not_count() {
+    let scratch = tempfile::tempdir().unwrap();
+    let [first, second, merged] = ["first", "second", "merged"].map(|name| scratch.path().join(name));
+    assert_eq!(
+        hunt!("fuzz", "--route=cpu", "--seed=1", "--cases=2", "--shard=0/2", "--out", first).status,
+        0
+    );
+    let resumed = hunt!(
+        "fuzz",
+        "--route=cpu",
+        "--resume",
+        "--cases=2",
+        "--shard=0/2",
+        "--toolchain",
+        stock_prefix(),
+        "--out",
+        first
+    );
+    assert!(resumed.status == 2 && resumed.err.contains("is on the linked MLIR"), "{resumed:?}");
+    hunt!("fuzz", "--route=async", "--seed=1", "--cases=2", "--shard=1/2", "--out", second);
+    assert_eq!(hunt!("merge", "--out", merged, first, second).status, 3);
+}
+
+#[test]
+fn mutants_without_a_result_are_counted() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (seed, out) = (scratch.path().join("seed.mlir"), scratch.path().join("out"));
+    fs::write(&seed, PRINTS.replace("main", "other")).unwrap();
+    let hunted = hunt!("fuzz", "-j1", "--seed=1", "--cases=3", "--route=cpu", "--seeds", seed, "--out", out);
+    assert!(
+        hunted.out.contains("no result was compared, as in a seed without `@main`: 3 of 3"),
+        "{hunted:?}"
+    );
 }
 
 #[test]

@@ -15,6 +15,8 @@ use crate::{Shard, Untested};
 pub struct Part {
     pub seed: u64,
     pub shard: Shard,
+    /// The same for all shards of one hunt: it follows from the routes and the passes. Older releases left it empty.
+    pub family: String,
     #[serde(flatten)]
     pub cursor: Cursor,
     /// Whether its latest run used up its time or its cases.
@@ -62,6 +64,8 @@ pub struct Counts {
     pub changed: u64,
     /// The hits that no finding explains, and that there was no time to reduce.
     pub unreduced: u64,
+    /// The cases that are `ok` and have no result to compare.
+    pub uncompared: u64,
 }
 
 /// What became of one case.
@@ -74,6 +78,7 @@ pub struct Outcome {
     pub suppressions: Vec<&'static str>,
     pub is_changed: bool,
     pub is_unreduced: bool,
+    pub is_uncompared: bool,
 }
 
 impl From<&'static str> for Outcome {
@@ -120,6 +125,7 @@ impl Counts {
             sources: [(source.to_owned(), one(Some(outcome.verdict)))].into(),
             changed: outcome.is_changed.into(),
             unreduced: outcome.is_unreduced.into(),
+            uncompared: outcome.is_uncompared.into(),
         });
     }
 
@@ -129,6 +135,7 @@ impl Counts {
         self.cases += other.cases;
         self.changed += other.changed;
         self.unreduced += other.unreduced;
+        self.uncompared += other.uncompared;
         add_counts(&mut self.verdicts, &other.verdicts);
         add_counts(&mut self.hits, &other.hits);
         add_counts(&mut self.suppressions, &other.suppressions);
@@ -149,6 +156,11 @@ impl Part {
         if blocks > last_blocks && seconds >= 1.1 * last_time + 0.5 {
             self.coverage.push((to_tenths(seconds), blocks));
         }
+    }
+
+    pub fn is_sibling_of(&self, other: &Self) -> bool {
+        let is_of_family = self.family == other.family || self.family.is_empty() || other.family.is_empty();
+        is_of_family && self.seed == other.seed
     }
 
     pub fn is_cut_short(&self) -> bool {

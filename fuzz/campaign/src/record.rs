@@ -141,10 +141,11 @@ impl CampaignRecord {
     pub(crate) fn gaps(&self) -> Vec<String> {
         const MOST_NAMED: usize = 10;
         let shards = self.parts.values().filter(|part| part.shard.siblings().nth(1).is_some());
-        let families = shards.unique_by(|part| (part.seed, part.shard.siblings().next().map(String::from)));
+        let families = shards
+            .unique_by(|part| (part.seed, &part.family, part.shard.siblings().next().map(String::from)));
         let gaps = families.flat_map(|family| {
             family.shard.siblings().filter_map(move |shard| {
-                let part = self.parts.values().find(|part| (part.seed, part.shard) == (family.seed, shard));
+                let part = self.parts.values().find(|part| part.shard == shard && part.is_sibling_of(family));
                 let gap =
                     part.map_or(Some("is missing"), |part| part.is_cut_short().then_some("was cut short"))?;
                 Some(format!("shard {shard} of seed {} {gap}", family.seed))
@@ -158,6 +159,7 @@ impl CampaignRecord {
             .filter(|part| part.shard == Shard::default() && part.is_cut_short())
             .filter(is_latest);
         gaps.chain(alone.map(|part| format!("the run of seed {} was cut short", part.seed)))
+            .unique()
             .take(MOST_NAMED)
             .collect()
     }

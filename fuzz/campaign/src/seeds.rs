@@ -91,7 +91,8 @@ impl Seeds {
         Source::end_lines_with_lf(&mut file);
         let (lines, reference) = (RunLine::all_in(&file), oracle.quickest());
         let pipelines = lines.iter().filter_map(|line| {
-            let (pipeline, _) = line.passes(reference);
+            let (mut pipeline, _) = line.passes(reference);
+            pipeline.passes.retain(|pass| reference.knows(std::slice::from_ref(pass)));
             reference.expand(&pipeline).ok().filter(|it| !it.passes.is_empty())
         });
         let (of_file, entry_point) =

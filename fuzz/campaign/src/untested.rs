@@ -61,6 +61,10 @@ impl Untested {
         let errors = counts.verdicts.get("error").copied().unwrap_or(0);
         let counted = [
             (unjudged, "cases without a judgement".to_owned()),
+            (
+                counts.uncompared,
+                "cases in which no result was compared, as in a seed without `@main`".to_owned(),
+            ),
             (errors, "cases on which mlir-hunt itself failed".to_owned()),
             (
                 counts.unreduced,

@@ -78,10 +78,17 @@ impl<'a> Hunt<'a> {
     ) -> Result<Self, Error> {
         let mut store = Store::open(&settings.out, &settings.oracle().compiler_name(), access)?;
         let paths = settings.toolchain.as_ref().map(|toolchain| toolchain.paths().clone());
-        if settings.resumes && paths.is_none() && store.contents.campaign.compiler.is_some() {
-            let why =
-                "its campaign is not on the linked MLIR. To resume it, give the options that it began with";
-            return unusable(&settings.out, why);
+        let campaign = &store.contents.campaign;
+        // The first release did not record the paths.
+        let has_recorded =
+            campaign.compiler.is_some() || campaign.parts.values().any(|part| part.is_bounded.is_some());
+        if settings.resumes && has_recorded && campaign.compiler != paths {
+            let its_own =
+                campaign.compiler.as_ref().map_or("the linked MLIR".to_owned(), ToString::to_string);
+            return unusable(
+                &settings.out,
+                format!("its campaign is on {its_own}. To resume it, give the options that it began with"),
+            );
         }
         store.change_campaign(|campaign| campaign.compiler.clone_from(&paths))?;
         let tally = Tally::open(&mut store, settings, access)?;
@@ -156,6 +163,12 @@ impl<'a> Hunt<'a> {
         let coverage_file =
             coverage.as_ref().map(|it| store.write_coverage([it.markdown(), json(it)])).transpose()?;
         let (contents, mut untested) = (&store.contents, Untested::of_parts(&[&tally.part]));
+        // Where there are more shards than cases, some have none.
+        let is_idle_shard =
+            self.settings.cases.is_some_and(|all| all > 0 && self.settings.shard.share_of(all) == 0);
+        untested
+            .shortfalls
+            .extend((tally.part.counts.cases == 0 && !is_idle_shard).then(|| "no case was run".to_owned()));
         untested.shortfalls.extend(tally.part.is_cut_short().then(|| "the run was cut short".to_owned()));
         Ok(Summary {
             campaign: contents.campaign.clone(),
@@ -258,6 +271,8 @@ impl<'a> Hunt<'a> {
         }
         let source = if drawn.origin.is_mutant() { SEEDS } else { drawn.case.route.name() };
         let mut outcome = Outcome { is_changed: gain.is_changed, ..outcome };
+        outcome.is_uncompared = outcome.verdict == "ok"
+            && (drawn.case.is_round_trip() || drawn.case.program.symbol("main").is_none());
         outcome.suppressions.extend(&gain.checks_left_out);
         let has_new_finding = state.count(position, source, outcome, gain.blocks.len())?;
         (self.notify)(Event::Progress { cases: state.finished, findings: state.news.len() });

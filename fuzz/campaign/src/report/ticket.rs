@@ -36,7 +36,12 @@ fn title(reproduction: &Reproduction) -> String {
     match record.failed_stage.as_deref() {
         Some("llvm") => format!("LLVM's `opt` or `llc` {deed} after {pass}"),
         Some(_) => format!("`mlir-translate` {deed} after {pass}"),
-        None => format!("{pass} {deed}"),
+        None => match &*record.pass {
+            "llvm" => format!("LLVM {deed}"),
+            "llvm-nvptx" => format!("LLVM's NVPTX back end {deed}"),
+            "mlir-to-llvmir" => format!("`mlir-translate` {deed}"),
+            _ => format!("{pass} {deed}"),
+        },
     }
 }
 
@@ -47,9 +52,14 @@ fn account_of(
 ) -> String {
     const REPLAY: &str = "`mlir-hunt replay .` in the finding's folder shows it.";
     let prints_ir = *extent == Extent::Passes && record.evidence == Evidence::Interpreter;
+    let route =
+        if record.route_text.is_none() { format!(" --route {}", record.route) } else { String::new() };
     let what = match prints_ir {
-        true => "The command runs no code: it prints the wrong IR, which `mlir-hunt interpret` can run. ",
-        false => "",
+        true => format!(
+            "The command runs no code: it prints the wrong IR, which {} can run. ",
+            code(&format!("| mlir-hunt interpret -{route}"))
+        ),
+        false => String::new(),
     };
     let why_not = match (extent, record.kind) {
         (Extent::Run, Kind::Leak) => "MLIR's own runtime does not look for leaks",
@@ -60,20 +70,18 @@ fn account_of(
             "it showed in mlir-hunt's own process, and may depend on what is in memory or on which dialects are loaded"
         }
     };
-    what.to_owned()
-        + &match obstacle {
-            Some(obstacle) => format!(
-                "These commands were not seen to show the fault, because {}. {REPLAY}",
-                code(obstacle)
-            ),
-            None if *shown == 0 => format!(
-                "These commands run, but did not show the fault in {runs} runs, nor in {runs} with `MALLOC_PERTURB_` set: {why_not}. {REPLAY}"
-            ),
-            None if *perturbs => format!(
-                "The fault showed in {shown} of {runs} runs of these commands, and less often without `MALLOC_PERTURB_`, which overwrites freed and fresh memory."
-            ),
-            None => format!("The fault showed in {shown} of {runs} runs of these commands."),
+    what + &match obstacle {
+        Some(obstacle) => {
+            format!("These commands were not seen to show the fault, because {}. {REPLAY}", code(obstacle))
         }
+        None if *shown == 0 => format!(
+            "These commands run, but did not show the fault in {runs} runs, nor in {runs} with `MALLOC_PERTURB_` set: {why_not}. {REPLAY}"
+        ),
+        None if *perturbs => format!(
+            "The fault showed in {shown} of {runs} runs of these commands, and less often without `MALLOC_PERTURB_`, which overwrites freed and fresh memory."
+        ),
+        None => format!("The fault showed in {shown} of {runs} runs of these commands."),
+    }
 }
 
 pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
@@ -126,6 +134,11 @@ pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
             }
         };
         section("Expected", &shown(expected));
+        let actual = &if record.kind == Kind::Leak {
+            format!("{actual}[{}]\n", record.message)
+        } else {
+            actual.clone()
+        };
         let mut accounts = [
             format!("{}\n\n{}", witness(record), shown(actual).trim_end()),
             on_stock(record).trim_end().to_owned(),
@@ -137,7 +150,12 @@ pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
         {
             accounts.reverse();
         }
-        section("Actual", &accounts.join("\n\n"));
+        let race = if record.message.contains("race") {
+            "\n\nThe program now has a race, so what it prints may differ with the order of its work."
+        } else {
+            ""
+        };
+        section("Actual", &(accounts.join("\n\n").trim_end().to_owned() + race));
     }
     if let Some(how) = &record.elimination {
         section("Blame", &format!("{pass} is named by elimination: {how}."));

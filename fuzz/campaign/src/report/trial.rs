@@ -22,6 +22,8 @@ const RUNS_OF_A_RACE: u32 = 8;
 const TIME_FOR_A_RUN: Duration = Duration::from_secs(20);
 /// Of `timeout`.
 const TIMED_OUT: i32 = 124;
+/// Of a tool whose reader has ended first: by the signal, or as LLVM handles it.
+const BROKEN_PIPE: [i32; 2] = [141, 74];
 
 /// `trial.json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -108,7 +110,7 @@ impl Bench<'_> {
         let complaint =
             || ran.log.lines().find(|line| !line.trim().is_empty()).unwrap_or("no message").to_owned();
         let has_died = |status: &i32| {
-            *status > 128 && *status != 128 + 13
+            *status > 128 && !BROKEN_PIPE.contains(status)
                 || ran.log.contains("LLVM ERROR")
                 || ran.log.contains("Sanitizer")
         };
@@ -116,7 +118,9 @@ impl Bench<'_> {
         let fails_in_a_pass = extent == Extent::RoundTrip || record.evidence == Evidence::Pass;
         if ran.statuses.iter().any(|status| [126, 127].contains(status)) {
             return Err(format!("a tool cannot be run: {}", complaint()));
-        } else if !fails_in_a_pass && ran.statuses.first().is_some_and(|&status| status != 0) {
+        } else if !fails_in_a_pass
+            && ran.statuses.first().is_some_and(|status| *status != 0 && !BROKEN_PIPE.contains(status))
+        {
             return Err(format!("the passes fail before that: {}", complaint()));
         }
         Ok(match (extent, record.kind) {

@@ -37,6 +37,12 @@ fn name_of(settings: &Settings) -> String {
     digest(format!("{seed} {shard} {passes} {level:?} {is_guided} {seeds:?} {routes:?}"), 6)
 }
 
+/// From what decides the cases, but for what may differ between machines.
+fn family_of(Settings { routes, passes, level, seeds, .. }: &Settings) -> String {
+    let routes = routes.iter().map(|(route, _)| route.name()).collect_vec();
+    digest(format!("{passes} {level:?} {} {routes:?}", seeds.len()), 6)
+}
+
 impl Tally {
     pub fn open(store: &mut Store, settings: &Settings, access: Access) -> Result<Self, Error> {
         let (campaign, &Settings { seed, shard, .. }) = (&store.contents.campaign, settings);
@@ -56,6 +62,7 @@ impl Tally {
         });
         let part = Part {
             has_ended: false,
+            family: family_of(settings),
             is_bounded: Some(settings.cases.is_some() || settings.time.is_some()),
             untested: settings.untested.clone(),
             tests_own_passes: settings.tests_own_passes,
