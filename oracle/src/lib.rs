@@ -235,7 +235,19 @@ impl Oracle {
 
     /// Whether MLIR has the passes and their options, and can nest them so.
     pub fn knows(&mut self, passes: &[Pass]) -> bool {
-        passes.iter().all(|pass| self.compiler.expand(&pass.to_string()).is_ok())
+        // Asking a tool costs a process.
+        let tool = self.toolchain().filter(|it| it.is_slow()).cloned();
+        passes.iter().all(|pass| {
+            let question = format!("knows {pass}");
+            tool.as_ref().and_then(|it| it.recall(&question)).unwrap_or_else(|| {
+                let answer = self.compiler.expand(&pass.to_string());
+                if let (Some(tool), Ok(_) | Err(Failure::BadPipeline(_))) = (&tool, &answer) {
+                    tool.remember([(question, answer.is_ok())]);
+                }
+                // One that fails on an empty module is there.
+                matches!(answer, Ok(_) | Err(Failure::Crash(_) | Failure::Hang))
+            })
+        })
     }
 
     /// Fails if one of the passes cannot be used as it is written.

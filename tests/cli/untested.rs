@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::regressions::toolchain_with;
-use crate::toolchains::script;
+use crate::toolchains::{PLUGIN, script};
 use crate::{hunt, in_project, json, read, stock_prefix, stored_campaign};
 
 const PRINTS: &str = "func.func @main() { %x = arith.constant 7 : i32 vector.print %x : i32 return }";
@@ -132,6 +132,32 @@ fn cases_of_another_compiler_or_another_hunt_do_not_count() {
 }
 
 #[test]
+fn a_seed_gets_the_users_own_pass_of_its_run_line() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (seed, out) = (scratch.path().join("seed.mlir"), scratch.path().join("out"));
+    let program = "func.func @main() { %x = arith.constant 1 : i32 %t = async.execute { vector.print %x : i32 async.yield }
+        async.await %t : !async.token vector.print %x : i32 return }";
+    fs::write(&seed, format!("// RUN: my-opt %s -drop-awaits -absent\n{program}")).unwrap();
+    let hunted = hunt!(
+        "fuzz",
+        "-j1",
+        "--seed=1",
+        "--cases=10",
+        "--route=async",
+        "--seeds",
+        seed,
+        "--load-pass-plugin",
+        *PLUGIN,
+        "--out",
+        out
+    );
+    assert!(
+        hunted.out.contains("-drop-awaits-") && hunted.out.contains("that it lacks, 1 in all: absent."),
+        "{hunted:?}"
+    );
+}
+
+#[test]
 fn mutants_without_a_result_are_counted() {
     let scratch = tempfile::tempdir().unwrap();
     let (seed, out) = (scratch.path().join("seed.mlir"), scratch.path().join("out"));
@@ -186,6 +212,24 @@ fn no_suppression_hides_these() {
             &hunt!("check", "--json", in_project(&format!("corpus/findings/{case}.mlir"))).json_lines()[0];
         assert_eq!([&json["kind"], &json["pass"]], [kind, pass], "{json}");
     }
+}
+
+#[test]
+fn a_pass_is_not_blamed_when_an_earlier_one_has_broken_its_assumption() {
+    let task = |name| {
+        format!(
+            "%t{name}, %{name} = async.execute -> !async.value<index> {{ async.yield %x : index }} %r{name} = async.await %{name} : !async.value<index>"
+        )
+    };
+    let program =
+        format!("func.func @main() {{ %x = arith.constant 0 : index {} {} return }}", task("a"), task("b"));
+    let check = |first| {
+        hunt!("check", "-", "--json", format!("--passes={first},async-to-async-runtime,async-runtime-policy-based-ref-counting"); program).json_lines().remove(0)
+    };
+    assert_eq!(
+        [&check("cse")["suppression"], &check("symbol-dce")["verdict"]],
+        ["handle-awaited-twice", "ok"]
+    );
 }
 
 #[test]

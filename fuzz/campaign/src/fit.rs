@@ -133,7 +133,7 @@ impl Settings {
         };
         let has_plugins = self.toolchain.as_ref().is_some_and(|it| !it.paths().plugins.is_empty());
         if has_plugins && !tests_own_passes && routes.iter().all(|route| route.custom_text().is_none()) {
-            notes.push("no pass of a plugin runs unless --passes or a route names it".to_owned());
+            notes.push("no pass of a plugin runs unless --passes, a route or a seed names it".to_owned());
         }
         let borrowed = oracle.borrowed().into_iter().filter(|&part| part != Borrowed::AsyncRuntime);
         let runs_code = fit.routes.iter().flatten().any(|route| route.executes()) && !tests_own_passes;

@@ -210,7 +210,13 @@ impl FindingRecord {
                 judgement = self.recipe().try_once(oracle, case)?;
             }
         }
-        oracle.confirm_judgement(case, judgement)
+        if !matches!(judgement.verdict, Verdict::Ok) {
+            return oracle.confirm_judgement(case, judgement);
+        }
+        // A use of freed memory may go unpunished by luck.
+        let harsher = &mut oracle.overwriting_all_freed_memory();
+        let judgement = self.recipe().try_once(harsher, case)?;
+        harsher.confirm_judgement(case, judgement)
     }
 
     /// How the reduced case has to be run to show the fault. One of CUDA's is tried on the simulator where it must be.

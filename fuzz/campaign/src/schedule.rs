@@ -41,11 +41,7 @@ pub fn run(
 ) -> Result<Summary, Error> {
     let mut settings = settings.fitted(notify)?;
     let seeds = prepare(&settings, notify)?;
-    let skipped = seeds.as_ref().map(|it| (it.skipped.len(), it.count())).filter(|&(skipped, _)| skipped > 0);
-    settings
-        .untested
-        .notes
-        .extend(skipped.map(|(skipped, used)| format!("left out: {skipped} of {} seeds", skipped + used)));
+    settings.untested.notes.extend(seeds.iter().flat_map(Seeds::notes));
     let settings = &settings;
     let hunt = Hunt::open(settings, Access::Exclusive, interrupted, notify)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.jobs).stack_size(STACK_BYTES).build();

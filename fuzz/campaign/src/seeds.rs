@@ -1,10 +1,12 @@
 //! Users' own files as a source of cases.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use arbitrary::Unstructured;
+use itertools::Itertools;
 use mlir_hunt_generator::{Gene, bytes_for_seed};
 use mlir_hunt_interpreter::interpret_with;
 use mlir_hunt_ir::Module;
@@ -37,13 +39,21 @@ pub struct Seeds {
     wrappers: Module,
     /// Where each program that cannot be used is, and why not.
     pub skipped: Vec<String>,
+    /// The names of those on RUN lines that the compiler lacks.
+    lacking_passes: BTreeSet<String>,
 }
 
 impl Seeds {
     /// From files, and from the `.mlir` and `.mlirbc` files below folders.
     pub fn read(paths: &[PathBuf], oracle: &mut Oracle) -> Result<Self, Error> {
         let wrappers = oracle.quickest().read_bare(&Source::whole(WRAPPERS.as_bytes()))?;
-        let mut seeds = Self { given: Vec::new(), kept: RwLock::default(), wrappers, skipped: Vec::new() };
+        let mut seeds = Self {
+            given: Vec::new(),
+            kept: RwLock::default(),
+            wrappers,
+            skipped: Vec::new(),
+            lacking_passes: BTreeSet::new(),
+        };
         let unusable = |path: &Path, message: String| Error::Unusable { path: path.to_owned(), message };
         for path in paths {
             let before = seeds.given.len();
@@ -89,11 +99,17 @@ impl Seeds {
             Err(error) => return skip(None, &error.to_string()),
         };
         Source::end_lines_with_lf(&mut file);
-        let (lines, reference) = (RunLine::all_in(&file), oracle.quickest());
+        let lines = RunLine::all_in(&file);
         let pipelines = lines.iter().filter_map(|line| {
-            let (mut pipeline, _) = line.passes(reference);
-            pipeline.passes.retain(|pass| reference.knows(std::slice::from_ref(pass)));
-            reference.expand(&pipeline).ok().filter(|it| !it.passes.is_empty())
+            let (mut pipeline, mut lacking) = line.passes(oracle.quickest());
+            let is_upstreams = lacking.is_empty() || oracle.toolchain().is_none();
+            let oracle = if is_upstreams { oracle.quickest() } else { &mut *oracle };
+            if !is_upstreams {
+                (pipeline, lacking) = line.passes(oracle);
+            }
+            self.lacking_passes.extend(lacking.into_iter().map(|pass| pass.name));
+            pipeline.passes.retain(|pass| oracle.knows(std::slice::from_ref(pass)));
+            oracle.expand(&pipeline).ok().filter(|it| !it.passes.is_empty())
         });
         let (of_file, entry_point) =
             (Vec::from_iter(pipelines), lines.iter().find_map(|it| it.entry_point.as_ref()));
@@ -115,6 +131,21 @@ impl Seeds {
                 Err(error) => skip(error.line().or(source.first_line), &error.to_string()),
             }
         }
+    }
+
+    /// What of the seeds is left out.
+    pub fn notes(&self) -> Vec<String> {
+        const MOST_NAMED: usize = 10;
+        let (skipped, lacking) = (self.skipped.len(), &self.lacking_passes);
+        let names = lacking.iter().take(MOST_NAMED).join(", ");
+        let notes = [
+            (skipped, format!("left out: {skipped} of {} seeds", skipped + self.count())),
+            (
+                lacking.len(),
+                format!("left out: passes of RUN lines that it lacks, {} in all: {names}", lacking.len()),
+            ),
+        ];
+        notes.into_iter().filter(|&(count, _)| count > 0).map(|(_, note)| note).collect()
     }
 
     pub fn count(&self) -> usize {

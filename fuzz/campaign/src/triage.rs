@@ -154,8 +154,9 @@ impl Triage {
     }
 }
 
-/// A crash has its frames or its assertion, and whether another build has it depends on memory and on assertions. A fault of
+/// Most crashes have frames or an assertion, and whether another build has it depends on memory and on assertions. A fault of
 /// MLIR's own runtime depends on timing.
 pub fn is_told_by_symptom(finding: &Finding) -> bool {
-    finding.kind == Kind::Crash || finding.evidence == Evidence::StockRuntime
+    let says_where = !finding.frames.is_empty() || finding.message.contains(": ");
+    finding.kind == Kind::Crash && says_where || finding.evidence == Evidence::StockRuntime
 }

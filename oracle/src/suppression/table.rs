@@ -155,6 +155,12 @@ impl Suppression {
             test: Test::Output(passes::unchecked_sizes),
         },
         Suppression {
+            name: "handle-awaited-twice",
+            basis: "The policy-based counting assumes that a handle is awaited once (Async/Passes.td), and a sound pass such as `cse` may merge two.",
+            versions: "22",
+            test: Test::Output(passes::awaited_twice),
+        },
+        Suppression {
             name: "acc-captured-views",
             basis: "Implicit data clauses are for each SSA value, so a pass that folds views changes a region's variables. Nothing forbids that.",
             versions: "22",

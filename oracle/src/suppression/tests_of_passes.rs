@@ -1,5 +1,6 @@
 //! The test of each suppression that is about one pass.
 
+use itertools::Itertools;
 use mlir_hunt_interpreter::{FaultKind, supports};
 use mlir_hunt_ir::{Module, Op};
 
@@ -101,6 +102,18 @@ pub fn mapped_host_code(it: &WrongOutput) -> Option<&'static str> {
 pub fn unchecked_sizes(it: &WrongOutput) -> Option<&'static str> {
     (it.fault == Some(FaultKind::Launch) && it.pass.name == "convert-affine-for-to-gpu")
         .then_some("it is given a loop without iterations")
+}
+
+pub fn awaited_twice(it: &WrongOutput) -> Option<&'static str> {
+    // A task's dependencies have become the arguments of a call.
+    let uses_up = |op: &&Op| op.name.starts_with("async.runtime.await") || op.is("func.call");
+    let waits = it.before.ops().filter(uses_up).flat_map(|op| &op.operands);
+    let additions =
+        it.before.ops().filter(|op| op.is("async.runtime.add_to_group")).flat_map(|op| op.operands.first());
+    let mut handles =
+        waits.chain(additions).filter(|&&value| it.before.type_of(value).is_of_dialect("async"));
+    (it.pass.name == "async-runtime-policy-based-ref-counting" && !handles.all_unique())
+        .then_some("an earlier pass has left a handle that is awaited twice")
 }
 
 pub fn captured_views(it: &WrongOutput) -> Option<&'static str> {

@@ -2,8 +2,8 @@
 
 mod hit;
 mod job;
+mod state;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,13 +13,13 @@ use std::time::Instant;
 use mlir_hunt_oracle::{Coverage, Error as OracleError, Kind, Oracle, Suppression, Verdict};
 
 pub use self::job::{Gain, Job};
+use self::state::State;
 use crate::coverage::CoverageRecord;
 use crate::draw::{Drawn, Origin};
 use crate::part::Outcome;
-use crate::steering::Steering;
+
 use crate::store::{Access, Store, Tally, json, unusable};
-use crate::triage::Triage;
-use crate::twins::Twins;
+
 use crate::untested::SEEDS;
 use crate::{CoverageUse, Error, Event, Settings, Summary, Untested, known};
 
@@ -36,26 +36,6 @@ pub struct Hunt<'a> {
     /// When reductions are cut short, and their cases are reported as they are.
     pub deadline: OnceLock<Instant>,
     state: Mutex<State>,
-}
-
-pub struct State {
-    pub store: Store,
-    pub tally: Tally,
-    steering: Steering,
-    triage: Triage,
-    twins: Twins,
-    /// The IDs of known findings, by the IDs that they would have on this compiler.
-    aliases: BTreeMap<String, String>,
-    /// The IDs of the findings that this run hit, but for the known.
-    news: BTreeSet<String>,
-    known_hit: BTreeSet<String>,
-    finished: u64,
-    /// The cases whose program the user's own passes changed.
-    changed: u64,
-    unreduced: u64,
-    errors: u64,
-    /// Since the last case that got a verdict.
-    pub errors_in_a_row: u64,
 }
 
 fn internal(error: impl ToString) -> Error {
@@ -93,32 +73,11 @@ impl<'a> Hunt<'a> {
         store.change_campaign(|campaign| campaign.compiler.clone_from(&paths))?;
         let tally = Tally::open(&mut store, settings, access)?;
         store.remember(&settings.known)?;
-        let (findings, known) = (store.contents.findings.values(), &store.contents.known);
-        let mut triage =
-            Triage::knowing(findings.clone(), known.entries().map(|(id, _)| id.clone()).collect());
-        known.entries().for_each(|(id, entry)| entry.signature.iter().for_each(|it| triage.know(id, it)));
-        let news =
-            findings.filter(|it| settings.resumes && !known.has(&it.id)).map(|it| it.id.clone()).collect();
         let watched = settings.watched_file().filter(|_| settings.coverage != CoverageUse::Off);
         let coverage = watched.map(|file| watch_coverage(settings, file));
         let coverage = coverage
             .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
-        let (steering, twins, aliases, known_hit) = Default::default();
-        let state = State {
-            store,
-            tally,
-            steering,
-            triage,
-            twins,
-            aliases,
-            news,
-            known_hit,
-            finished: 0,
-            changed: 0,
-            unreduced: 0,
-            errors: 0,
-            errors_in_a_row: 0,
-        };
+        let state = State::new(store, tally, settings.resumes);
         Ok(Self {
             settings,
             interrupted,
@@ -299,47 +258,5 @@ impl<'a> Hunt<'a> {
         state.steering.record(traits, is_wasted);
         drop(state);
         finding.map_or_else(|| Ok((&verdict).into()), |finding| self.handle_hit(oracle, case, finding))
-    }
-}
-
-impl State {
-    /// Returns whether this is the run's first hit of a finding that is not known.
-    fn note_hit(&mut self, id: String) -> bool {
-        let is_known = self.store.contents.known.has(&id);
-        (if is_known { &mut self.known_hit } else { &mut self.news }).insert(id) && !is_known
-    }
-
-    /// Returns whether the case is this run's first to hit a finding that is not known.
-    fn count(
-        &mut self,
-        position: u64,
-        source: &str,
-        mut outcome: Outcome,
-        new_blocks: usize,
-    ) -> Result<bool, Error> {
-        let is_news = outcome.hit.clone().is_some_and(|id| self.note_hit(id));
-        if outcome.hit.as_ref().is_some_and(|id| self.store.contents.known.has(id)) {
-            outcome.verdict = "known";
-        }
-        self.finished += 1;
-        self.changed += u64::from(outcome.is_changed);
-        self.unreduced += u64::from(outcome.is_unreduced);
-        self.errors_in_a_row = if outcome.verdict == "error" { self.errors_in_a_row + 1 } else { 0 };
-        self.tally.count(position, source, outcome, new_blocks);
-        if is_news || self.tally.is_due() {
-            self.tally.write(&mut self.store)?;
-        }
-        self.store.check_room().map(|()| is_news)
-    }
-
-    /// One that was half reduced has turned out to be another.
-    fn replace_finding(&mut self, old: &str, new: String) -> Result<(), Error> {
-        self.tally.write(&mut self.store)?;
-        self.tally.part.found.remove(old);
-        self.store.retire(old, &new)?;
-        self.triage.forget(old);
-        self.news.remove(old);
-        self.note_hit(new);
-        Ok(())
     }
 }
