@@ -166,8 +166,13 @@ impl<'a> Reproduction<'a> {
     }
 
     fn script_that_runs(&self, lower: &str, timeout: &str) -> String {
-        let mut libraries = RUNTIME_LIBRARIES.map(|name| format!("$LIB/lib{name}.so")).join(",");
-        let mut preamble = r#"LIB=$(dirname "$(realpath "$(command -v mlir-runner)")")/../lib"#.to_owned();
+        let mut libraries = "$RUNTIME".to_owned();
+        // Some packages have them only with a version at the end.
+        let mut preamble = format!(
+            r#"LIB=$(dirname "$(realpath "$(command -v mlir-runner)")")/../lib
+RUNTIME=$(for name in {}; do ls "$LIB/lib$name".so* | head -1; done | paste -sd,)"#,
+            RUNTIME_LIBRARIES.join(" ")
+        );
         let mut settings = String::new();
         if self.has_gpu() {
             libraries += ",$GPU_RUNTIME";
