@@ -51,10 +51,11 @@ impl Hunt<'_> {
                 return Ok(match verdict {
                     _ if self.is_interrupted() => CUT_SHORT.into(),
                     verdict if verdict.is_drift() => (&verdict).into(),
-                    _ => Outcome {
-                        reason: Some(format!("it did not show again: {}", hit.finding.symptom())),
-                        .."unconfirmed".into()
-                    },
+                    _ => {
+                        self.state().store.keep_unreduced(hit.finding, hit.case)?;
+                        let reason = Some(format!("it did not show again: {}", hit.finding.symptom()));
+                        Outcome { reason, .."unconfirmed".into() }
+                    }
                 });
             }
         };
