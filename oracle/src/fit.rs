@@ -87,7 +87,7 @@ impl Oracle {
                 Failure::Crash(_) | Failure::Hang | Failure::InvalidIr(_) => true,
                 // A refusal of one option is a lack. So is that of a pass which needs one.
                 Failure::Refused(_) => {
-                    try_passes(&mut oracle.compiler, &[without_options(pass)]).is_err()
+                    try_passes(&mut oracle.compiler, &[pass.without_options()]).is_err()
                         && oracle.reference().is_some_and(|it| try_passes(&mut it.compiler, passes).is_ok())
                 }
                 _ => false,
@@ -96,7 +96,7 @@ impl Oracle {
                 return result;
             }
             oracle.toolchain().inspect(|it| {
-                it.remember([pass.clone(), without_options(pass)].map(|it| (fault_question(&it), true)))
+                it.remember([pass.clone(), pass.without_options()].map(|it| (fault_question(&it), true)))
             });
             Ok(())
         };
@@ -198,17 +198,13 @@ fn try_passes(compiler: &mut Driver, passes: &[Pass]) -> Result<(), Failure> {
     })
 }
 
-fn without_options(pass: &Pass) -> Pass {
-    Pass { options: Vec::new(), ..pass.clone() }
-}
-
 fn fault_question(pass: &Pass) -> String {
     format!("fault of {pass}")
 }
 
 /// Whether the subject has the pass, and that fails on a program which gives it no reason to.
 pub(crate) fn fails_its_probe(compiler: &Driver, pass: &Pass) -> bool {
-    compiler.toolchain().is_some_and(|it| it.recall(&fault_question(&without_options(pass))) == Some(true))
+    compiler.toolchain().is_some_and(|it| it.recall(&fault_question(&pass.without_options())) == Some(true))
 }
 
 /// What crashes or hangs is there, and a case will find that fault.

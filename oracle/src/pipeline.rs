@@ -119,6 +119,10 @@ impl Pass {
         self.anchors.first().is_some_and(|anchor| anchor == "gpu.module")
     }
 
+    pub(crate) fn without_options(&self) -> Self {
+        Self { options: Vec::new(), ..self.clone() }
+    }
+
     /// Whether both do the same job. One pass has two if it runs on the host's code and on the kernels, or with and
     /// without the host fallback.
     pub(crate) fn is_like(&self, other: &Self) -> bool {

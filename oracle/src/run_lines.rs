@@ -101,8 +101,7 @@ impl RunLine {
             };
             // One with a wrong option is not lacking, and is complained of when it runs.
             let is_known = |pass: &Pass| {
-                oracle.knows(&[Pass { options: Vec::new(), ..pass.clone() }])
-                    || oracle.knows(std::slice::from_ref(pass))
+                oracle.knows(&[pass.without_options()]) || oracle.knows(std::slice::from_ref(pass))
             };
             match ANCHORS.iter().map(nested).find(is_known) {
                 Some(nested) => passes.push(nested),

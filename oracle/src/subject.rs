@@ -142,7 +142,7 @@ impl Oracle {
 
     /// Whether the pass is the user's own: the reference lacks it.
     pub fn is_users_own(&mut self, pass: &Pass) -> bool {
-        let bare = [Pass { options: Vec::new(), ..pass.clone() }];
+        let bare = [pass.without_options()];
         !pass.is_ours() && self.reference().is_some_and(|reference| !reference.knows(&bare))
     }
 

@@ -10,7 +10,7 @@ use crate::store::{Contents, UNREDUCED_FOLDER};
 
 /// What the mutants of seeds are counted under, in place of a route.
 pub const SEEDS: &str = "seeds";
-/// Of a route's cases. The builds that we know stay under a twentieth.
+/// Of a route's cases.
 const MOST_UNJUDGED: f64 = 0.25;
 /// Of a route's cases, with those that end at a known fault. Also of mutants, many of which have no one result.
 const MOST_WASTED: f64 = 0.9;
