@@ -8,7 +8,7 @@ source scripts/setup.sh coreutils
 if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
   rustup component add rustfmt clippy
 fi
-cargo fmt --all --check
+scripts/format.sh --check
 
 # What only the tests and the other linters need downloads while cargo builds.
 install_tools() {

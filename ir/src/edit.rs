@@ -35,6 +35,17 @@ impl Op {
         self.properties.get_mut(name).or(self.attributes.get_mut(name))
     }
 
+    /// Sets the lengths of the first groups of operands. Those of any further groups stay.
+    pub fn set_segment_sizes(&mut self, lengths: &[usize]) {
+        let old = self.attribute(SEGMENT_SIZES).and_then(Attribute::as_integers).unwrap_or_default();
+        let further = old.iter().copied().skip(lengths.len());
+        let sizes = Attribute::IntegerArray(lengths.iter().map(|&it| it as i64).chain(further).collect(), 32);
+        match self.attribute_mut(SEGMENT_SIZES) {
+            Some(old) => *old = sizes,
+            None => self.properties.set(SEGMENT_SIZES, sizes),
+        }
+    }
+
     /// Removes an operand and shrinks the segment that held it.
     pub fn remove_operand(&mut self, position: usize) {
         self.resize_segment_of(position, -1);

@@ -30,7 +30,7 @@ pub use affine::{AffineExpr, AffineMap, AffineOperator, IntegerSet};
 pub use attribute::{Attribute, Dictionary};
 pub use float::FloatKind;
 pub use module::{Module, Position};
-pub use op::{Block, Op, Region, Value};
+pub use op::{Block, Op, Region, SEGMENT_SIZES, Value};
 pub use parse::{MAX_NESTING, ParseError};
 pub use retype::Retyping;
 pub use types::{Dim, FunctionType, Shaped, Signedness, Type};

@@ -33,7 +33,7 @@ pub struct Position {
 impl Default for Module {
     fn default() -> Self {
         Self {
-            root: Op::new("builtin.module").with_region(Block::default()),
+            root: Op::new(Module::ROOT_NAME).with_region(Block::default()),
             resources: Vec::new(),
             lines_before: 0,
             types: Vec::new(),
@@ -44,6 +44,8 @@ impl Default for Module {
 }
 
 impl Module {
+    pub const ROOT_NAME: &str = "builtin.module";
+
     pub fn new_value(&mut self, ty: Type) -> Value {
         self.types.push(ty);
         Value(self.types.len() as u32 - 1)

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use crate::{Attribute, Dictionary, FunctionType, Type};
 
-pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
+/// The property that has the length of each group of operands.
+pub const SEGMENT_SIZES: &str = "operandSegmentSizes";
 
 /// An op's result or a block's argument. Its [`Module`](crate::Module) knows its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

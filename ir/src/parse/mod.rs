@@ -58,7 +58,7 @@ impl FromStr for Module {
         }
         parser.check_all_defined()?;
         let mut module = parser.module;
-        if ops.len() == 1 && ops[0].is("builtin.module") {
+        if ops.len() == 1 && ops[0].is(Module::ROOT_NAME) {
             module.root = ops.remove(0);
         }
         ops.into_iter().for_each(|op| module.push(op));

@@ -1,0 +1,43 @@
+//! `cf`.
+
+use mlir_hunt_ir::{Attribute, Value};
+
+use crate::Dialect;
+use crate::kinds::*;
+
+pub(super) const DIALECT: Dialect = Dialect { namespace: "cf", ops: &[OPS], drift: &[] };
+
+ops! {
+    Assert = "cf.assert" { operands(arg: One) properties(msg = "msg": Text) }
+    Branch = "cf.br" { traits(Pure, Terminator) operands(dest_operands: Variadic) }
+    CondBranch = "cf.cond_br" {
+        traits(Pure, Terminator)
+        operands(condition: One, true_dest_operands: Variadic, false_dest_operands: Variadic)
+    }
+    Switch = "cf.switch" {
+        traits(Pure, Terminator)
+        operands(flag: One, default_operands: Variadic, case_operands: Variadic)
+        properties(
+            case_values = "case_values": Any, case_operand_segments = "case_operand_segments": I32Array
+        )
+    }
+}
+
+impl<'a> Switch<'a> {
+    /// The bits of each case's value, with the operands that go to its block, which is successor 1 for the first case.
+    /// `None` if the op is malformed.
+    pub fn cases(self) -> Option<Vec<(u64, &'a [Value])>> {
+        let values = match self.case_values() {
+            Some(Attribute::Dense(values, _)) => values,
+            Some(_) => return None,
+            None => return Some(Vec::new()),
+        };
+        let mut rest = self.case_operands();
+        let lengths = self.case_operand_segments()?.iter();
+        values
+            .iter()
+            .zip(lengths)
+            .map(|(&value, &length)| Some((value, rest.split_off(..length as usize)?)))
+            .collect()
+    }
+}

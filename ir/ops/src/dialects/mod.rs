@@ -1,0 +1,51 @@
+//! The one list of dialects.
+
+use crate::Dialect;
+
+/// Calls the macro `then` with the name of each dialect that has `part`.
+///
+/// A dialect's row names the parts that it has, in this order. Each part is a module of the dialect's name in one crate's
+/// `src/dialects`:
+///
+/// | part | crate |
+/// |---|---|
+/// | `ops`, which all have | this one |
+/// | `semantics` | `oracle/interpreter` |
+/// | `productions` | `fuzz/generator` |
+/// | `reductions` | `reducer` |
+/// | `routes` | `oracle` |
+/// | `runtime` | `oracle/runtime` |
+#[macro_export]
+macro_rules! dialects_with {
+    ($part:ident => $then:ident) => {
+        $crate::select_dialects! { $part => $then;
+            acc: semantics productions reductions routes runtime;
+            affine: semantics productions reductions routes;
+            arith: semantics productions reductions routes;
+            asynchronous: semantics productions reductions routes runtime;
+            builtin: semantics reductions;
+            cf: semantics productions reductions;
+            func: semantics productions reductions routes;
+            gpu: semantics productions reductions routes runtime;
+            index: semantics productions;
+            llvm: reductions routes;
+            math: semantics productions;
+            memref: semantics productions reductions routes;
+            nvvm: ;
+            scf: semantics productions reductions routes;
+            tensor: reductions;
+            ub: semantics;
+            vector: semantics productions reductions routes;
+        }
+    };
+}
+
+macro_rules! register {
+    ($($name:ident)*) => {
+        $(pub mod $name;)*
+
+        pub const DIALECTS: &[Dialect] = &[$($name::DIALECT),*];
+    };
+}
+
+dialects_with!(ops => register);

@@ -1,0 +1,1 @@
+//! Additions for the compiler, to be moved to their dialects.

@@ -1,0 +1,1 @@
+//! Additions for the generator, to be moved to their dialects.

@@ -1,0 +1,1 @@
+//! Additions for the interpreter, to be moved to their dialects.

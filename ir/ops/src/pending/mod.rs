@@ -1,0 +1,4 @@
+pub mod compiler;
+pub mod generator;
+pub mod interpreter;
+pub mod reducer;

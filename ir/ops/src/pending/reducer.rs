@@ -1,0 +1,1 @@
+//! Additions for the reducer, to be moved to their dialects.
