@@ -17,11 +17,11 @@ seconds() {
   { time "${@:2}" >/dev/null 2>&1; } 2>&1 | awk '{ print $1 + $2 }'
 }
 
-# share_on_stock ROUND: that round's share of the programs.
-share_on_stock() {
+# share_on_upstream ROUND: that round's share of the programs.
+share_on_upstream() {
   local index
   for ((index = $1; index < ${#programs[@]}; index += rounds)); do
-    run_stock "${programs[index]}" "${pipelines[${programs[index]}]}" || true
+    run_upstream "${programs[index]}" "${pipelines[${programs[index]}]}" || true
   done
 }
 
@@ -31,7 +31,7 @@ printf '%s\n' 'name = "lowered"' 'then = "async"' 'executes = false' >"$scratch/
 rounds=6
 cpu='%3U %3S'
 for ((round = 0; round < rounds; round++)); do
-  echo "stock $(seconds "$cpu" share_on_stock "$round")"
+  echo "upstream $(seconds "$cpu" share_on_upstream "$round")"
   echo "compiled $(seconds "$cpu" "$hunt" check -O0 -j1 "${programs[@]}")"
   echo "interpreted $(seconds "$cpu" "$hunt" check --interpret-only -j1 "${programs[@]}")"
   echo "lowered $(seconds "$cpu" "$hunt" check --route "$scratch/lowered.toml" -j1 "${programs[@]}")"
@@ -39,12 +39,12 @@ for ((round = 0; round < rounds; round++)); do
   echo "two $(seconds %3R "$hunt" check -O0 -j2 "${programs[@]}")"
 done | awk -v count="${#programs[@]}" -v rounds="$rounds" '
   function row(label, name) {
-    printf "%-28s %6.1f, %.1f times that\n", label, count * rounds / total[name], total["stock"] * rounds / total[name]
+    printf "%-28s %6.1f, %.1f times that\n", label, count * rounds / total[name], total["upstream"] * rounds / total[name]
   }
   { total[$1] += $2 }
   END {
     printf "%d programs\n", count
-    printf "mlir-opt | mlir-runner -O0   %6.1f cases per CPU second\n", count / total["stock"]
+    printf "mlir-opt | mlir-runner -O0   %6.1f cases per CPU second\n", count / total["upstream"]
     row("check -O0", "compiled")
     row("all passes, but no compiling", "lowered")
     row("check --interpret-only", "interpreted")

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# For the benchmarks and comparisons: builds the release binary, makes a scratch folder, and names the stock tools.
+# For the benchmarks and comparisons: builds the release binary, makes a scratch folder, and names the upstream tools.
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # Naming a package keeps the caller's own arguments from being taken for some.
 # shellcheck source=scripts/setup.sh
@@ -23,8 +23,8 @@ pipeline_of() {
   { "$hunt" check --json "$1" || true; } | sed -E 's/.*"pipeline":"([^"]*)".*/\1/'
 }
 
-# run_stock FILE PIPELINE. Buffered, the output would follow the result, and be lost in an abort.
-run_stock() {
+# run_upstream FILE PIPELINE. Buffered, the output would follow the result, and be lost in an abort.
+run_upstream() {
   local result=void
   if grep -qE '@main\(\) -> i32|-> i32, sym_name = "main"' "$1"; then result=i32; fi
   mlir-opt "$1" --pass-pipeline="$2" | timeout 10 stdbuf -oL mlir-runner -O0 --entry-point-result="$result" \

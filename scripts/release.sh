@@ -12,7 +12,7 @@ mkdir -p "$out" "$root"/{bin,lib,share/{doc/mlir-hunt,bash-completion/completion
 # The symbols stay: crash signatures and coverage come from them.
 objcopy --strip-debug "$hunt" "$root/bin/mlir-hunt"
 cp "$(dirname "$hunt")/libmlir_hunt_runtime.so" "$root/lib"
-cp -r README.md LICENSE docs examples "$root/share/doc/mlir-hunt"
+cp -r README.md CHANGELOG.md LICENSE docs examples "$root/share/doc/mlir-hunt"
 "$hunt" completions bash >"$root/share/bash-completion/completions/mlir-hunt"
 "$hunt" completions zsh >"$root/share/zsh/site-functions/_mlir-hunt"
 "$hunt" completions fish >"$root/share/fish/vendor_completions.d/mlir-hunt.fish"

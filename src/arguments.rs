@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
+
 use std::time::Duration;
 
-use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use itertools::Itertools;
 use mlir_hunt_campaign::{CoverageUse, Shard};
-use mlir_hunt_oracle::{Libdevice, OptLevel, Pipeline, Route};
+use mlir_hunt_oracle::{HuntedDialect, Libdevice, OptLevel, Pipeline};
 
 const EXIT_STATUSES: &str = "\
 Exit status:
@@ -101,7 +102,7 @@ pub enum Command {
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
     },
-    /// Write findings as tests for lit and FileCheck, which fail until the fault is mended
+    /// Write findings as tests for lit and FileCheck, which fail until the fault is fixed
     #[command(after_help = "Example:\n  mlir-hunt export night --out tests && lit tests")]
     Export(Export),
     /// Print a finding's IR after every pass
@@ -118,14 +119,14 @@ pub enum Command {
     Worker,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Dialect {
-    /// Tasks and parallel loops, on the routes `async` and `cpu`
-    Async,
-    /// Kernels, streams and mapped loops, on the routes `gpu`, `gpu-async`, `gpu-parallel` and `gpu-unlowered`
-    Gpu,
-    /// OpenACC, on the routes `acc-host` and `acc-gpu`
-    Acc,
+fn dialect_parser() -> impl TypedValueParser<Value = HuntedDialect> {
+    let value = |dialect: HuntedDialect| {
+        let routes = dialect.routes.iter().map(|route| route.name()).join(", ");
+        let rarity = if dialect.is_default { "" } else { "; only when it is named" };
+        PossibleValue::new(dialect.name).help(format!("{} (routes: {routes}){rarity}", dialect.about))
+    };
+    PossibleValuesParser::new(HuntedDialect::all().into_iter().map(value))
+        .try_map(|name| HuntedDialect::named(&name).ok_or("no such dialect"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -138,18 +139,11 @@ pub enum DeviceChoice {
     Cuda,
 }
 
-impl Dialect {
-    /// With their shares of a campaign. The first is the dialect's own.
-    pub fn routes(self) -> Vec<(Arc<Route>, usize)> {
-        self.to_possible_value().map_or_else(Vec::new, |name| mlir_hunt_campaign::routes_of(name.get_name()))
-    }
-}
-
 #[derive(Args)]
 pub struct Lowering {
-    /// The way down to executable code: a built-in route, as `doctor` lists them, or a TOML file [default: what fits the input]
+    /// The way down to executable code: a built-in route, as `doctor` lists them, or a TOML file. `fuzz` takes several, each for its `share` [default: what fits the input]
     #[arg(long, value_name = "NAME|FILE")]
-    pub route: Option<PathBuf>,
+    pub route: Vec<PathBuf>,
     /// Passes to run before the route, as mlir-opt's --pass-pipeline takes them, with or without builtin.module(…). If upstream lacks one, `fuzz` tests only these [default: those of the file's reproducer or RUN lines]
     #[arg(long, value_name = "PIPELINE")]
     pub passes: Option<Pipeline>,
@@ -184,9 +178,9 @@ impl Jobs {
 
 #[derive(Args)]
 pub struct Fuzz {
-    /// What to hunt in; may be repeated [default: all]
-    #[arg(long)]
-    pub dialect: Vec<Dialect>,
+    /// What to hunt in; may be repeated [default: all but those that must be named]
+    #[arg(long, value_parser = dialect_parser())]
+    pub dialect: Vec<HuntedDialect>,
     /// Start no case after this long, as in 90s, 10m or 2h
     #[arg(long, value_parser = humantime::parse_duration)]
     pub time: Option<Duration>,
@@ -223,8 +217,8 @@ pub struct Fuzz {
 #[derive(Args)]
 pub struct Generate {
     /// What kind of program to make
-    #[arg(long, default_value = "async")]
-    pub dialect: Dialect,
+    #[arg(long, default_value = "async", value_parser = dialect_parser())]
+    pub dialect: HuntedDialect,
     /// Make only what this route can lower [default: the dialect's own]
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "dialect")]
     pub route: Option<PathBuf>,
@@ -259,16 +253,16 @@ pub struct Run {
     #[command(flatten)]
     pub entry: Entry,
     /// The seed of the schedule: 0 starts tasks and GPU work as late as can be, 1 as soon, and the rest at random
-    #[arg(long, value_name = "SEED", default_value_t = 0, conflicts_with = "stock_runtime")]
+    #[arg(long, value_name = "SEED", default_value_t = 0, conflicts_with = "upstream_runtime")]
     pub schedule: u64,
     /// Run on MLIR's own async runtime instead of the checking one
-    #[arg(long)]
-    pub stock_runtime: bool,
+    #[arg(long = "stock-runtime")]
+    pub upstream_runtime: bool,
 }
 
 #[derive(Args)]
 pub struct Check {
-    /// MLIR text or bytecode, or - for standard input. Parts between `// -----` lines are checked one by one
+    /// MLIR text or bytecode, or - for standard input. Splits between `// -----` lines are checked one by one
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -279,10 +273,10 @@ pub struct Check {
     #[arg(long, value_name = "N", default_value_t = mlir_hunt_oracle::ExecutionPlan::DEFAULT_SCHEDULES, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     pub schedules: u64,
     /// Run it on MLIR's own async runtime too
-    #[arg(long)]
-    pub stock_runtime: bool,
+    #[arg(long = "stock-runtime")]
+    pub upstream_runtime: bool,
     /// Compile nothing, and stop the route where the interpreter can no longer follow it
-    #[arg(long, conflicts_with = "stock_runtime")]
+    #[arg(long, conflicts_with = "upstream_runtime")]
     pub interpret_only: bool,
     /// Print one JSON object a line
     #[arg(long)]

@@ -60,7 +60,7 @@ pub fn remembered_by(record: &FindingRecord) -> Result<Option<Compiler>, Problem
     let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
     let position = opened.iter().position(|(other, _)| other == paths).unwrap_or_else(|| {
         let label = paths.to_string();
-        terminal::note(&format!("note: using the campaign's compiler, {label}"));
+        terminal::note(&format!("note: using what the campaign tested, {label}"));
         let compiler =
             Toolchain::open(paths, &worker()).map(|it| Compiler { label, toolchain: Some(Arc::new(it)) });
         opened.push((paths.clone(), compiler));

@@ -60,10 +60,9 @@ impl Input {
 }
 
 /// A built-in one by its name, or else a file.
-pub fn route(path: Option<&Path>) -> Result<Option<Arc<Route>>, Problem> {
-    let Some(path) = path else { return Ok(None) };
+pub fn route(path: &Path) -> Result<Arc<Route>, Problem> {
     if let Some(route) = path.to_str().and_then(Route::named) {
-        return Ok(Some(route));
+        return Ok(route);
     } else if !path.exists() {
         let names: Vec<&str> = Route::built_in().iter().map(|route| route.name()).collect();
         return Err(Problem::bad_input(format!(
@@ -75,12 +74,19 @@ pub fn route(path: Option<&Path>) -> Result<Option<Arc<Route>>, Problem> {
     let input = Input::read(path)?;
     let route: Route = String::from_utf8_lossy(&input.bytes).parse().map_err(|error| input.blame(error))?;
     crate::compilers::oracle().validate_route(&route).map_err(|error| input.blame(error))?;
-    Ok(Some(Arc::new(route)))
+    Ok(Arc::new(route))
 }
 
 impl Lowering {
     pub fn route(&self) -> Result<Option<Arc<Route>>, Problem> {
-        route(self.route.as_deref())
+        if self.route.len() > 1 {
+            return Err(Problem::bad_input("only `fuzz` takes more than one --route"));
+        }
+        Ok(self.routes()?.pop())
+    }
+
+    pub fn routes(&self) -> Result<Vec<Arc<Route>>, Problem> {
+        self.route.iter().map(|path| route(path)).collect()
     }
 
     pub fn plan(&self) -> Result<ExecutionPlan, Problem> {

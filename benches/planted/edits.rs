@@ -27,7 +27,7 @@ pub fn rename(module: &mut Module, from: &str, to: &str) {
 }
 
 /// In the text of each of the op's properties.
-pub fn respell(module: &mut Module, name: &str, from: &str, to: &str) {
+pub fn convert(module: &mut Module, name: &str, from: &str, to: &str) {
     each(module, name, |op| {
         for (key, value) in op.properties.clone().iter().filter(|(_, value)| value.to_string().contains(from))
         {

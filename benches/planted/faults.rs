@@ -1,8 +1,8 @@
 //! The kinds of miscompilation, each in one of MLIR's passes.
 
-use mlir_hunt_acc::{Clauses, Group};
 use mlir_hunt_campaign::Target::{self, Acc, Async, Gpu};
 use mlir_hunt_ir::{Attribute, Module, Op};
+use mlir_hunt_ops::acc::{Clauses, Group};
 
 use crate::edits::*;
 
@@ -34,7 +34,7 @@ pub const FAULTS: &[Fault] = &[
     ("tiled bound off by one", Async, "scf-parallel-loop-tiling", |m| offset(m, "scf.parallel", |op| first_of(op, 1), 1)),
     ("unsigned loop made signed", Async, "scf-for-loop-peeling", |m| each(m, "scf.for", |op| _ = op.properties.remove("unsignedCmp"))),
     ("reduction's identity wrong", Async, "canonicalize", |m| offset(m, "scf.parallel", |op| first_of(op, 3), 1)),
-    ("< lowered as <=", Async, "convert-scf-to-cf", |m| respell(m, "arith.cmpi", "2 : i64", "3 : i64")),
+    ("< lowered as <=", Async, "convert-scf-to-cf", |m| convert(m, "arith.cmpi", "2 : i64", "3 : i64")),
     ("division loses its sign", Async, "convert-to-llvm", |m| rename(m, "llvm.sdiv", "llvm.udiv")),
     ("shift loses its sign", Async, "convert-to-llvm", |m| rename(m, "llvm.ashr", "llvm.lshr")),
     ("vector maximum loses its sign", Async, "convert-vector-to-llvm", |m| rename(m, "llvm.intr.vector.reduce.smax", "llvm.intr.vector.reduce.umax")),
@@ -42,13 +42,13 @@ pub const FAULTS: &[Fault] = &[
     ("barrier dropped", Gpu, OUTLINING, |m| erase(m, "gpu.barrier")),
     ("barrier too early", Gpu, "canonicalize", |m| move_up(m, "gpu.barrier")),
     ("block_dim read as grid_dim", Gpu, OUTLINING, |m| rename(m, "gpu.block_dim", "gpu.grid_dim")),
-    ("all_reduce loses its sign", Gpu, OUTLINING, |m| respell(m, "gpu.all_reduce", "maxsi", "maxui")),
+    ("all_reduce loses its sign", Gpu, OUTLINING, |m| convert(m, "gpu.all_reduce", "maxsi", "maxui")),
     ("blocking wait dropped", Gpu, "gpu-async-region", |m| erase(m, "gpu.wait")),
     ("copy's token dropped", Gpu, "gpu-async-region", |m| each(m, "gpu.memcpy", |op| _ = op.operands.drain(..op.operands.len() - 2))),
-    ("grid rounded down", Gpu, "convert-parallel-loops-to-gpu", |m| respell(m, "affine.apply", "ceildiv", "floordiv")),
+    ("grid rounded down", Gpu, "convert-parallel-loops-to-gpu", |m| convert(m, "affine.apply", "ceildiv", "floordiv")),
     ("NVVM barrier dropped", Gpu, TO_NVVM, |m| erase(m, "nvvm.barrier0")),
     ("shuffle lane off by one", Gpu, TO_NVVM, |m| offset(m, "nvvm.shfl.sync", |_| Some(2), 1)),
-    ("shuffle xor made down", Gpu, TO_NVVM, |m| respell(m, "nvvm.shfl.sync", "bfly", "down")),
+    ("shuffle xor made down", Gpu, TO_NVVM, |m| convert(m, "nvvm.shfl.sync", "bfly", "down")),
     ("block id z read as y", Gpu, TO_NVVM, |m| rename(m, "nvvm.read.ptx.sreg.ctaid.z", "nvvm.read.ptx.sreg.ctaid.y")),
     ("kernel's extension loses its sign", Gpu, TO_NVVM, |m| each(m, "gpu.module", |op| op.walk_mut(&mut zero_extend))),
     ("stream not synchronised", Gpu, "gpu-to-llvm", |m| erase(m, "mgpuStreamSynchronize")),
@@ -63,7 +63,7 @@ pub const FAULTS: &[Fault] = &[
     ("recipe's identity wrong", Acc, IMPLICIT_DATA, |m| each(m, "acc.reduction.recipe", start_at_one)),
     ("acc.wait dropped", Acc, "canonicalize", |m| erase(m, "acc.wait")),
     ("section one short", Acc, "canonicalize", |m| offset(m, "acc.bounds", |op| first_of(op, 1), -1)),
-    ("inclusive bound made exclusive", Acc, "acc-loop-tiling", |m| respell(m, "acc.loop", "i1: true", "i1: false")),
+    ("inclusive bound made exclusive", Acc, "acc-loop-tiling", |m| convert(m, "acc.loop", "i1: true", "i1: false")),
     ("serial region gets two gangs", Acc, "acc-legalize-serial", |m| offset(m, "acc.parallel", first_gang_count, 1)),
     ("host loop's bound off by one", Acc, "acc-specialize-for-host", |m| offset(m, "scf.for", |_| Some(1), -1)),
 ];

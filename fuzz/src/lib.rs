@@ -85,7 +85,7 @@ pub fn start(target: Target) {
     let mut settings =
         target.settings(env::var_os("MLIR_HUNT_OUT").map_or_else(usual_folder, PathBuf::from), worker);
     settings.toolchain = toolchain;
-    let settings = or_exit(settings.fitted(&hear));
+    let settings = or_exit(settings.for_subject(&hear));
     let has_flag = |start: &str| arguments.iter().any(|argument| argument.starts_with(start));
     let job = match arguments.iter().find(|argument| Path::new(argument).is_file()) {
         _ if has_flag("-merge") || has_flag("-set_cover_merge") => Job::Merge,

@@ -42,7 +42,7 @@ impl AffineExpr {
 }
 
 impl AffineOperator {
-    pub(crate) fn spelling(self) -> &'static str {
+    pub(crate) fn syntax(self) -> &'static str {
         match self {
             Self::Add => "+",
             Self::Mul => "*",
@@ -69,7 +69,7 @@ impl fmt::Display for AffineExpr {
             Self::Dim(position) => write!(f, "d{position}"),
             Self::Symbol(position) => write!(f, "s{position}"),
             Self::Constant(value) => write!(f, "{value}"),
-            Self::Binary(operator, sides) => write!(f, "({} {} {})", sides[0], operator.spelling(), sides[1]),
+            Self::Binary(operator, sides) => write!(f, "({} {} {})", sides[0], operator.syntax(), sides[1]),
         }
     }
 }

@@ -101,6 +101,18 @@ impl Attribute {
         if let Self::AffineMap(map) = self { Some(map) } else { None }
     }
 
+    /// A printer may leave out an attribute that has its default, and a parser may fill one in.
+    pub fn may_be_a_default(&self) -> bool {
+        match self {
+            Self::Integer(value, _) => *value == 0,
+            Self::String(text) => text.is_empty() || &**text == "public",
+            Self::Array(items) => items.iter().all(Self::may_be_a_default),
+            Self::Dictionary(entries) => entries.is_empty(),
+            Self::IntegerArray(items, _) => items.iter().all(|&item| item == 0),
+            _ => self.keywords().last() == Some("none"),
+        }
+    }
+
     /// The words between the angle brackets of a dialect's attribute: `nsw` and `nuw` in `#arith.overflow<nsw, nuw>`.
     pub fn keywords(&self) -> impl Iterator<Item = &str> {
         let body = if let Self::Opaque(text) = self { text.split_once('<') } else { None };

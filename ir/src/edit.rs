@@ -91,32 +91,7 @@ impl Region {
     }
 }
 
-fn rename_in(attribute: &mut Attribute, from: &str, to: &str) {
-    match attribute {
-        Attribute::Symbol(path) if *path[0] == *from => path[0] = to.into(),
-        Attribute::Array(items) => items.iter_mut().for_each(|item| rename_in(item, from, to)),
-        Attribute::Dictionary(entries) => entries.values_mut().for_each(|it| rename_in(it, from, to)),
-        _ => {}
-    }
-}
-
-/// References inside a nested module are to its own symbols.
-fn rename_references(op: &mut Op, from: &str, to: &str) {
-    op.properties.values_mut().chain(op.attributes.values_mut()).for_each(|it| rename_in(it, from, to));
-    let inner = op.blocks_mut().flat_map(|block| &mut block.ops);
-    inner.filter(|op| !op.name.ends_with(".module")).for_each(|op| rename_references(op, from, to));
-}
-
 impl Module {
-    /// Renames a top-level symbol, in its references too.
-    pub fn rename_symbol(&mut self, from: &str, to: &str) {
-        let top_level = self.root.blocks_mut().flat_map(|block| &mut block.ops);
-        for op in top_level.filter(|op| op.symbol_name() == Some(from)) {
-            op.attribute_mut("sym_name").into_iter().for_each(|name| *name = Attribute::string(to));
-        }
-        rename_references(&mut self.root, from, to);
-    }
-
     /// A copy of `op` that defines fresh values, so that both can stand in this module.
     pub fn duplicate(&mut self, op: &Op) -> Op {
         let fresh: FxHashMap<Value, Value> =

@@ -16,7 +16,7 @@
 mod affine;
 mod attribute;
 mod compact;
-mod compare;
+
 mod edit;
 mod float;
 mod module;

@@ -129,6 +129,11 @@ impl Op {
         self.attribute("sym_name")?.as_str()
     }
 
+    /// `None` for a public symbol that does not say so.
+    pub fn symbol_visibility(&self) -> Option<&str> {
+        self.attribute("sym_visibility")?.as_str()
+    }
+
     /// The signature of a function-like op.
     pub fn function_type(&self) -> Option<&FunctionType> {
         if let Type::Function(signature) = self.attribute("function_type")?.as_type()? {

@@ -1,9 +1,9 @@
-//! Blame for a fault that shows only below the interpreter's reach.
+//! Blame for a fault that shows only after the last pass whose output is interpretable.
 
 use mlir_hunt_compiler::{Device, OptLevel, Subject};
 
 use crate::execution::LLVM;
-use crate::lowering::Lowered;
+use crate::lowering::{Lowered, first_failure};
 use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict};
 
 /// The names of the stages below the passes that only kernels have.
@@ -34,7 +34,7 @@ impl Finding {
 
 /// Costs nothing: it uses only what the interpreter saw on the way down.
 pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Finding {
-    if finding.evidence == Evidence::StockRuntime {
+    if finding.evidence == Evidence::UpstreamRuntime {
         return Finding {
             elimination: Some("the same code runs correctly on the checking runtime".to_owned()),
             ..finding
@@ -46,7 +46,7 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
     if let Some((step, how)) = suspect_by_subject(case, lowered, &finding) {
         return finding.blaming(case, step, how.to_owned());
     }
-    match (lowered.first_blocking, lowered.first_unjudged) {
+    match (lowered.first_blocking(), lowered.first_unjudged) {
         // The stage that failed stays accused, unless a pass from here on proves to be the cause.
         (_, step) if finding.evidence == Evidence::Backend => Finding { step, ..finding },
         (Some(step), _) if finding.kind == Kind::Hang && finding.schedule.is_some() => finding.blaming(
@@ -69,12 +69,12 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
     }
 }
 
-/// Where kernels are lowered first, the host's lowering is out of the interpreter's sight, and a failed check says
+/// Where kernels are lowered first, the host's lowering is not interpreted, and a failed check says
 /// which part of it is meant.
 fn suspect_by_subject(case: &Case, lowered: &Lowered, finding: &Finding) -> Option<(usize, &'static str)> {
     match finding.subject? {
         Subject::GpuCalls => Some((
-            host_lowering(case)?,
+            case.host_lowering()?,
             "the check is about the calls that this pass makes to the GPU runtime",
         )),
         Subject::AsyncCalls => {
@@ -84,10 +84,6 @@ fn suspect_by_subject(case: &Case, lowered: &Lowered, finding: &Finding) -> Opti
         }
         _ => None,
     }
-}
-
-fn host_lowering(case: &Case) -> Option<usize> {
-    case.route.step_that_lowers(&case.pipeline, "gpu.wait")
 }
 
 /// The simulator runs the same PTX, so it tells MLIR and LLVM from the driver.
@@ -152,12 +148,23 @@ fn shown_without_suspect(
     again.filter(is_same).map(|again| narrow(oracle, &shorter, again)).transpose()
 }
 
+/// A pass that writes to freed memory may get away with it, and leave the crash to a later one that allocates.
+fn earlier_crash(oracle: &Oracle, case: &Case, finding: &Finding) -> Result<Option<Finding>, Error> {
+    let (Kind::Crash, Evidence::Pass, Some(step @ 1..)) = (finding.kind, finding.evidence, finding.step)
+    else {
+        return Ok(None);
+    };
+    let harsher = &mut oracle.overwriting_all_freed_memory().compiler;
+    let earlier = first_failure(harsher, &case.program, &case.pipeline.passes[..step])?;
+    Ok(earlier.into_finding().filter(|earlier| earlier.kind == Kind::Crash))
+}
+
 /// Tries the case without the suspect, without each optional pass from there on, and without LLVM's optimisations.
 pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
     let (Evidence::Execution | Evidence::Backend, Some(suspect), Some(plan)) =
         (finding.evidence, finding.step, case.execution)
     else {
-        return Ok(finding);
+        return Ok(earlier_crash(oracle, case, &finding)?.unwrap_or(finding));
     };
     if finding.device == Some(Device::Cuda) {
         return narrow_on_simulator(oracle, case, plan, finding);
@@ -235,14 +242,14 @@ fn narrow_by_cure(
     }
     if finding.device.is_some()
         && finding.subject.is_none()
-        && let Some(step) = host_lowering(case)
+        && let Some(step) = case.host_lowering()
         && is_cured_by(&|case| case.execution = Some(ExecutionPlan { are_streams_eager: true, ..plan }))?
     {
         let how = "the program runs correctly if streams do their work at once, so a wait is missing";
         return Ok(finding.blaming(case, step, how.to_owned()));
     }
     let unoptimised = ExecutionPlan { level: OptLevel::O0, ..plan };
-    let (stage, cure) = if finding.device.is_some() && is_cured_by(&leave_kernels_unoptimised)? {
+    let (stage, cure) = if finding.device.is_some() && is_cured_by(&Case::leave_kernels_unoptimised)? {
         (NVPTX, "with its kernels at O=0".to_owned())
     } else if plan != unoptimised && is_cured_by(&|case| case.execution = Some(unoptimised))? {
         (LLVM, format!("at -O0 and not at -{}", plan.level))
@@ -252,11 +259,4 @@ fn narrow_by_cure(
     let how =
         format!("the program runs correctly {cure}: LLVM is at fault, or the lowering made undefined code");
     Ok(Finding { pass: stage.to_owned(), step: None, elimination: Some(how), ..finding })
-}
-
-fn leave_kernels_unoptimised(case: &mut Case) {
-    for pass in case.pipeline.passes.iter_mut().filter(|pass| pass.name == "nvvm-attach-target") {
-        pass.options.retain(|option| !option.starts_with("O="));
-        pass.options.push("O=0".to_owned());
-    }
 }

@@ -23,7 +23,7 @@ pub struct ExecutionPlan {
     /// The seeds of the schedules are 0 up to this.
     pub schedules: u64,
     /// Whether to run on MLIR's own runtime too.
-    pub on_stock_runtime: bool,
+    pub on_upstream_runtime: bool,
     /// `None` is the simulator, and before that CUDA where it is present.
     pub device: Option<Device>,
     /// Whether the simulator does all work at once, which hides a missing wait.
@@ -37,7 +37,7 @@ impl ExecutionPlan {
         Self {
             level,
             schedules: Self::DEFAULT_SCHEDULES,
-            on_stock_runtime: false,
+            on_upstream_runtime: false,
             device: None,
             are_streams_eager: false,
         }
@@ -60,8 +60,8 @@ impl Case {
     }
 
     /// Leaves out the run, and the passes whose output only a run could judge, but none of the first `kept`.
-    pub fn stop_within_reach(&mut self, kept: usize) {
-        self.pipeline.passes.truncate(self.route.steps_within_reach(&self.pipeline).max(kept));
+    pub fn keep_only_interpretable(&mut self, kept: usize) {
+        self.pipeline.passes.truncate(self.route.interpretable_steps(&self.pipeline).max(kept));
         self.execution = None;
     }
 

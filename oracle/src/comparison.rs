@@ -92,8 +92,8 @@ impl Oracle {
         plan: ExecutionPlan,
     ) -> Result<Judgement, Error> {
         let (judgement, obstacle) = self.judge_and_find_obstacle(case)?;
-        let reach = || case.route.steps_within_reach(&case.pipeline).max(named);
-        let Some((step, why)) = obstacle.filter(|(step, _)| *step < reach()) else { return Ok(judgement) };
+        let promised = || case.route.interpretable_steps(&case.pipeline).max(named);
+        let Some((step, why)) = obstacle.filter(|(step, _)| *step < promised()) else { return Ok(judgement) };
         if !case.route.executes() {
             return Ok(Judgement::uncompared(unjudged(case, step, &why)));
         }

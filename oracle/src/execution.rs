@@ -3,19 +3,42 @@
 use std::time::Duration;
 
 use mlir_hunt_compiler::{
-    Device, Driver, Ending, Execution, Failure, GpuSettings, OpNames, Schedule, StockRun, Subject,
+    Device, Driver, Ending, Execution, Failure, GpuSettings, OpNames, Schedule, Subject, UpstreamRun,
 };
 use mlir_hunt_interpreter::MemoryModel;
 
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
 use crate::lowering::Lowered;
 use crate::suppression::STREAM_REUSE;
-use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Verdict};
+use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Symptoms, Verdict};
 
 /// The names of the stages below the passes, for blame.
 pub const TRANSLATION: &str = "mlir-to-llvmir";
 pub const LLVM: &str = "llvm";
-pub const STOCK_RUNTIME: &str = "mlir_async_runtime";
+pub const UPSTREAM_RUNTIME: &str = "mlir_async_runtime";
+
+/// What lies below the passes, and may be blamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BackEndStage {
+    Translation,
+    Llvm,
+    Nvptx,
+}
+
+impl BackEndStage {
+    /// From what a finding has as its `pass`.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            TRANSLATION => Some(Self::Translation),
+            LLVM => Some(Self::Llvm),
+            crate::blame::NVPTX => Some(Self::Nvptx),
+            _ => None,
+        }
+    }
+}
+
+const REUSES_STREAMS: &str =
+    "the lowering assumes that a chain of gpu tokens is not used after a blocking wait for it";
 
 /// What is wrong with one run.
 pub enum Deviation {
@@ -58,13 +81,19 @@ impl Deviation {
                     .filter(|_| matches!(subject, Some(Subject::Kernel | Subject::Ptx)));
                 let (message, ptx) =
                     quoted.map_or((&*message, None), |(message, ptx)| (message, Some(ptx.to_owned())));
+                let symptoms = Symptoms {
+                    changes_result: kind == Kind::WrongResult,
+                    ends_in_fault: !matches!(kind, Kind::WrongResult | Kind::Leak),
+                    ..Symptoms::default()
+                };
                 Finding {
+                    symptoms,
                     ptx,
                     schedule,
                     expected,
                     actual,
                     subject,
-                    ..Finding::new(kind, evidence, STOCK_RUNTIME, message)
+                    ..Finding::new(kind, evidence, UPSTREAM_RUNTIME, message)
                 }
                 .into()
             }
@@ -82,7 +111,9 @@ pub fn result_of(Execution { output, ending, fault, subject, .. }: Execution) ->
         (_, Ending::Deadlock(message)) => {
             return Err(Deviation::ending_in(Kind::Hang, message, &output, None));
         }
-        (_, Ending::Unsupported(message)) => return Err(Deviation::Unsupported(message)),
+        (_, Ending::Unsupported(message) | Ending::DriverError(message)) => {
+            return Err(Deviation::Unsupported(message));
+        }
         (_, Ending::Limit(message)) => return Err(Deviation::Limit(message)),
         (_, Ending::Stopped) => return Err(Deviation::Limit("the run was stopped".to_owned())),
         (_, Ending::Returned(bits)) => mlir_hunt_interpreter::Ending::Returned(bits),
@@ -156,21 +187,21 @@ pub fn judge(
     let mut verdict = match compile(compiler, plan, &lowered.op_names)? {
         Some(failed) => failed,
         None => match judge_schedules(compiler, case, plan, expected, lowered)? {
-Verdict::Finding(_) if expected.reuses_streams && lowered.first_reusing.is_some() => STREAM_REUSE.verdict(
-"the lowering assumes that a chain of gpu tokens is not used after a blocking wait for it".to_owned(),
-),
-verdict => verdict,
-},
-};
+            Verdict::Finding(_) if lowered.reuses_streams(expected) => {
+                STREAM_REUSE.verdict(REUSES_STREAMS.to_owned())
+            }
+            verdict => verdict,
+        },
+    };
     // One core means one thread in the pool, which no task may block.
-    let suits_stock = plan.on_stock_runtime
-        && !expected.blocks_in_task
-        && lowered.first_blocking.is_none()
-        && !uses_gpu(case);
-    if suits_stock && matches!(verdict, Verdict::Ok) {
-        let how = StockRun { on_one_core: true, lets_tasks_finish: false };
-        if let Some(fault @ Deviation::Fault { .. }) = run_on_stock(compiler, how, expected)? {
-            verdict = fault.into_verdict(Evidence::StockRuntime, None, Some(expected));
+    let suits_upstream = plan.on_upstream_runtime
+        && !expected.blocks_in_task()
+        && lowered.first_blocking().is_none()
+        && !case.uses_device();
+    if suits_upstream && matches!(verdict, Verdict::Ok) {
+        let how = UpstreamRun { on_one_core: true, lets_tasks_finish: false };
+        if let Some(fault @ Deviation::Fault { .. }) = run_on_upstream(compiler, how, expected)? {
+            verdict = fault.into_verdict(Evidence::UpstreamRuntime, None, Some(expected));
         }
     }
     Ok(match verdict {
@@ -179,15 +210,9 @@ verdict => verdict,
     })
 }
 
-pub fn uses_gpu(case: &Case) -> bool {
-    case.route.memory_model() == MemoryModel::Managed
-        || case.pipeline.own_step().is_some()
-        || case.program.ops().any(|op| op.dialect() == "gpu")
-}
-
 pub fn gpu_settings(compiler: &mut Driver, case: &Case, plan: &ExecutionPlan) -> GpuSettings {
     let mut settings = GpuSettings::default();
-    if uses_gpu(case) {
+    if case.uses_device() {
         settings.device = plan.device.unwrap_or_else(|| compiler.best_device());
         settings.is_heap_managed = case.route.memory_model() == MemoryModel::Managed;
         settings.are_streams_eager = plan.are_streams_eager;
@@ -208,7 +233,7 @@ pub fn judge_schedules(
     /// An op may become hundreds of instructions of PTX, and a driver compiles them first.
     const GPU_SLOWNESS: u32 = 8;
     let gpu = gpu_settings(compiler, case, plan);
-    let device = uses_gpu(case).then_some(gpu.device);
+    let device = case.uses_device().then_some(gpu.device);
     let count = if device == Some(Device::Cuda) {
         plan.schedules.min(MOST_SCHEDULES_ON_CUDA)
     } else {
@@ -216,13 +241,9 @@ pub fn judge_schedules(
     };
     // A program that blocks in its own tasks may exhaust any bounded pool, and no pass is to blame.
     let schedules: Vec<_> =
-        (0..count).map(|seed| Schedule { seed, is_pool_bounded: !expected.blocks_in_task }).collect();
-    let judged_leaks = [
-        (Subject::AsyncCalls, lowered.references_are_counted),
-        (Subject::GpuCalls, !expected.leaves_streams_open),
-    ];
-    let judged_leaks: Vec<Subject> =
-        judged_leaks.into_iter().filter_map(|(subject, counts)| counts.then_some(subject)).collect();
+        (0..count).map(|seed| Schedule { seed, is_pool_bounded: !expected.blocks_in_task() }).collect();
+    let judged_leaks =
+        Vec::from_iter(lowered.leak_of_references().into_iter().chain(expected.leak_of_streams()));
     let cpu_time =
         cpu_time(expected.fuel_used, plan.schedules) * if device.is_some() { GPU_SLOWNESS } else { 1 };
     let deviations = match compiler.execute(&schedules, gpu, cpu_time) {
@@ -251,12 +272,12 @@ pub fn judge_schedules(
     })
 }
 
-pub fn run_on_stock(
+pub fn run_on_upstream(
     compiler: &mut Driver,
-    how: StockRun,
+    how: UpstreamRun,
     expected: &Expected,
 ) -> Result<Option<Deviation>, Error> {
-    match compiler.execute_on_stock(how, cpu_time(expected.fuel_used, 10)) {
+    match compiler.execute_on_upstream(how, cpu_time(expected.fuel_used, 10)) {
         Ok(execution) => Ok(compare(execution, &expected.result, &[])),
         Err(failure) => death(failure).map(Some),
     }

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use mlir_hunt_compiler::is_library_name;
-use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, Run, interpret_with};
-use mlir_hunt_ir::{Attribute, Module, Op};
+use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, Facts, Run, interpret_with};
+use mlir_hunt_ir::{Module, Op};
 
+use crate::dialects::Dialect;
 use crate::{Case, Reason, Verdict};
 
 /// The message of a wrong result that anyone can see in the output.
@@ -21,57 +22,42 @@ pub struct Observed {
 pub struct Expected {
     pub result: Observed,
     pub fuel_used: u64,
-    pub blocks_in_task: bool,
-    pub leaves_objects_pending: bool,
-    pub reuses_streams: bool,
-    pub leaves_streams_open: bool,
+    pub facts: Facts,
 }
 
 impl Expected {
     /// Or the verdict that says why there is none.
     pub fn of(Case { program, route, .. }: &Case) -> Result<Self, Verdict> {
-        let visibility = program
-            .symbol("main")
-            .and_then(|main| main.attribute("sym_visibility"))
-            .and_then(Attribute::as_str);
+        let visibility = program.symbol("main").and_then(Op::symbol_visibility);
         if visibility.is_some_and(|visibility| visibility != "public") {
             return Err(Verdict::unsupported("`@main` must be public, or passes may remove it"));
         }
         if let Some(clash) = name_clash(program) {
             return Err(Verdict::unsupported(clash));
         }
-        if let Some(clause) = crate::route::idle_clause(program) {
-            let message = format!("no construct lists this `{}`, so it is open whether it acts", clause.name);
+        if let Some((op, message)) = Dialect::all().find_map(|dialect| (dialect.ambiguity)(program)) {
             return Err(Verdict::Undefined(Reason {
-                positions: Vec::from_iter(program.position(clause)),
+                positions: Vec::from_iter(program.position(op)),
                 ..message.into()
             }));
         }
-        let Run {
-            output,
-            ending,
-            fuel_used,
-            blocked_in_task,
-            leaves_objects_pending,
-            reuses_streams,
-            leaves_streams_open,
-            ..
-        } = interpret_with(program, DEFAULT_FUEL, route.memory_model());
-        Ok(Self {
-            result: Observed { output, ending: ending? },
-            fuel_used,
-            blocks_in_task: blocked_in_task,
-            leaves_objects_pending,
-            reuses_streams,
-            leaves_streams_open,
-        })
+        let Run { output, ending, fuel_used, facts, .. } =
+            interpret_with(program, DEFAULT_FUEL, route.memory_model());
+        Ok(Self { result: Observed { output, ending: ending? }, fuel_used, facts })
+    }
+}
+
+impl Case {
+    /// What its program prints and how it ends, if it is defined.
+    pub fn expected_result(&self) -> Option<Observed> {
+        Expected::of(self).ok().map(|expected| expected.result)
     }
 }
 
 /// Says which of the program's definitions would capture calls that are meant for a library.
 pub fn name_clash(program: &Module) -> Option<String> {
     let definitions =
-        program.body().iter().filter(|op| op.blocks().next().is_some() || op.is("memref.global"));
+        program.body().iter().filter(|op| op.blocks().next().is_some() || op.function_type().is_none());
     let name = definitions.filter_map(Op::symbol_name).find(|name| is_library_name(name))?;
     Some(format!("`@{name}` is the name of a library function that code may call"))
 }

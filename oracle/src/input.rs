@@ -47,29 +47,29 @@ impl<'f> Source<'f> {
         }
     }
 
-    /// Splits at lit's `// -----` lines and at the headers of IR dumps, and leaves out parts that hold only comments.
+    /// Splits at lit's `// -----` lines and at the headers of IR dumps, and leaves out splits that hold only comments.
     pub fn split(file: &'f [u8]) -> impl Iterator<Item = Self> {
         static SEPARATOR: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?m-u)^[ \t]*// -----(?://.*|[ \t\r]*)$"));
         static CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)^[ \t]*[^/\s]"));
         let file = file.strip_prefix(BOM).unwrap_or(file);
-        let parts: Vec<&[u8]> =
+        let splits: Vec<&[u8]> =
             if Self::is_bytecode_file(file) { vec![file] } else { SEPARATOR.split(file).collect() };
-        let newlines_before = |count: &mut usize, part: &&[u8]| {
-            Some(std::mem::replace(count, *count + part.iter().filter(|&&byte| byte == b'\n').count()))
+        let newlines_before = |count: &mut usize, split: &&[u8]| {
+            Some(std::mem::replace(count, *count + split.iter().filter(|&&byte| byte == b'\n').count()))
         };
-        let mut parts: Vec<(usize, &[u8])> = parts
+        let mut splits: Vec<(usize, &[u8])> = splits
             .iter()
             .scan(0, newlines_before)
-            .zip(parts.iter().copied())
-            .filter(|(_, part)| CODE.is_match(part))
+            .zip(splits.iter().copied())
+            .filter(|(_, split)| CODE.is_match(split))
             .collect();
-        if parts.is_empty() {
-            parts.push((0, b""));
+        if splits.is_empty() {
+            splits.push((0, b""));
         }
-        let is_split = parts.len() > 1;
-        parts.into_iter().map(move |(newlines, part)| Self {
-            bytes: part,
+        let is_split = splits.len() > 1;
+        splits.into_iter().map(move |(newlines, split)| Self {
+            bytes: split,
             first_line: is_split.then_some(newlines + 1),
             lines_before: newlines as u32,
         })
@@ -150,8 +150,8 @@ pub fn enter_at(program: &mut Module, entry_point: &str) -> bool {
     if is_there && entry_point != "main" {
         let mut names = (0..).map(|number| format!("main_{number}"));
         let unused = names.find(|name| program.symbol(name).is_none()).unwrap_or_default();
-        program.rename_symbol("main", &unused);
-        program.rename_symbol(entry_point, "main");
+        mlir_hunt_ops::rename_symbol(program, "main", &unused);
+        mlir_hunt_ops::rename_symbol(program, entry_point, "main");
     }
     is_there
 }

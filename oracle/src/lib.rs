@@ -2,23 +2,27 @@
 //!
 //! 1. Interpret the program: the expected result, or why there is none.
 //! 2. Run the passes, verifying after each.
-//! 3. Interpret what each pass produced, as deep as the interpreter reaches.
+//! 3. Interpret what each pass produced, for as long as that is interpretable.
 //! 4. Compile, and run on the checking runtime under many schedules.
 //! 5. Blame the first pass whose output misbehaves, or narrow by elimination.
 
 mod blame;
+mod capabilities;
 mod case;
 mod comparison;
 mod debatable;
+mod deduplication;
+mod dialects;
 mod execution;
 mod expected;
-mod fit;
-mod host_only;
+mod hunted;
 mod input;
 mod lowering;
 mod output;
-mod own_pass;
+
+mod names;
 mod own_steps;
+mod pass_facts;
 mod pipeline;
 mod round_trip;
 mod route;
@@ -27,7 +31,7 @@ mod run_lines;
 mod signature;
 mod subject;
 mod suppression;
-mod telling;
+
 mod usable;
 mod users_passes;
 mod verdict;
@@ -40,15 +44,20 @@ use mlir_hunt_compiler::{Driver, Failure, OpNames};
 
 pub use crate::case::{Case, ExecutionPlan};
 pub use crate::comparison::Judgement;
+pub use crate::execution::BackEndStage;
+pub use crate::expected::Observed;
+pub use crate::hunted::{HuntedDialect, is_feature_of};
 pub use crate::input::{Source, enter_at, with_reproducer};
 pub use crate::output::Syntax;
+pub use crate::pass_facts::{PASS_FACTS, Role};
 pub use crate::pipeline::{Pass, Pipeline};
 pub use crate::route::Route;
-pub use crate::run::{DeviceResult, StockResult};
+pub use crate::run::{DeviceResult, UpstreamResult};
 pub use crate::run_lines::RunLine;
+pub use crate::signature::Signature;
 pub use crate::subject::{OnReference, toolchain};
 pub use crate::suppression::Suppression;
-pub use crate::verdict::{Error, Evidence, Finding, Kind, Reason, Verdict};
+pub use crate::verdict::{Error, Evidence, Finding, Kind, Reason, Symptoms, Verdict};
 
 /// Owns its workers. Use one oracle for each thread.
 pub struct Oracle {
@@ -75,11 +84,11 @@ impl Oracle {
     ) -> Result<Verdict, Error> {
         match self.judge_unless_drifting(case, inspect) {
             Ok(verdict) if verdict.is_drift() => {
-                Ok(self.lacking_dialect_of(&case.program).map_or(verdict, Verdict::unsupported))
+                Ok(self.lacking_dialect_of(&case.program).map_or(verdict, Verdict::Unsupported))
             }
-            Err(Error::Drift(why)) => Ok(Verdict::unsupported(why)),
+            Err(Error::Drift(why)) => Ok(Verdict::Unsupported(Reason { is_drift: true, ..why.into() })),
             Err(Error::Input(reason)) if self.is_input_only_here(case) => {
-                Ok(Verdict::unsupported(Failure::Drift(reason.message).to_string()))
+                Ok(Verdict::Unsupported(Reason::drift(reason.message)))
             }
             result => result,
         }
@@ -254,7 +263,7 @@ impl Oracle {
     pub fn validate(&mut self, passes: &[Pass]) -> Result<(), Error> {
         passes
             .iter()
-            .filter(|pass| pass.name != own_pass::NAME)
+            .filter(|pass| !pass.is_own_lowering())
             .try_for_each(|pass| usable::check_usable(&mut self.compiler, pass))
     }
 }

@@ -47,13 +47,15 @@ impl Oracle {
         let custom = self.print_after(program, passes, Form::Custom)?;
         let generic = self.compiler.print(Form::Generic)?;
         let is_faithful = self.compiler.load(custom.as_bytes()).is_ok()
-            && parse_output(&generic)?
-                .first_difference(&parse_output(&self.compiler.print(Form::Generic)?)?)
-                .is_none();
+            && mlir_hunt_ops::first_difference(
+                &parse_output(&generic)?,
+                &parse_output(&self.compiler.print(Form::Generic)?)?,
+            )
+            .is_none();
         Ok(if is_faithful { custom } else { generic })
     }
 
-    /// A case's program as text from which `finding` shows again. A parser may mend what the fault needs.
+    /// A case's program as text from which `finding` shows again. A parser may fix what the fault needs.
     pub fn show_failing(&mut self, case: &Case, finding: &Finding) -> Result<String, Error> {
         let custom = self.show(&case.program, &[])?;
         let read = self.read_bare(&Source::whole(custom.as_bytes()));

@@ -3,7 +3,7 @@
 use mlir_hunt_compiler::{Driver, Failure, Form, OpNames};
 use mlir_hunt_ir::Module;
 
-use crate::{Pass, Pipeline, own_pass, round_trip};
+use crate::{Pass, Pipeline, round_trip};
 
 /// Prints custom syntax and parses it.
 pub const REPARSE: &str = "mlir-hunt-reparse";
@@ -41,11 +41,15 @@ fn decorate(compiler: &mut Driver, options: &[String]) -> Result<OpNames, Failur
 impl Pass {
     /// Whether it is a step of mlir-hunt's, which no `mlir-opt` has.
     pub fn is_ours(&self) -> bool {
-        self.is_round_trip() || self.is_decoration() || self.name == own_pass::NAME
+        self.is_round_trip() || self.is_decoration() || self.is_own_lowering()
     }
 
     pub fn is_round_trip(&self) -> bool {
         self.name == REPARSE || self.name == REPARSE_BYTECODE
+    }
+
+    pub fn is_through_bytecode(&self) -> bool {
+        self.name == REPARSE_BYTECODE
     }
 
     pub fn is_decoration(&self) -> bool {

@@ -4,14 +4,16 @@ use std::fmt;
 use std::str::FromStr;
 
 use itertools::Itertools;
-use mlir_hunt_ir::MAX_NESTING;
+use mlir_hunt_ir::{MAX_NESTING, Module};
+use serde::Deserialize;
 
 use crate::Error;
 
 /// The pass that runs LLVM's back end, and NVIDIA's tools.
 pub const SERIALISATION: &str = "gpu-module-to-binary";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Pass {
     /// The ops under which it is nested, outermost first, without the top `builtin.module`.
     pub anchors: Vec<String>,
@@ -87,11 +89,20 @@ impl FromStr for Pipeline {
         flatten(text, &[], &mut passes)?;
         if passes
             .iter()
-            .all(|pass| pass.anchors.first().is_some_and(|top| top == "builtin.module" || top == "any"))
+            .all(|pass| pass.anchors.first().is_some_and(|top| top == Module::ROOT_NAME || top == "any"))
         {
             passes.iter_mut().for_each(|pass| _ = pass.anchors.remove(0));
         }
         Ok(Self { passes })
+    }
+}
+
+impl TryFrom<String> for Pass {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        let passes = text.parse::<Pipeline>()?.passes.into_iter();
+        passes.exactly_one().map_err(|_| Error::input(format!("`{text}` must be exactly one pass")))
     }
 }
 
@@ -109,16 +120,11 @@ impl fmt::Display for Pass {
 /// As `mlir-opt --pass-pipeline` takes it.
 impl fmt::Display for Pipeline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "builtin.module({})", self.passes.iter().format(","))
+        write!(f, "{}({})", Module::ROOT_NAME, self.passes.iter().format(","))
     }
 }
 
 impl Pass {
-    /// Whether it runs on kernels alone.
-    pub fn is_on_device(&self) -> bool {
-        self.anchors.first().is_some_and(|anchor| anchor == "gpu.module")
-    }
-
     pub(crate) fn without_options(&self) -> Self {
         Self { options: Vec::new(), ..self.clone() }
     }
@@ -133,10 +139,6 @@ impl Pass {
 
     pub(crate) fn has_option(&self, option: &str) -> bool {
         self.options.iter().any(|own| own == option)
-    }
-
-    pub(crate) fn is_host_fallback(&self) -> bool {
-        ["", "=true", "=1"].iter().any(|value| self.has_option(&format!("enable-host-fallback{value}")))
     }
 
     /// On the module, without options.

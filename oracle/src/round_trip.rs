@@ -37,7 +37,7 @@ fn fault(message: String) -> Failure {
 }
 
 fn compare(before: &Module, after: &Module) -> Result<OpNames, Failure> {
-    match before.first_difference(after) {
+    match mlir_hunt_ops::first_difference(before, after) {
         Some(difference) => Err(fault(format!("{difference} when it is read back"))),
         None => Ok(OpNames::of(after)),
     }

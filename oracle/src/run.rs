@@ -1,13 +1,13 @@
-//! Runs that judge nothing: for `mlir-hunt run`, and to see whether a finding shows with stock tools.
+//! Runs that judge nothing: for `mlir-hunt run`, and to see whether a finding shows with upstream tools.
 
 use std::time::Duration;
 
-use mlir_hunt_compiler::{Device, Failure, Schedule, StockRun};
-use mlir_hunt_interpreter::interpret_with;
+use mlir_hunt_compiler::{Device, Failure, Schedule, UpstreamRun};
+
 use serde::{Deserialize, Serialize};
 
 use crate::execution::{
-    Deviation, compile, death, gpu_settings, judge_schedules, result_of, run_on_stock, uses_gpu,
+    Deviation, compile, death, gpu_settings, judge_schedules, result_of, run_on_upstream,
 };
 use crate::expected::Expected;
 use crate::{Case, Error, Evidence, ExecutionPlan, Oracle, Verdict};
@@ -15,7 +15,7 @@ use crate::{Case, Error, Evidence, ExecutionPlan, Oracle, Verdict};
 /// Whether a finding shows without our runtime.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", tag = "shows", content = "as")]
-pub enum StockResult {
+pub enum UpstreamResult {
     /// With what was seen.
     Yes(String),
     /// Only when the process is held to one core.
@@ -52,7 +52,7 @@ impl Oracle {
         seed: u64,
     ) -> Result<(String, Result<mlir_hunt_interpreter::Ending, Verdict>), Error> {
         const CPU_TIME: Duration = Duration::from_secs(60);
-        const FUEL_FOR_A_GLANCE: u64 = 1_000_000;
+
         let Some(plan) = case.execution else {
             return Ok((
                 String::new(),
@@ -66,12 +66,11 @@ impl Oracle {
         if let Some(verdict) = self.build(case, &plan)? {
             return Ok((String::new(), Err(verdict)));
         }
-        let execution = if plan.on_stock_runtime {
+        let execution = if plan.on_upstream_runtime {
             self.compiler
-                .execute_on_stock(StockRun { on_one_core: false, lets_tasks_finish: false }, CPU_TIME)
+                .execute_on_upstream(UpstreamRun { on_one_core: false, lets_tasks_finish: false }, CPU_TIME)
         } else {
-            let is_pool_bounded =
-                !interpret_with(&case.program, FUEL_FOR_A_GLANCE, case.route.memory_model()).blocked_in_task;
+            let is_pool_bounded = !case.soon_blocks_in_task();
             let gpu = gpu_settings(&mut self.compiler, case, &plan);
             self.compiler
                 .execute(&[Schedule { seed, is_pool_bounded }], gpu, CPU_TIME)
@@ -79,7 +78,6 @@ impl Oracle {
         };
         let (output, result) = match execution {
             Ok(execution) => (execution.output.clone(), result_of(execution)),
-
             Err(Failure::Hang) => {
                 (String::new(), Err(Deviation::Limit(format!("the program runs for more than {CPU_TIME:?}"))))
             }
@@ -93,7 +91,8 @@ impl Oracle {
 
     /// `None` if the case uses no GPU, or does not get as far as running.
     pub fn try_on_device(&mut self, case: &Case) -> Result<Option<DeviceResult>, Error> {
-        let (Some(plan), Ok(expected), true) = (case.execution, Expected::of(case), uses_gpu(case)) else {
+        let (Some(plan), Ok(expected), true) = (case.execution, Expected::of(case), case.uses_device())
+        else {
             return Ok(None);
         };
         let Ok(lowered) = crate::lowering::lower_only(&mut self.compiler, case)? else { return Ok(None) };
@@ -113,27 +112,28 @@ impl Oracle {
     }
 
     /// Whether the case misbehaves on MLIR's own runtime and the C library's heap, in some runs.
-    pub fn try_on_stock(&mut self, case: &Case) -> Result<StockResult, Error> {
+    pub fn try_on_upstream(&mut self, case: &Case) -> Result<UpstreamResult, Error> {
         const RUNS_ON_ALL_CORES: usize = 8;
-        let (Some(plan), Ok(expected), false) = (case.execution, Expected::of(case), uses_gpu(case)) else {
-            return Ok(StockResult::NotRun);
+        let (Some(plan), Ok(expected), false) = (case.execution, Expected::of(case), case.uses_device())
+        else {
+            return Ok(UpstreamResult::NotRun);
         };
         if self.build(case, &plan)?.is_some() {
-            return Ok(StockResult::NotRun);
+            return Ok(UpstreamResult::NotRun);
         }
-        let one_core = (!expected.blocks_in_task).then_some(true);
+        let one_core = (!expected.blocks_in_task()).then_some(true);
         for on_one_core in [false; RUNS_ON_ALL_CORES].into_iter().chain(one_core) {
             // Unless the runtime itself is accused, a fault of its shutdown must not pass for the one that is asked about.
-            let how = StockRun { on_one_core, lets_tasks_finish: !plan.on_stock_runtime };
-            match run_on_stock(&mut self.compiler, how, &expected)? {
+            let how = UpstreamRun { on_one_core, lets_tasks_finish: !plan.on_upstream_runtime };
+            match run_on_upstream(&mut self.compiler, how, &expected)? {
                 Some(Deviation::Fault { actual, .. }) if on_one_core => {
-                    return Ok(StockResult::OnOneCore(actual));
+                    return Ok(UpstreamResult::OnOneCore(actual));
                 }
-                Some(Deviation::Fault { actual, .. }) => return Ok(StockResult::Yes(actual)),
-                Some(_) => return Ok(StockResult::NotRun),
+                Some(Deviation::Fault { actual, .. }) => return Ok(UpstreamResult::Yes(actual)),
+                Some(_) => return Ok(UpstreamResult::NotRun),
                 None => {}
             }
         }
-        Ok(StockResult::No)
+        Ok(UpstreamResult::No)
     }
 }

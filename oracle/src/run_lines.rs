@@ -5,10 +5,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::{Oracle, Pass, Pipeline};
+use crate::{Oracle, PASS_FACTS, Pass, Pipeline};
 
-/// Where `mlir-opt` nests a pass that is given as a flag.
-const ANCHORS: [Option<&str>; 3] = [None, Some("func.func"), Some("gpu.module")];
 /// How the flags of `mlir-opt` begin that are no passes.
 const OTHER_FLAGS: [&str; 9] = [
     "allow-unregistered",
@@ -103,7 +101,12 @@ impl RunLine {
             let is_known = |pass: &Pass| {
                 oracle.knows(&[pass.without_options()]) || oracle.knows(std::slice::from_ref(pass))
             };
-            match ANCHORS.iter().map(nested).find(is_known) {
+            match [None]
+                .into_iter()
+                .chain(PASS_FACTS.anchors.iter().map(|it| Some(&**it)))
+                .map(|anchor| nested(&anchor))
+                .find(is_known)
+            {
                 Some(nested) => passes.push(nested),
                 None => lacking.push(pass.clone()),
             }

@@ -1,23 +1,56 @@
 //! What makes two findings the same fault.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-
 use regex::Regex;
 
-use crate::expected::RESULT_CHANGES;
+use crate::deduplication::Labeller;
 use crate::pipeline::SERIALISATION;
-use crate::telling::Labeller;
 use crate::{Case, Evidence, Finding, Kind};
 
 const FRAMES_IN_SIGNATURE: usize = 2;
 /// Frames that any crash may have.
 const PLUMBING: [&str; 3] = ["std::", "mlir::detail::", "llvm::report_"];
 
+/// The identity of a fault. Its text is what users store.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    pub kind: Kind,
+    pub pass: String,
+    /// With the kind and the pass.
+    pub symptom: String,
+    pub keys: Vec<String>,
+}
+
+impl Signature {
+    /// Reads a line of a known list, or the signature in a `finding.json`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (kind, rest) = text.split_once(": ")?;
+        let pass = rest.split(' ').next()?.trim_end_matches(':').to_owned();
+        let with_keys = text.strip_suffix(']').and_then(|text| text.rsplit_once(" ["));
+        let (symptom, keys) = with_keys.map_or((text, Vec::new()), |(symptom, keys)| {
+            (symptom, keys.split(' ').map(str::to_owned).collect())
+        });
+        Some(Self { kind: kind.parse().ok()?, pass, symptom: symptom.to_owned(), keys })
+    }
+
+    pub fn is_regression(&self) -> bool {
+        self.keys.iter().any(|key| key == Finding::REGRESSION)
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.symptom)?;
+        if self.keys.is_empty() { Ok(()) } else { write!(f, " [{}]", self.keys.join(" ")) }
+    }
+}
+
 impl Finding {
-    /// Among the [needs](Self::needs) of a fault that the reference does not have.
+    /// Among the [keys](Self::keys) of a fault that the reference does not have.
     pub const REGRESSION: &str = "regression";
 
     /// What can be said of the fault from any program that shows it.
@@ -38,7 +71,7 @@ impl Finding {
     /// That happens at whichever op uses what the pass has freed.
     fn has_crashed_verifier(&self) -> bool {
         self.step.is_some()
-            && !self.message.contains(": ")
+            && self.crash_message.is_none()
             && self.frames.iter().any(|frame| frame.starts_with("OperationVerifier::"))
     }
 
@@ -47,16 +80,16 @@ impl Finding {
             Kind::WrongResult => String::new(),
             Kind::Crash if self.has_crashed_verifier() => "its output crashes the verifier".to_owned(),
             Kind::Crash => {
-                let is_telling = |frame: &&String| {
+                let is_specific = |frame: &&String| {
                     !PLUMBING.iter().any(|prefix| frame.starts_with(prefix))
                         && (self.evidence == Evidence::Backend
                             || self.pass == SERIALISATION
                             || !frame.starts_with("llvm::"))
                 };
-                let frames = frames.iter().filter(is_telling).cloned();
+                let frames = frames.iter().filter(is_specific).cloned();
                 // A crash that explains itself needs only the place that it came from.
-                match self.message.split_once(": ") {
-                    Some((_, explanation)) => {
+                match self.crash_message.as_deref() {
+                    Some(explanation) => {
                         let is_source_text =
                             explanation.starts_with("Assertion ") || explanation.starts_with("UNREACHABLE");
                         let explanation =
@@ -70,14 +103,10 @@ impl Finding {
         }
     }
 
-    /// The symptom and, where that says too little, what the reduced case still needs.
-    pub fn signature(&self, reduced: &Case) -> String {
-        let needs = self.needs(reduced);
-        if needs.is_empty() {
-            self.symptom()
-        } else {
-            format!("{} [{}]", self.symptom(), needs.iter().join(" "))
-        }
+    /// The symptom and, where that says too little, the deduplication keys of the reduced case.
+    pub fn signature(&self, reduced: &Case) -> Signature {
+        let keys = self.keys(reduced).into_iter().collect();
+        Signature { kind: self.kind, pass: self.pass.clone(), symptom: self.symptom(), keys }
     }
 
     /// Whether this still shows the fault of `earlier`, as far as a reduction cares. A pass that is named by
@@ -93,30 +122,27 @@ impl Finding {
         };
         is_same_place
             && (self.kind, self.detail()) == (earlier.kind, earlier.detail())
-            && (!earlier.message.starts_with(RESULT_CHANGES) || self.message.starts_with(RESULT_CHANGES))
+            && (!earlier.symptoms.changes_result || self.symptoms.changes_result)
     }
 
     /// Whether the symptom says too little to tell faults apart.
-    pub fn has_needs(&self) -> bool {
+    pub fn has_keys(&self) -> bool {
         self.kind == Kind::WrongResult || self.evidence == Evidence::Interpreter && self.subject.is_none()
     }
 
     /// The ops and the blamed pass's options that tell this fault from others of its symptom.
-    pub fn needs(&self, reduced: &Case) -> BTreeSet<String> {
-        let mut needs = BTreeSet::new();
-        if self.has_needs() {
-            needs.extend(
-                Labeller::new(&reduced.program).telling_ops().into_iter().chain(self.option_keys(reduced)),
-            );
+    pub fn keys(&self, reduced: &Case) -> BTreeSet<String> {
+        let mut keys = BTreeSet::new();
+        if self.has_keys() {
+            keys.extend(Labeller::new(&reduced.program).keys().into_iter().chain(self.option_keys(reduced)));
         }
-        needs.extend(self.is_regression.then(|| Self::REGRESSION.to_owned()));
-        needs
+        keys.extend(self.is_regression.then(|| Self::REGRESSION.to_owned()));
+        keys
     }
 
-    /// All that a reduction of this case might turn out to need.
-    pub fn could_need(&self, case: &Case) -> BTreeSet<String> {
-        let labeller = Labeller::new(&case.program);
-        case.program.ops().flat_map(|op| labeller.possible_labels(op)).chain(self.option_keys(case)).collect()
+    /// All keys that a reduction of this case might have.
+    pub fn possible_keys(&self, case: &Case) -> BTreeSet<String> {
+        Labeller::new(&case.program).possible_keys().into_iter().chain(self.option_keys(case)).collect()
     }
 
     fn option_keys(&self, case: &Case) -> impl Iterator<Item = String> {
@@ -136,8 +162,8 @@ impl Finding {
 
 impl Case {
     /// Of a reduced case: the one rare form, or the one op, that its program is about.
-    pub fn peculiarity(&self) -> Option<String> {
-        Labeller::new(&self.program).peculiarity()
+    pub fn sole_key(&self) -> Option<String> {
+        Labeller::new(&self.program).sole_key()
     }
 }
 
@@ -167,7 +193,8 @@ mod tests {
 
     fn symptom(kind: Kind, message: &str, frames: &[&str]) -> String {
         let frames = frames.iter().map(|&frame| frame.to_owned()).collect();
-        Finding { frames, ..Finding::new(kind, Evidence::Pass, "p", message) }.symptom()
+        let crash_message = message.split_once(": ").map(|(_, said)| said.to_owned());
+        Finding { frames, crash_message, ..Finding::new(kind, Evidence::Pass, "p", message) }.symptom()
     }
 
     #[test]
@@ -185,7 +212,7 @@ mod tests {
     }
 
     #[test]
-    fn a_crash_is_known_by_its_first_telling_frames() {
+    fn a_crash_is_known_by_its_first_specific_frames() {
         let frames = ["llvm::SmallVectorBase::grow", "mlir::A", "mlir::detail::walk", "mlir::B", "mlir::C"];
         assert_eq!(symptom(Kind::Crash, "SIGSEGV", &frames), "crash: p: mlir::A < mlir::B");
         assert_eq!(

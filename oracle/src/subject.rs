@@ -8,12 +8,12 @@ use mlir_hunt_compiler::{Borrowed, Driver, Failure, Toolchain, Understanding, Wo
 use mlir_hunt_ir::Module;
 
 use crate::blame::NVPTX;
-use crate::execution::{LLVM, STOCK_RUNTIME, TRANSLATION};
-use crate::fit::fails_its_probe;
+use crate::capabilities::fails_its_probe;
+use crate::execution::{LLVM, TRANSLATION, UPSTREAM_RUNTIME};
 use crate::lowering::lower_only;
 use crate::pipeline::SERIALISATION;
 use crate::suppression::{BORROWED_PART, REFUSED_BY_ANOTHER_VERSION, UNLOWERED_BY_THE_REFERENCE};
-use crate::{Case, Evidence, Finding, Judgement, Kind, Oracle, Pass, Verdict};
+use crate::{Case, Evidence, Finding, Judgement, Kind, Oracle, Pass, Reason, Verdict};
 
 /// What a finding may be blamed on, with the part of a compiler that does it.
 const STAGES: [(&str, Borrowed); 5] = [
@@ -21,7 +21,7 @@ const STAGES: [(&str, Borrowed); 5] = [
     (LLVM, Borrowed::CodeGeneration),
     (SERIALISATION, Borrowed::Ptx),
     (NVPTX, Borrowed::Ptx),
-    (STOCK_RUNTIME, Borrowed::AsyncRuntime),
+    (UPSTREAM_RUNTIME, Borrowed::AsyncRuntime),
 ];
 
 /// What the reference does with a case in which the subject has a fault.
@@ -73,11 +73,11 @@ impl Oracle {
     /// The folders with the subject's own programs, and then the reference's if the two are of one release.
     pub fn program_folders(&self) -> Vec<PathBuf> {
         let upstream =
-            mlir_hunt_compiler::stock_library().ancestors().nth(2).map(|prefix| prefix.join("bin"));
+            mlir_hunt_compiler::upstream_library().ancestors().nth(2).map(|prefix| prefix.join("bin"));
         let own = self.toolchain().map(|it| it.program_folders());
         // Another build's `mlir-opt` would say nothing of a library.
-        let may_lend = !self.has_other_version() && own.as_ref().is_none_or(|own| !own.is_empty());
-        own.into_iter().flatten().chain(upstream.filter(|_| may_lend)).collect()
+        let may_use_upstream = !self.has_other_version() && own.as_ref().is_none_or(|own| !own.is_empty());
+        own.into_iter().flatten().chain(upstream.filter(|_| may_use_upstream)).collect()
     }
 
     /// What the subject lacks, and gets from the reference.
@@ -163,7 +163,7 @@ impl Oracle {
     pub(crate) fn unless_drift(&mut self, case: &Case, finding: Finding) -> Verdict {
         let blamed = case.pipeline.passes.iter().find(|pass| pass.name == finding.pass);
         let is_later = self.toolchain().is_some_and(|it| it.is_later());
-        let may_be_drift = finding.kind == Kind::Rejected && (!is_later || finding.leaves_op_unlowered)
+        let may_be_drift = finding.kind == Kind::Rejected && (!is_later || finding.unlowered_op.is_some())
             || finding.evidence == Evidence::Execution;
         if !may_be_drift
             || !self.has_other_version()
@@ -190,8 +190,7 @@ impl Oracle {
                 _ => None,
             }
         };
-        drift
-            .map_or(finding.into(), |(suppression, why)| suppression.verdict(Failure::Drift(why).to_string()))
+        drift.map_or(finding.into(), |(suppression, why)| suppression.verdict(Reason::drift(why)))
     }
 
     /// The verdict on a finding whose blame is final.
@@ -204,7 +203,7 @@ impl Oracle {
                     part.description(),
                     finding.symptom()
                 );
-                BORROWED_PART.verdict(Failure::Drift(why).to_string())
+                BORROWED_PART.verdict(Reason::drift(why))
             }
             None => finding.into(),
         }

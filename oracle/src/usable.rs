@@ -1,10 +1,8 @@
 //! Whether a pass can be used as it is written. If not, that is the user's mistake, and no finding.
 
-use itertools::Itertools;
 use mlir_hunt_compiler::{Driver, Failure};
-use mlir_hunt_ir::Module;
 
-use crate::fit::fails_its_probe;
+use crate::capabilities::fails_its_probe;
 use crate::own_steps::run_pass;
 use crate::pipeline::SERIALISATION;
 use crate::subject::announce;
@@ -13,7 +11,7 @@ use crate::{Error, Pass};
 /// Serialisation needs a module with a target to show whether it finds NVIDIA's tools.
 pub fn trial_program(pass: &Pass) -> &'static [u8] {
     if pass.name == SERIALISATION {
-        b"gpu.module @empty [#nvvm.target] {}"
+        mlir_hunt_compiler::EMPTY_KERNELS
     } else {
         b"func.func @main() { return }"
     }
@@ -38,17 +36,4 @@ pub fn check_usable(compiler: &mut Driver, pass: &Pass) -> Result<(), Error> {
         Err(failure @ Failure::Broken(_)) => Err(failure.into()),
         _ => Ok(()),
     }
-}
-
-/// Fails if a target is set up so that not even an empty function can be compiled for it.
-pub fn check_targets(compiler: &mut Driver, pass: &Pass, input: &Module) -> Result<(), Error> {
-    for targets in input.body().iter().filter_map(|op| op.attribute("targets")).unique() {
-        compiler.load(
-            format!("gpu.module @empty {targets} {{ llvm.func @nothing() {{ llvm.return }} }}").as_bytes(),
-        )?;
-        if let Err(failure @ (Failure::Refused(_) | Failure::Crash(_))) = run_pass(compiler, pass) {
-            return Err(Error::input(format!("cannot use the target {targets}: {failure}")));
-        }
-    }
-    Ok(())
 }

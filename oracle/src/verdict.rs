@@ -26,6 +26,8 @@ pub struct Reason {
     pub positions: Vec<Position>,
     /// The name of the [suppression](crate::Suppression) that took a finding's place.
     pub suppression: Option<&'static str>,
+    /// Whether it is that the subject's version differs from the reference's.
+    pub is_drift: bool,
 }
 
 #[derive(
@@ -69,7 +71,8 @@ pub enum Evidence {
     /// The compiled program, on the checking runtime.
     Execution,
     /// The compiled program, on MLIR's own runtime alone.
-    StockRuntime,
+    #[serde(rename = "stock-runtime")]
+    UpstreamRuntime,
 }
 
 #[derive(Clone, Debug)]
@@ -103,10 +106,23 @@ pub struct Finding {
     pub failed_stage: Option<String>,
     /// Whether it is told apart from a known finding only in that the reference does not have it.
     pub is_regression: bool,
-    /// Whether the pass succeeded, and did not do all that its stage is for.
-    pub(crate) leaves_op_unlowered: bool,
+    /// An op that the pass should have lowered, if it succeeded and left that.
+    pub unlowered_op: Option<String>,
+    /// What a crash said of itself.
+    pub crash_message: Option<String>,
+    pub symptoms: Symptoms,
     /// What the runtime's failed check was about.
     pub(crate) subject: Option<Subject>,
+}
+
+/// How a fault shows in a run of the program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Symptoms {
+    /// The run comes to its end, with another result.
+    pub changes_result: bool,
+    /// A failed check or a signal takes the place of its ending.
+    pub ends_in_fault: bool,
+    pub is_race: bool,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -140,7 +156,7 @@ impl Verdict {
 
     /// Whether there is no judgement because the toolchain's version differs.
     pub fn is_drift(&self) -> bool {
-        matches!(self, Self::Unsupported(reason) if reason.message.starts_with(&Failure::Drift(String::new()).to_string()))
+        matches!(self, Self::Unsupported(reason) if reason.is_drift)
     }
 
     /// Why there is no judgement.
@@ -167,13 +183,19 @@ impl From<Fault> for Verdict {
         let reason = Reason {
             message: fault.message,
             positions: fault.position.into_iter().chain(fault.other_position).collect(),
-            suppression: None,
+            ..Reason::default()
         };
         match fault.kind {
             FaultKind::Unsupported | FaultKind::HostOnly => Self::Unsupported(reason),
             FaultKind::Limit => Self::Limit(reason),
             _ => Self::Undefined(reason),
         }
+    }
+}
+
+impl Reason {
+    pub(crate) fn drift(why: String) -> Self {
+        Self { is_drift: true, ..Failure::Drift(why).to_string().into() }
     }
 }
 
@@ -202,7 +224,9 @@ impl Finding {
             ptx: None,
             failed_stage: None,
             is_regression: false,
-            leaves_op_unlowered: false,
+            unlowered_op: None,
+            crash_message: None,
+            symptoms: Symptoms::default(),
             subject: None,
         }
     }
@@ -225,16 +249,19 @@ impl Finding {
         step: Option<usize>,
     ) -> Result<Verdict, Error> {
         let message = failure.to_string();
-        let (kind, frames) = match failure {
-            Failure::Refused(_) => (Kind::Rejected, Vec::new()),
-            Failure::InvalidIr(_) => (Kind::InvalidIr, Vec::new()),
-            Failure::Crash(crash) => (Kind::Crash, crash.frames),
-            Failure::Hang => (Kind::Hang, Vec::new()),
+        let (kind, crash) = match failure {
+            Failure::Refused(_) => (Kind::Rejected, None),
+            Failure::InvalidIr(_) => (Kind::InvalidIr, None),
+            Failure::Crash(crash) => (Kind::Crash, Some(crash)),
+            Failure::Hang => (Kind::Hang, None),
             Failure::Limit(_) => return Ok(Verdict::Limit(message.into())),
-            Failure::Unlinkable(_) | Failure::Drift(_) => return Ok(Verdict::Unsupported(message.into())),
+            Failure::Unlinkable(_) => return Ok(Verdict::unsupported(message)),
+            Failure::Drift(why) => return Ok(Verdict::Unsupported(Reason::drift(why))),
             other => return Err(other.into()),
         };
-        Ok(Self { step, frames, ..Self::new(kind, evidence, pass, message) }.into())
+        let (frames, crash_message) = crash.map(|it| (it.frames, it.message)).unwrap_or_default();
+        let crash_message = Some(crash_message).filter(|it| !it.is_empty());
+        Ok(Self { step, frames, crash_message, ..Self::new(kind, evidence, pass, message) }.into())
     }
 }
 

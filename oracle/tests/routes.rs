@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use arbitrary::Unstructured;
 use mlir_hunt_ir::Module;
-use mlir_hunt_oracle::{Pipeline, Route};
+use mlir_hunt_oracle::{HuntedDialect, Pipeline, Route};
 
 #[test]
 fn a_pipeline_is_flattened_and_keeps_its_options() {
@@ -47,8 +47,76 @@ fn a_bad_route_says_what_is_wrong() {
         ("name = 'r'\n[[stage]]\npasses = ['cse']\nchance = 2.0", "from 0 to 1"),
         ("name = 'r'\n[[stage]]\npasses = ['cse,cse']", "exactly one pass"),
         ("name = 'r'\nlimits = ['unheard-of']", "unknown condition `unheard-of`"),
+        (
+            "name = 'r'\nlimits = ['a']\nconditions.a.none_of = ['b']\nconditions.b.any_of = ['a']",
+            "depends on itself",
+        ),
+        ("name = 'r'\nlimits = ['a']\n[conditions.a]", "needs one of `op`"),
+        ("name = 'r'\nconditions.a.op.name = ['x.y']", "unknown field `name`"),
+        ("name = 'r'\nshare = 0", "nonzero"),
     ] {
         let message = text.parse::<Route>().unwrap_err().to_string();
         assert!(message.contains(complaint), "{message}");
     }
+}
+
+#[test]
+fn an_unknown_condition_is_shown_with_its_line() {
+    let error = "name = 'r'\n\n[[stage]]\npasses = ['cse']\nwhen = 'never'".parse::<Route>().unwrap_err();
+    assert_eq!(error.line(), Some(5));
+}
+
+#[test]
+fn a_route_file_states_its_own_conditions() {
+    let program: Module = r#"
+        "x.loop"() ({ %0 = "x.load"() {volatile} : () -> tensor<2xi8> }) : () -> ()
+        "y.print"() : () -> ()"#
+        .parse()
+        .unwrap();
+    for (condition, holds) in [
+        ("op.named = ['y.print']", true),
+        ("op.named = ['y.prin']", false),
+        ("op = { named = ['x.*'], not_named = ['*.lo', 'x.loop'] }", true),
+        ("op = { named = ['y.*'], not_named = ['*.print'] }", false),
+        ("op = { attribute = ['volatile'], type = ['tensor<*'] }", true),
+        ("op = { attribute = ['volatile'], type = ['i8'] }", false),
+        ("op = { has_region = true, contains.named = ['x.load'] }", true),
+        ("op = { has_region = true, contains.named = ['y.print'] }", false),
+        ("op = { named = ['x.loop'], has_region = false }", false),
+        ("all_of = ['prints', 'foreign-types']", true),
+        ("all_of = ['prints', 'acc-routines']", false),
+        ("any_of = ['acc-routines', 'prints']", true),
+        ("none_of = ['acc-routines', 'prints']", false),
+        // A file's own condition hides a built-in one.
+        ("all_of = ['affine-ops']", true),
+    ] {
+        let text = format!(
+            "name = 'r'\nconditions.prints.op.named = ['y.print']\nconditions.affine-ops.all_of = ['prints']\n\
+            [conditions.it]\n{condition}\n[[stage]]\npasses = ['cse']\nwhen = 'it'"
+        );
+        let drawn =
+            text.parse::<Route>().unwrap().draw(&Pipeline::default(), &program, &mut Unstructured::new(&[]));
+        assert_eq!(drawn.passes.len(), usize::from(holds), "{condition}");
+    }
+}
+
+#[test]
+fn coupled_options_go_by_their_name_in_format_1_too() {
+    for key in ["coupled_options", "twins"] {
+        let text = format!(
+            "name = 'r'\n[[{key}]]\noptions = {{ a = 'x', b = 'y' }}\nchance = 1.0\n[[stage]]\npasses = ['a']\n[[stage]]\npasses = ['b']"
+        );
+        let route: Route = text.parse().unwrap();
+        let drawn = route.draw(&Pipeline::default(), &Module::default(), &mut Unstructured::new(&[]));
+        assert_eq!(drawn.to_string(), "builtin.module(a{x},b{y})");
+    }
+}
+
+#[test]
+fn the_default_hunt_has_its_routes_in_the_order_that_seeds_rely_on() {
+    let routes = HuntedDialect::defaults().flat_map(|dialect| dialect.weighted_routes());
+    let shares: Vec<String> = routes.map(|(route, share)| format!("{} {share}", route.name())).collect();
+    let expected =
+        "async 8, cpu 2, gpu 5, gpu-parallel 2, gpu-unlowered 2, gpu-async 1, acc-gpu 5, acc-host 5";
+    assert_eq!(shares.join(", "), expected);
 }

@@ -17,10 +17,12 @@ pub struct Judged {
 }
 
 pub fn run(
-    Check { files, lowering, entry, schedules, stock_runtime, interpret_only, json, jobs }: Check,
+    Check { files, lowering, entry, schedules, upstream_runtime, interpret_only, json, jobs }: Check,
 ) -> Outcome {
-    let (route, plan) =
-        (lowering.route()?, ExecutionPlan { schedules, on_stock_runtime: stock_runtime, ..lowering.plan()? });
+    let (route, plan) = (
+        lowering.route()?,
+        ExecutionPlan { schedules, on_upstream_runtime: upstream_runtime, ..lowering.plan()? },
+    );
     let check_file = |oracles: &mut [Oracle], path: &std::path::PathBuf| {
         let oracle = &mut oracles[0];
         let input = match Input::read(path) {
@@ -31,7 +33,7 @@ pub fn run(
         let mut check = |source: &Source, job: &Job| {
             let (mut case, named_passes) = job.case(oracle, source, route.clone(), plan)?;
             if interpret_only {
-                case.stop_within_reach(named_passes);
+                case.keep_only_interpretable(named_passes);
             }
             let judgement = oracle.check_named_passes(&case, named_passes)?;
             super::tell_of_simulator(oracle);

@@ -1,8 +1,8 @@
 //! `doctor`: tries each part that a hunt needs, for real.
 
-use mlir_hunt_campaign::Fit;
+use mlir_hunt_campaign::Capabilities;
 use mlir_hunt_oracle::{
-    Borrowed, Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Route, Source, StockResult, Verdict,
+    Borrowed, Case, Device, Error, ExecutionPlan, OptLevel, Oracle, Route, Source, UpstreamResult, Verdict,
 };
 
 use crate::compilers;
@@ -53,7 +53,7 @@ const PROBES: [(&str, bool, Probe); 9] = [
             "not found, so kernels get few ops of `math`: name one with --libdevice".to_owned(),
         )),
     }),
-    ("stock runtime", false, stock_runtime),
+    ("upstream runtime", false, upstream_runtime),
     ("crash frames", false, |_| match mlir_hunt_compiler::can_name_frames(&compilers::worker()) {
         true => Ok("can be named".to_owned()),
         false => Err(Error::Internal(
@@ -115,7 +115,7 @@ fn sample(oracle: &mut Oracle, level: OptLevel) -> Result<Case, Error> {
 
 fn routes(oracle: &mut Oracle) -> Result<String, Error> {
     Route::built_in().iter().try_for_each(|route| oracle.validate_route(route))?;
-    let fit = Fit::probe(oracle, Route::built_in())?;
+    let fit = Capabilities::probe(oracle, Route::built_in())?;
     let names: Vec<&str> =
         fit.routes.iter().flatten().filter(|it| it.has_passes()).map(|it| it.name()).collect();
     if names.is_empty() {
@@ -130,7 +130,8 @@ fn routes(oracle: &mut Oracle) -> Result<String, Error> {
 }
 
 fn passes(oracle: &mut Oracle) -> Result<String, Error> {
-    let routes: Vec<_> = Fit::probe(oracle, Route::built_in())?.routes.into_iter().flatten().collect();
+    let routes: Vec<_> =
+        Capabilities::probe(oracle, Route::built_in())?.routes.into_iter().flatten().collect();
     let mut faults = Vec::new();
     for case in oracle.failed_probes(&routes, true)? {
         faults.extend(oracle.judge(&case)?.into_finding().map(|it| format!("{} in {}", it.kind, it.pass)));
@@ -170,14 +171,14 @@ fn kernel(oracle: &mut Oracle, device: Device) -> Result<(), Error> {
     }
 }
 
-fn stock_runtime(oracle: &mut Oracle) -> Result<String, Error> {
+fn upstream_runtime(oracle: &mut Oracle) -> Result<String, Error> {
     let case = sample(oracle, OptLevel::O0)?;
     let library = oracle.async_runtime();
     if oracle.borrowed().contains(&Borrowed::AsyncRuntime) {
         return Err(Error::Drift("the toolchain has none".to_owned()));
     }
-    match oracle.try_on_stock(&case)? {
-        StockResult::No => Ok(library.display().to_string()),
+    match oracle.try_on_upstream(&case)? {
+        UpstreamResult::No => Ok(library.display().to_string()),
         _ => Err(Error::Internal(format!(
             "{} does not run a sound program, so it will not be tested",
             library.display()

@@ -8,7 +8,7 @@ use mlir_hunt_ir::{Module, Type};
 use mlir_hunt_oracle::{Error, Evidence, ExecutionPlan, Oracle, Pipeline, Source, Verdict};
 
 use crate::arguments::{Entry, Interpret, Run};
-use crate::files::{self, Input};
+use crate::files::Input;
 use crate::job::Job;
 use crate::outcome::{Outcome, Status};
 use crate::terminal;
@@ -17,7 +17,12 @@ use crate::terminal;
 type Executed = (Module, String, Result<Ending, Verdict>);
 
 pub fn interpret(Interpret { file, route, fuel, entry }: Interpret) -> Outcome {
-    let model = files::route(route.as_deref())?.map(|route| route.memory_model()).unwrap_or_default();
+    let model = route
+        .as_deref()
+        .map(crate::files::route)
+        .transpose()?
+        .map(|route| route.memory_model())
+        .unwrap_or_default();
     for_each_program(&file, Some(&Pipeline::default()), &entry, |oracle, source, job| {
         let program = job.program(oracle, source)?;
         let run = mlir_hunt_interpreter::interpret_with(&program, fuel, model);
@@ -25,9 +30,9 @@ pub fn interpret(Interpret { file, route, fuel, entry }: Interpret) -> Outcome {
     })
 }
 
-pub fn run(Run { file, lowering, entry, schedule, stock_runtime }: Run) -> Outcome {
+pub fn run(Run { file, lowering, entry, schedule, upstream_runtime }: Run) -> Outcome {
     let (route, plan) =
-        (lowering.route()?, ExecutionPlan { on_stock_runtime: stock_runtime, ..lowering.plan()? });
+        (lowering.route()?, ExecutionPlan { on_upstream_runtime: upstream_runtime, ..lowering.plan()? });
     for_each_program(&file, lowering.passes.as_ref(), &entry, |oracle, source, job| {
         let (case, _) = job.case(oracle, source, route.clone(), plan)?;
         let (output, ending) = oracle.run(&case, schedule)?;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use clap::ValueEnum;
 use mlir_hunt_campaign::{Event, Settings, Summary};
+use mlir_hunt_oracle::{HuntedDialect, Route};
 
-use crate::arguments::{Dialect, Fuzz};
+use crate::arguments::Fuzz;
 use crate::outcome::{Outcome, Problem, Status};
 use crate::progress::ProgressLine;
 use crate::terminal::{self, counted};
@@ -23,15 +23,15 @@ pub fn run(arguments: Fuzz) -> Outcome {
     if shard.is_some() && seed.is_none() {
         return Err(Problem::bad_input("--shard needs --seed, the same for all shards"));
     }
-    let dialects = if dialect.is_empty() { Dialect::value_variants() } else { &dialect };
-    let mut routes: Vec<_> = dialects.iter().flat_map(|dialect| dialect.routes()).collect();
-    if let Some(route) = lowering.route()? {
-        routes = vec![(route, 1)];
-    }
+    let dialects = if dialect.is_empty() { HuntedDialect::defaults().collect() } else { dialect.clone() };
+    let routes = match &lowering.routes()?[..] {
+        [] => dialects.iter().flat_map(HuntedDialect::weighted_routes).collect(),
+        [only] => vec![(only.clone(), 1)],
+        several => several.iter().cloned().map(Route::with_share).collect(),
+    };
     let mut settings = Settings::new(out, compilers::worker(), routes);
     settings.toolchain = compilers::toolchain();
-    settings.dialects =
-        dialect.iter().filter_map(|it| Some(it.to_possible_value()?.get_name().to_owned())).collect();
+    settings.dialects = dialect.iter().map(|it| it.name.to_owned()).collect();
     (settings.known, settings.shard, settings.resumes) =
         (super::stored::read_known(&known)?, shard.unwrap_or_default(), resume);
     settings.device = lowering.device.open()?;

@@ -1,7 +1,6 @@
 //! `generate`.
 
-use clap::ValueEnum;
-use mlir_hunt_campaign::{Fit, check_features, program_for_seed};
+use mlir_hunt_campaign::{Capabilities, check_features, program_for_seed};
 
 use crate::arguments::Generate;
 use crate::compilers;
@@ -10,18 +9,11 @@ use crate::terminal;
 
 pub fn run(Generate { dialect, route, seed, ops }: Generate) -> Outcome {
     let (seed, mut oracle) = (seed.unwrap_or_else(super::seed_from_clock), compilers::oracle());
-    let (flag, name, routes) = match route.as_ref().zip(crate::files::route(route.as_deref())?) {
-        Some((path, route)) => ("route", path.display().to_string(), vec![route]),
-        None => {
-            let name = dialect.to_possible_value().map(|it| it.get_name().to_owned());
-            (
-                "dialect",
-                name.unwrap_or_default(),
-                dialect.routes().into_iter().map(|(route, _)| route).collect(),
-            )
-        }
+    let (flag, name, routes) = match route {
+        Some(path) => ("route", path.display().to_string(), vec![crate::files::route(&path)?]),
+        None => ("dialect", dialect.name.to_owned(), dialect.routes),
     };
-    let fitted = Fit::probe(&mut oracle, &routes)?.routes.into_iter().flatten().next();
+    let fitted = Capabilities::probe(&mut oracle, &routes)?.routes.into_iter().flatten().next();
     let lacks = || format!("{} lacks a dialect that `{name}` needs", oracle.compiler_name());
     let route = fitted.ok_or_else(|| Problem::bad_input(lacks()))?;
     check_features(&route)?;

@@ -97,12 +97,12 @@ impl Reduce {
             Some(_) if self.entry.entry_point.is_some() => {
                 Err(Problem::bad_input("a script chooses its own entry point"))
             }
-            Some(_) if self.lowering.passes.is_some() || self.lowering.route.is_some() => {
+            Some(_) if self.lowering.passes.is_some() || !self.lowering.route.is_empty() => {
                 Err(Problem::bad_input(
                     "give either a script, or --passes and --route: the script runs its own passes",
                 ))
             }
-            None if file.is_dir() && (self.lowering.passes.is_some() || self.lowering.route.is_some()) => {
+            None if file.is_dir() && (self.lowering.passes.is_some() || !self.lowering.route.is_empty()) => {
                 Err(Problem::bad_input(
                     "a finding has its own passes and route. For others, name its reduced.mlir",
                 ))
@@ -139,7 +139,7 @@ impl Reduction<'_> {
         let reduced = reduced.map_err(|error| match error {
             mlir_hunt_script::Error::Oracle(error) => self.blame(error),
             _ if self.is_interrupted() => Problem::no_judgement("interrupted before the first step"),
-            mlir_hunt_script::Error::Unfit(why) => Problem::bad_input(why),
+            mlir_hunt_script::Error::Unreducible(why) => Problem::bad_input(why),
             other => Problem::internal(other),
         })?;
         if !reduced.is_verified && self.counts().bytes.is_none() {
@@ -157,7 +157,7 @@ impl Reduction<'_> {
         Ok((reduced.file, if reduced.is_flaky { Status::NoJudgement } else { Status::Fine }))
     }
 
-    /// Takes the first part of the input that has a fault.
+    /// Takes the first split of the input that has a fault.
     fn without_script(&self, folder: Option<&Path>) -> Result<(Vec<u8>, Status), Problem> {
         let mut oracles: Vec<Oracle> = (0..self.arguments.jobs).map(|_| self.compiler.oracle()).collect();
         let Reduce { lowering, entry, .. } = self.arguments;
@@ -168,10 +168,10 @@ impl Reduction<'_> {
             oracles.iter_mut().for_each(Oracle::allow_unknown_dialects);
         }
         let mut first_problem = None;
-        let parts =
+        let splits =
             Source::split(&self.input.bytes).flat_map(|source| jobs.iter().map(move |job| (source, job)));
-        for (source, job) in parts.take_while(|_| !self.is_interrupted()) {
-            match self.reduce_part(&mut oracles, &source, job, folder) {
+        for (source, job) in splits.take_while(|_| !self.is_interrupted()) {
+            match self.reduce_split(&mut oracles, &source, job, folder) {
                 Ok(reduced) => return Ok((self.write(&mut oracles[0], &reduced)?, Status::Fine)),
                 Err(problem) => _ = first_problem.get_or_insert(problem),
             }
@@ -179,7 +179,7 @@ impl Reduction<'_> {
         Err(first_problem.unwrap_or_else(|| Problem::no_judgement("interrupted before the first step")))
     }
 
-    fn reduce_part(
+    fn reduce_split(
         &self,
         oracles: &mut [Oracle],
         source: &Source,
@@ -265,7 +265,7 @@ impl Reduction<'_> {
         self.input.blame(error)
     }
 
-    /// Whether some part of the input has a result that the interpreter can tell. Any other file may have dialects that only
+    /// Whether some split of the input has a result that the interpreter can tell. Any other file may have dialects that only
     /// the user's compiler knows, and goes there and back as it is.
     fn is_interpretable(&self, oracle: &mut Oracle, job: &Job) -> bool {
         let mut sources = Source::split(&self.input.bytes);

@@ -125,7 +125,7 @@ fn replay_artifact(
         let mut settings = target.settings(Default::default(), compilers::worker());
         (settings.device, settings.toolchain) = (device.flatten(), oracle.toolchain().cloned());
         // A target that has nothing to test on this compiler made no input.
-        let Ok(settings) = settings.fitted(&|_| {}) else { continue };
+        let Ok(settings) = settings.for_subject(&|_| {}) else { continue };
         let case = target.case(&settings, &input.bytes, oracle);
         let judgement = oracle.check_named_passes(&case, 0)?;
         let mut one = Judged::new(&input, &Source::whole(b""), &case, &judgement);

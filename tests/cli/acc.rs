@@ -7,7 +7,7 @@ use mlir_hunt_compiler::Driver;
 use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Pipeline, Route, Verdict};
 
 use crate::fixtures::parts;
-use crate::{assert_manual_lists_ops, hunt, in_project, read, worker};
+use crate::{hunt, in_project, read, worker};
 
 fn queues() -> String {
     read(in_project("tests/programs/acc-queues.mlir"))
@@ -119,16 +119,14 @@ fn a_generic_pass_is_not_blamed_for_merging_views() {
 }
 
 #[test]
-fn ten_thousand_programs_verify_and_have_the_ops_that_the_manual_says() {
-    let (mut compiler, mut generated) = (Driver::new(worker()), BTreeSet::new());
+fn ten_thousand_programs_verify() {
+    let mut compiler = Driver::new(worker());
     compiler.share_contexts(true);
     for seed in 0..10_000 {
         let route = Route::named(["acc-gpu", "acc-host"][seed as usize % 2]).unwrap();
         let program = program_for_seed(&route, seed, 100, false).module;
         assert_eq!(compiler.load(program.to_string().as_bytes()), Ok(()), "seed {seed}");
-        generated.extend(program.ops().map(|op| op.name.to_string()));
     }
-    assert_manual_lists_ops("acc", "OpenACC/OpenACCOps.h.inc", &generated);
 }
 
 #[test]

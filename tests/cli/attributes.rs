@@ -110,7 +110,7 @@ fn a_flag_goes_only_where_it_is_proved() {
 
 #[test]
 fn the_manual_lists_every_attribute_and_those_that_are_not_executed_survive_round_trips() {
-    let include = mlir_hunt_compiler::stock_library().parent().unwrap().with_file_name("include");
+    let include = mlir_hunt_compiler::upstream_library().parent().unwrap().with_file_name("include");
     let definitions = read(include.join("mlir/Dialect/LLVMIR/LLVMAttrDefs.td"));
     let names: Vec<&str> =
         definitions.split("LLVM_Attr<\"").skip(1).filter_map(|it| it.split('"').nth(2)).collect();

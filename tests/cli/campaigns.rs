@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::{PROGRAM, findings, hunt, in_project, json, read, stock_tool};
+use crate::{PROGRAM, findings, hunt, in_project, json, read, upstream_tool};
 
 #[test]
 fn a_campaign_is_repeatable_and_its_findings_stand_by_themselves() {
@@ -47,19 +47,19 @@ fn a_campaign_is_repeatable_and_its_findings_stand_by_themselves() {
         assert!(finding["ops"].as_u64().unwrap() <= 30, "{finding}");
         assert!(read(folder.join("report.md")).contains("mlir-opt reduced.mlir"));
         if finding["evidence"] == "pass" && !finding["message"].as_str().unwrap().contains("left unlowered") {
-            let stock = stock_tool("mlir-opt")
+            let upstream = upstream_tool("mlir-opt")
                 .arg("--run-reproducer")
                 .arg(&reduced)
                 .envs([("LLVM_DISABLE_SYMBOLIZATION", "1"), ("MALLOC_PERTURB_", "165")])
                 .output();
-            assert!(!stock.unwrap().status.success(), "{finding}");
+            assert!(!upstream.unwrap().status.success(), "{finding}");
         }
     }
     let replayed = hunt!("replay", "--json", first);
     assert_eq!((replayed.status, replayed.json_lines().len()), (1, findings(&first).len()));
     assert!(replayed.json_lines().iter().all(|line| line["state"] == "reproduced"), "{replayed:?}");
 
-    // A second run adds to the folder, and a finding whose program was mended replays as fixed.
+    // A second run adds to the folder, and a finding whose program was fixed replays as fixed.
     let before = findings(&first);
     hunt!("fuzz", "-j1", "--seed", "3", "--cases", "10", "--out", first);
     assert_eq!(json(first.join("campaign.json"))["cases"], 110);

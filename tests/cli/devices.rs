@@ -6,7 +6,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use crate::fixtures::{joins_streams, parts};
-use crate::{Finished, PROGRAM, finish, hunt, in_project, read, stock_tool};
+use crate::{Finished, PROGRAM, finish, hunt, in_project, read, upstream_tool};
 
 /// Cargo builds the libraries beside this program.
 pub fn built_library(name: &str) -> PathBuf {
@@ -153,17 +153,18 @@ fn the_hardware_script_lists_what_differs() {
 }
 
 #[test]
-fn stock_tools_run_kernels_with_the_shared_library() {
+fn upstream_tools_run_kernels_with_the_shared_library() {
     let folder = driver_folder();
     let run = |file: &str, device: &str| {
         let file = in_project(&format!("corpus/programs/{file}.mlir"));
         let pipeline =
             hunt!("check", file, "--json").json_lines()[0]["pipeline"].as_str().unwrap().to_owned();
         let lowered =
-            finish(stock_tool("mlir-opt").arg(&file).arg(format!("--pass-pipeline={pipeline}")), b"").out;
-        let stock = mlir_hunt_compiler::stock_library();
-        let libraries = [stock.with_file_name("libmlir_c_runner_utils.so"), stock, built_library("runtime")];
-        let mut runner = stock_tool("mlir-runner");
+            finish(upstream_tool("mlir-opt").arg(&file).arg(format!("--pass-pipeline={pipeline}")), b"").out;
+        let upstream = mlir_hunt_compiler::upstream_library();
+        let libraries =
+            [upstream.with_file_name("libmlir_c_runner_utils.so"), upstream, built_library("runtime")];
+        let mut runner = upstream_tool("mlir-runner");
         runner
             .args(["-O0", "--entry-point-result=void"])
             .args(libraries.map(|path| format!("--shared-libs={}", path.display())));

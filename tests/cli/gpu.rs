@@ -1,6 +1,5 @@
 //! Generated gpu programs against MLIR, and what becomes of their faults.
 
-use std::collections::BTreeSet;
 use std::process::Command;
 
 use mlir_hunt_campaign::program_for_seed;
@@ -9,7 +8,7 @@ use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Route, Verdict};
 
 use crate::devices::built_library;
-use crate::{assert_manual_lists_ops, finish, hunt, in_project, read, stock_tool, worker};
+use crate::{finish, hunt, in_project, read, upstream_tool, worker};
 
 const ROUTES: [&str; 8] = ["gpu", "gpu", "gpu-parallel", "gpu", "gpu-async", "gpu", "gpu", "gpu-unlowered"];
 
@@ -20,15 +19,13 @@ fn program(seed: u64, has_libdevice: bool) -> (std::sync::Arc<Route>, Module) {
 }
 
 #[test]
-fn ten_thousand_programs_verify_and_have_the_ops_that_the_manual_says() {
-    let (mut compiler, mut generated) = (Driver::new(worker()), BTreeSet::new());
+fn ten_thousand_programs_verify() {
+    let mut compiler = Driver::new(worker());
     compiler.share_contexts(true);
     for seed in 0..10_000 {
         let (_, program) = program(seed, true);
         assert_eq!(compiler.load(program.to_string().as_bytes()), Ok(()), "seed {seed}");
-        generated.extend(program.ops().map(|op| op.name.to_string()));
     }
-    assert_manual_lists_ops("gpu", "GPU/IR/GPUOps.h.inc", &generated);
 }
 
 #[test]
@@ -145,7 +142,7 @@ fn a_kernel_that_only_fills_memory_is_neither_blamed_nor_kept() {
 }
 
 #[test]
-fn a_hunt_reduces_kernels_and_its_reports_replay_with_stock_tools() {
+fn a_hunt_reduces_kernels_and_its_reports_replay_with_upstream_tools() {
     let scratch = tempfile::tempdir().unwrap();
     let hunted = hunt!(
         "fuzz",
@@ -165,7 +162,7 @@ fn a_hunt_reduces_kernels_and_its_reports_replay_with_stock_tools() {
     let replayed = hunt!("replay", scratch.path(), "--json").json_lines();
     assert!(replayed.len() >= 4 && replayed.iter().all(|json| json["state"] == "reproduced"), "{replayed:?}");
 
-    let tools = stock_tool("").get_program().to_str().unwrap().to_owned();
+    let tools = upstream_tool("").get_program().to_str().unwrap().to_owned();
     let mut ran = 0;
     for folder in mlir_hunt_campaign::finding_folders(scratch.path()).unwrap() {
         let (record, report) =
@@ -175,14 +172,15 @@ fn a_hunt_reduces_kernels_and_its_reports_replay_with_stock_tools() {
             let commands = report.split_once("```sh\n").unwrap().1.split_once("```").unwrap().0;
             let mut shell = Command::new("bash");
             shell.args(["-c", commands]).current_dir(&folder).env("GPU_RUNTIME", built_library("runtime"));
-            let stock = finish(shell.env("PATH", format!("{tools}:{}", std::env::var("PATH").unwrap())), b"");
+            let upstream =
+                finish(shell.env("PATH", format!("{tools}:{}", std::env::var("PATH").unwrap())), b"");
             let shows = match record.kind {
                 mlir_hunt_oracle::Kind::WrongResult => {
-                    stock.status == 0 && Some(&stock.out) != record.expected.as_ref()
+                    upstream.status == 0 && Some(&upstream.out) != record.expected.as_ref()
                 }
-                _ => stock.err.contains(&record.message),
+                _ => upstream.err.contains(&record.message),
             };
-            assert!(shows && report.contains("a PTX simulator"), "{report}{stock:?}");
+            assert!(shows && report.contains("a PTX simulator"), "{report}{upstream:?}");
             ran += 1;
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{hunt, in_project, read, stock_tool};
+use crate::{hunt, in_project, read, upstream_tool};
 
 const SOUND: &str = "corpus/programs/async-basic.mlir";
 const WRONG: &str = "corpus/programs/async-parfor-two-empty-dims.mlir";
@@ -35,7 +35,7 @@ fn windows_text_bytecode_and_odd_folders_change_nothing() {
     let (text, bytecode) = (folder.join("saved.mlir"), folder.join("saved.mlirbc"));
     fs::write(&text, format!("\u{feff}{}", read(in_project(SOUND)).replace('\n', "\r\n"))).unwrap();
     assert!(
-        stock_tool("mlir-opt")
+        upstream_tool("mlir-opt")
             .arg(in_project(SOUND))
             .arg("--emit-bytecode")
             .arg("-o")
@@ -107,7 +107,7 @@ fn references_are_counted_once_whatever_has_run() {
     {
         assert_eq!(hunt!("check", in_project(SOUND), "--passes", passes).status, 0, "{passes}");
     }
-    let lowered = stock_tool("mlir-opt")
+    let lowered = upstream_tool("mlir-opt")
         .arg(in_project(SOUND))
         .arg(format!("--pass-pipeline=builtin.module({counted})"))
         .output()

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use crate::toolchains::script;
-use crate::{PROGRAM, findings, finish, hunt, in_project, json, read, stock_prefix, stored_campaign};
+use crate::{PROGRAM, findings, finish, hunt, in_project, json, read, stored_campaign, upstream_prefix};
 
 /// How many processes have this folder as their `TMPDIR`, and how many folders are in it.
 fn leftovers(temporary: &Path) -> [usize; 2] {
@@ -48,7 +48,7 @@ fn nothing_outlives_a_kill() {
     let test = script(scratch.path(), "test.sh", &sleeps);
     let body = format!(
         "[[ $* == *--run-reproducer* ]] && {{ {sleeps}; }}\nexec '{}' \"$@\"",
-        stock_prefix().join("bin/mlir-opt").display()
+        upstream_prefix().join("bin/mlir-opt").display()
     );
     let (mut reduce, mut fuzz) = (Command::new(PROGRAM), Command::new(PROGRAM));
     reduce.arg("reduce").arg(test).arg(in_project("corpus/programs/async-basic.mlir"));
@@ -94,7 +94,7 @@ fn a_file_that_kills_the_parser_is_reduced_as_text() {
     let scratch = tempfile::tempdir().unwrap();
     let tool = format!(
         "input=$(cat); [[ $input == *bad*worse* ]] && kill -SEGV $$\n'{}' \"$@\" <<<\"$input\"",
-        stock_prefix().join("bin/mlir-opt").display()
+        upstream_prefix().join("bin/mlir-opt").display()
     );
     let (tool, test) = (
         script(scratch.path(), "my-opt", &tool),

@@ -2,7 +2,9 @@
 
 mod acc;
 mod attributes;
+mod bug_reports;
 mod campaigns;
+mod declarations;
 mod devices;
 mod fixtures;
 mod generated;
@@ -11,17 +13,16 @@ mod guidance;
 mod inputs;
 mod leftovers;
 mod lit_files;
+mod manual;
 mod mlir_main;
 mod nightly;
 mod reduce;
 mod regressions;
 mod reports;
-mod tickets;
 mod toolchains;
 mod untested;
 mod workers;
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -92,33 +93,16 @@ fn stored_campaign(name: &str, scratch: &Path) -> PathBuf {
 }
 
 /// Where the linked MLIR is installed.
-fn stock_prefix() -> PathBuf {
-    mlir_hunt_compiler::stock_library().ancestors().nth(2).unwrap().to_owned()
+fn upstream_prefix() -> PathBuf {
+    mlir_hunt_compiler::upstream_library().ancestors().nth(2).unwrap().to_owned()
 }
 
 fn worker() -> WorkerCommand {
     WorkerCommand::new(PROGRAM)
 }
 
-fn stock_tool(name: &str) -> Command {
-    Command::new(stock_prefix().join("bin").join(name))
-}
-
-/// A dialect's page must list the ops in MLIR's `header`, and say truly which are generated and interpreted.
-fn assert_manual_lists_ops(dialect: &str, header: &str, generated: &BTreeSet<String>) {
-    let (manual, mut listed) = (read(in_project(&format!("docs/{dialect}-ops.md"))), BTreeSet::new());
-    for row in manual.lines().filter(|line| line.starts_with("| `")) {
-        let cells: Vec<&str> = row.split('|').map(str::trim).collect();
-        for name in cells[1].split(", ").map(|name| format!("{dialect}.{}", name.trim_matches('`'))) {
-            let facts = [generated.contains(&name), mlir_hunt_interpreter::supports(&name)];
-            assert_eq!([cells[2], cells[3]].map(|cell| cell == "yes"), facts, "{name}");
-            listed.insert(name);
-        }
-    }
-    let include = stock_prefix().join("include");
-    let header = read(include.join("mlir/Dialect").join(header));
-    let known = header.split('"').filter(|word| word.starts_with(&format!("{dialect}."))).map(str::to_owned);
-    assert_eq!(listed, known.collect());
+fn upstream_tool(name: &str) -> Command {
+    Command::new(upstream_prefix().join("bin").join(name))
 }
 
 #[test]

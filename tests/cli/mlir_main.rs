@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::toolchains::script;
-use crate::{findings, hunt, in_project, json, read, stock_prefix};
+use crate::{findings, hunt, in_project, json, read, upstream_prefix};
 
 fn wheel(name: &str) -> PathBuf {
     let installed = Command::new(in_project("scripts/wheel.sh")).arg(name).output().unwrap();
@@ -141,7 +141,7 @@ fn a_tool_without_vector_shows_results_by_calls_and_is_hunted_within_its_dialect
 
 /// Main has other operands, properties and enums in these ops.
 #[test]
-fn a_change_of_spelling_does_not_switch_the_interpreter_off() {
+fn a_change_of_syntax_does_not_switch_the_interpreter_off() {
     let scratch = tempfile::tempdir().unwrap();
     let program = r#"func.func @main() {
       %one = arith.constant 1 : index
@@ -220,11 +220,11 @@ fn a_refusal_that_only_a_later_release_makes_is_a_finding() {
 #[test]
 fn acc_is_judged_under_strict_properties() {
     let scratch = tempfile::tempdir().unwrap();
-    let (stock, strict) = (stock_prefix().join("bin/mlir-opt"), in_project("tests/tools/strict-opt"));
+    let (upstream, strict) = (upstream_prefix().join("bin/mlir-opt"), in_project("tests/tools/strict-opt"));
     let tool = script(
         scratch.path(),
         "opt",
-        &format!("STOCK_OPT='{}' exec '{}' \"$@\"", stock.display(), strict.display()),
+        &format!("UPSTREAM_OPT='{}' exec '{}' \"$@\"", upstream.display(), strict.display()),
     );
     let (file, route) = (generated(scratch.path(), "acc-host", 4), scratch.path().join("route.toml"));
     assert!(
@@ -256,7 +256,7 @@ fn a_library_that_cannot_be_used_gets_one_error_with_the_cause() {
         (both, "several libraries"),
         (empty, "neither bin/mlir-opt nor a shared library"),
         (astray, "libzstd"),
-        (stock_prefix().join("lib/libMLIR.so"), "does not export"),
+        (upstream_prefix().join("lib/libMLIR.so"), "does not export"),
         (iree_opt(), "--opt-tool"),
         (scratch.path().join("absent"), "there is no"),
     ] {

@@ -59,9 +59,8 @@ fn a_later_night_reports_only_what_is_new_and_what_is_fixed() {
     assert!(json(second.join("campaign.json"))["verdicts"]["known"].as_u64() > Some(0));
 
     // The second night passes on what it was told. One more finding is known, whose reproducer is sound.
-    let mended = "crash: cse: gone\n@ {\"route\":\"cpu\",\"evidence\":\"pass\",\"found_on\":\"MLIR 21\"}\n| func.func @main() { return }\n";
-    fs::write(&list, format!("\u{feff}{}{mended}", hunt!("known", second).out).replace('\n', "\r\n"))
-        .unwrap();
+    let fixed = "crash: cse: gone\n@ {\"route\":\"cpu\",\"evidence\":\"pass\",\"found_on\":\"MLIR 21\"}\n| func.func @main() { return }\n";
+    fs::write(&list, format!("\u{feff}{}{fixed}", hunt!("known", second).out).replace('\n', "\r\n")).unwrap();
     let night = finish(fuzz_command(&again, "-j1 --seed=1 --cases=15 --known").arg(&list), b"");
     assert!(night.status == 0 && night.out.matches("fixed: ").count() == 1, "{night:?}");
     assert!(
@@ -176,7 +175,7 @@ fn with_namespaces_a_full_disk_loses_no_finding() {
 
 #[test]
 fn stored_campaigns_open_whole() {
-    for (name, cases, count) in [("format-1", 150, 12), ("format-1-undivided", 40, 6)] {
+    for (name, cases, count) in [("format-1", 150, 12), ("format-1-merged", 40, 6)] {
         let scratch = tempfile::tempdir().unwrap();
         let (stored, merged) = (stored_campaign(name, scratch.path()), scratch.path().join("merged"));
         let (hits, known) = (of_each(&stored, "hits"), hunt!("known", stored).out);

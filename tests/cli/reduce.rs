@@ -8,7 +8,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::{Finished, PROGRAM, finish, hunt, in_project, read, stock_tool};
+use crate::{Finished, PROGRAM, finish, hunt, in_project, read, upstream_tool};
 
 const SUMS: &str = "func.func @f(%a: i32, %b: i32) -> i32 {
   %0 = arith.addi %a, %b : i32
@@ -20,7 +20,7 @@ const SUMS: &str = "func.func @f(%a: i32, %b: i32) -> i32 {
 const ONLY_THE_PRODUCT: &str =
     "module {\n  %c0_i32 = arith.constant 0 : i32\n  %0 = arith.muli %c0_i32, %c0_i32 : i32\n}\n";
 
-/// A folder with an awkward name. Its scripts run in it, and have the stock tools on their PATH.
+/// A folder with an awkward name. Its scripts run in it, and have the upstream tools on their PATH.
 struct Desk(TempDir);
 
 impl Desk {
@@ -38,7 +38,7 @@ impl Desk {
     }
 
     fn script(&self, name: &str, body: &str) -> PathBuf {
-        let tools = stock_tool("").get_program().to_str().unwrap().to_owned();
+        let tools = upstream_tool("").get_program().to_str().unwrap().to_owned();
         let text = format!("#!/bin/bash\ncd \"$(dirname \"$0\")\"\nPATH={tools}:$PATH\n{body}\n");
         // Another test's fork could inherit our handle to the file, which would then be too busy to run.
         finish(Command::new("tee").arg(self.path(name)), text.as_bytes());
@@ -117,7 +117,7 @@ fn every_way_to_name_the_script_and_to_save_the_file_gives_one_result() {
         format!("\u{feff}// RUN: true\nfunc.func private @g()\n// -----\n{SUMS}").replace('\n', "\r\n");
     let bytecode = desk.file(
         "input.mlirbc",
-        stock_tool("mlir-opt").arg("--emit-bytecode").arg(&input).output().unwrap().stdout,
+        upstream_tool("mlir-opt").arg("--emit-bytecode").arg(&input).output().unwrap().stdout,
     );
     for finished in [
         hunt!("reduce", script, input),
@@ -137,11 +137,14 @@ fn every_way_to_name_the_script_and_to_save_the_file_gives_one_result() {
     let output = desk.path("out.mlirbc");
     assert_eq!(hunt!("reduce", script, input, "--output-bytecode", "-o", output).status, 0);
     assert!(fs::read(&output).unwrap().starts_with(b"ML\xefR"));
-    assert_eq!(finish(stock_tool("mlir-opt").arg(output), b"").out.trim_end(), ONLY_THE_PRODUCT.trim_end());
+    assert_eq!(
+        finish(upstream_tool("mlir-opt").arg(output), b"").out.trim_end(),
+        ONLY_THE_PRODUCT.trim_end()
+    );
 }
 
 #[test]
-fn what_is_unfit_for_a_reduction_is_explained() {
+fn what_cannot_be_reduced_is_explained() {
     let desk = Desk::new();
     let (input, sound) = (desk.file("input.mlir", SUMS), desk.script("sound.sh", "grep -q muli \"$1\""));
     let with_script = |name, body| hunt!("reduce", desk.script(name, body), input);
@@ -191,7 +194,7 @@ fn the_best_so_far_survives_a_kill() {
     let mut command = Command::new(PROGRAM);
     command.arg("reduce").args([script, desk.file("input.mlir", SUMS)]).arg("-o").arg(desk.path("out.mlir"));
     assert_eq!(command.env("TMPDIR", desk.path("")).output().unwrap().status.code(), None);
-    let best = finish(stock_tool("mlir-opt").arg(desk.path("out.mlir")), b"");
+    let best = finish(upstream_tool("mlir-opt").arg(desk.path("out.mlir")), b"");
     assert!(best.out.contains("muli") && !best.out.contains("xori"), "{best:?}");
 }
 
@@ -213,12 +216,12 @@ fn a_crash_needs_no_script_and_keeps_only_the_pass_at_fault() {
     let finished = hunt!("reduce", input, "--passes", passes);
     assert!(ops_left(&finished) <= 3, "{finished:?}");
     assert!(finished.out.contains("\"builtin.module(convert-async-to-llvm)\""), "{finished:?}");
-    let mut stock = stock_tool("mlir-opt");
-    stock
+    let mut upstream = upstream_tool("mlir-opt");
+    upstream
         .env("LLVM_DISABLE_SYMBOLIZATION", "1")
         .arg("--run-reproducer")
         .arg(desk.file("out.mlir", &finished.out));
-    assert_eq!(stock.output().unwrap().status.code(), None);
+    assert_eq!(upstream.output().unwrap().status.code(), None);
 
     let reproducer =
         desk.file("crash.mlir", mlir_hunt_oracle::with_reproducer(&read(input), &passes.parse().unwrap()));
@@ -274,7 +277,7 @@ fn a_fault_in_arithmetic_loses_the_loop_that_only_hides_a_constant() {
 
 /// MLIR's parser turns the loop's constant bounds into attributes, and its verifier takes a branch without a condition.
 #[test]
-fn an_op_that_custom_syntax_changes_is_no_excuse_for_a_malformed_result() {
+fn an_op_that_custom_syntax_changes_does_not_allow_a_malformed_result() {
     let program = r#"func.func @main() {
       %false = arith.constant false
       %c1 = arith.constant 1 : index

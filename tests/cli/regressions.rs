@@ -7,12 +7,12 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use crate::toolchains::{build_plugin, script};
-use crate::{Finished, PROGRAM, findings, finish, hunt, in_project, json, read, stock_prefix};
+use crate::{Finished, PROGRAM, findings, finish, hunt, in_project, json, read, upstream_prefix};
 
 /// Upstream's tools, with a regression as `tests/plugin/regression.cpp` takes it.
 pub fn toolchain_with(regression: &str, scratch: &Path) -> PathBuf {
     static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| build_plugin("regression"));
-    let (bin, upstream) = (scratch.join("toolchain/bin"), stock_prefix().join("bin"));
+    let (bin, upstream) = (scratch.join("toolchain/bin"), upstream_prefix().join("bin"));
     fs::create_dir_all(&bin).unwrap();
     for tool in ["mlir-translate", "opt", "llc"] {
         symlink(upstream.join(tool), bin.join(tool)).unwrap();

@@ -8,18 +8,18 @@ use mlir_hunt_oracle::{Case, ExecutionPlan, OptLevel, Oracle, Source};
 
 use crate::toolchains::PLUGIN;
 use crate::{
-    Finished, PROGRAM, findings, finish, hunt, in_project, json, read, stock_prefix, stock_tool,
-    stored_campaign, worker,
+    Finished, PROGRAM, findings, finish, hunt, in_project, json, read, stored_campaign, upstream_prefix,
+    upstream_tool, worker,
 };
 
 /// As MLIR prints it in a string.
 const HOSTILE: &str =
     "</pre><script>document.title=1</script> ]]> ``` `touch pwned` RUN: touch pwned CHECK: %s";
 
-/// With mlir-hunt and the stock tools on PATH.
+/// With mlir-hunt and the upstream tools on PATH.
 fn run_in(folder: &Path, command: &mut Command) -> Finished {
-    let (ours, stock) = (Path::new(PROGRAM).parent().unwrap(), stock_prefix().join("bin"));
-    let path = format!("{}:{}:/usr/bin:/bin", ours.display(), stock.display());
+    let (ours, upstream) = (Path::new(PROGRAM).parent().unwrap(), upstream_prefix().join("bin"));
+    let path = format!("{}:{}:/usr/bin:/bin", ours.display(), upstream.display());
     finish(command.current_dir(folder).env("PATH", path).env("LLVM_DISABLE_SYMBOLIZATION", "1"), b"")
 }
 
@@ -111,19 +111,19 @@ fn hostile_ir_stays_text_in_every_output() {
     assert_eq!(hunt!("report", out).status, 0);
     let page = chromium(&out.join("report.html"), &["--dump-dom"]);
     let xml = read(out.join("junit.xml"));
-    let [ticket, summary] = [finding.join("report.md"), out.join("summary.md")].map(read);
+    let [bug_report, summary] = [finding.join("report.md"), out.join("summary.md")].map(read);
     assert!([&page, &xml].iter().all(|text| text.contains("&lt;script&gt;document.title=1")));
-    assert!(ticket.contains(HOSTILE) && summary.contains(HOSTILE));
-    for markup in [page, xml, prose(&ticket), prose(&summary)] {
+    assert!(bug_report.contains(HOSTILE) && summary.contains(HOSTILE));
+    for markup in [page, xml, prose(&bug_report), prose(&summary)] {
         assert!(["<script", "<img", "<b>", "]]>"].iter().all(|tag| !markup.contains(tag)), "{markup}");
     }
 
     // The report's command and the exported test reach the assertion, and run nothing else.
     assert_eq!(hunt!("export", finding, "--out", tests, plugin).status, 0);
-    let command = ticket.split_once("```sh\n").unwrap().1.split_once("\n```").unwrap().0;
+    let command = bug_report.split_once("```sh\n").unwrap().1.split_once("\n```").unwrap().0;
     for (folder, run) in [
         (&finding, Command::new("bash").args(["-c", &format!("{command}; true")])),
-        (&tests, stock_tool("lit").args(["-v", "."])),
+        (&tests, upstream_tool("lit").args(["-v", "."])),
     ] {
         fs::copy(&*PLUGIN, folder.join("libfaulty.so")).unwrap();
         let ran = run_in(folder, run);
@@ -139,13 +139,13 @@ fn hostile_ir_stays_text_in_every_output() {
 fn an_exported_test_fails_until_its_pass_is_sound() {
     let scratch = tempfile::tempdir().unwrap();
     let (stored, tests) = (stored_campaign("format-1", scratch.path()), scratch.path().join("the tests"));
-    hunt!("merge", "--out", stored, stored_campaign("format-1-undivided", scratch.path()));
+    hunt!("merge", "--out", stored, stored_campaign("format-1-merged", scratch.path()));
     assert_eq!(hunt!("export", stored, "--out", tests).status, 0);
-    let ran = run_in(&tests, stock_tool("lit").arg("."));
+    let ran = run_in(&tests, upstream_tool("lit").arg("."));
     assert_eq!(ran.out.matches("\nFAIL: ").count(), findings(&stored).len(), "{ran:?}");
 
     // A pass that does nothing is sound, if the route can do without it.
-    let mut mended = 0;
+    let mut fixed = 0;
     for folder in findings(&stored) {
         let record = json(folder.join("finding.json"));
         let (test, pass) = (
@@ -157,14 +157,14 @@ fn an_exported_test_fails_until_its_pass_is_sound() {
             && !pass.contains("llvm")
         {
             fs::write(&test, read(&test).replace(&format!("({pass}"), "(strip-debuginfo")).unwrap();
-            let ran = run_in(&tests, stock_tool("lit").arg("-v").arg(&test));
+            let ran = run_in(&tests, upstream_tool("lit").arg("-v").arg(&test));
             assert!(ran.out.contains("\nPASS: "), "{ran:?}");
-            mended += 1;
+            fixed += 1;
         }
     }
-    assert!(mended >= 5);
+    assert!(fixed >= 5);
     let again = hunt!("export", stored, "--out", tests);
-    assert_eq!((again.status, again.err.matches("is left as it is").count()), (2, mended));
+    assert_eq!((again.status, again.err.matches("is left as it is").count()), (2, fixed));
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_dump_has_the_ir_after_every_pass() {
         let is_marked =
             dump.contains(if record["evidence"] == "pass" { " fails: " } else { "which is blamed" });
         assert_eq!(is_marked, pipeline.passes.iter().any(|pass| record["pass"] == pass.name), "{dump}");
-        assert_eq!(finish(stock_tool("mlir-opt").arg("--split-input-file"), dump.as_bytes()).status, 0);
+        assert_eq!(finish(upstream_tool("mlir-opt").arg("--split-input-file"), dump.as_bytes()).status, 0);
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::{findings, hunt, in_project, json, read, stock_prefix, stored_campaign};
+use crate::{findings, hunt, in_project, json, read, stored_campaign, upstream_prefix};
 
 pub static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| build_plugin("faulty"));
 
@@ -13,7 +13,7 @@ pub static PLUGIN: LazyLock<PathBuf> = LazyLock::new(|| build_plugin("faulty"));
 pub fn build_plugin(name: &str) -> PathBuf {
     let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("lib{name}.so"));
     let mut command = Command::new("g++");
-    command.args(["-std=c++17", "-shared", "-fPIC", "-w", "-I"]).arg(stock_prefix().join("include"));
+    command.args(["-std=c++17", "-shared", "-fPIC", "-w", "-I"]).arg(upstream_prefix().join("include"));
     command.arg(in_project(&format!("tests/plugin/{name}.cpp"))).arg("-o").arg(&library);
     assert!(command.status().unwrap().success());
     library
@@ -36,7 +36,8 @@ fn mlir_21() -> PathBuf {
 fn the_tools_of_the_linked_release_give_the_linked_verdicts() {
     let scratch = tempfile::tempdir().unwrap();
     let stored = stored_campaign("format-1", scratch.path());
-    let replayed = hunt!("replay", "--json", stored, "--toolchain", stock_prefix(), "--toolchain", "linked");
+    let replayed =
+        hunt!("replay", "--json", stored, "--toolchain", upstream_prefix(), "--toolchain", "linked");
     let lines = replayed.json_lines();
     assert_eq!(lines.len(), 2 * findings(&stored).len());
     for pair in lines.chunks(2) {
@@ -48,7 +49,7 @@ fn the_tools_of_the_linked_release_give_the_linked_verdicts() {
             "check",
             in_project(&format!("corpus/programs/{program}.mlir")),
             "--toolchain",
-            stock_prefix()
+            upstream_prefix()
         );
         assert_eq!(checked.status, 0, "{checked:?}");
     }
@@ -69,7 +70,7 @@ fn a_bisection_skips_a_build_that_cannot_tell() {
 #[test]
 fn a_tool_or_a_plugin_that_is_none_is_refused() {
     let scratch = tempfile::tempdir().unwrap();
-    let wrong_tool = hunt!("fuzz", "--opt-tool", stock_prefix().join("bin/opt"), "--out", scratch.path());
+    let wrong_tool = hunt!("fuzz", "--opt-tool", upstream_prefix().join("bin/opt"), "--out", scratch.path());
     assert!(
         wrong_tool.status == 2 && wrong_tool.err.contains("cannot read an empty module"),
         "{wrong_tool:?}"
@@ -136,7 +137,7 @@ fn a_pass_that_upstream_lacks_is_all_that_is_tested_and_replay_remembers_its_plu
 #[test]
 fn a_tool_starts_once_for_many_jobs_and_is_probed_again_only_when_it_changes() {
     let scratch = tempfile::tempdir().unwrap();
-    let (starts, stock) = (scratch.path().join("starts"), stock_prefix().join("bin/mlir-opt"));
+    let (starts, upstream) = (scratch.path().join("starts"), upstream_prefix().join("bin/mlir-opt"));
     let count_starts = |tool: &Path| {
         let programs = vec!["func.func @main() { return }"; 30].join("\n// -----\n");
         assert_eq!(
@@ -146,7 +147,7 @@ fn a_tool_starts_once_for_many_jobs_and_is_probed_again_only_when_it_changes() {
         let count = read(&starts).lines().count();
         fs::remove_file(&starts).map(|()| count).unwrap()
     };
-    let wrapper = format!("echo >>'{}'\n'{}' \"$@\"", starts.display(), stock.display());
+    let wrapper = format!("echo >>'{}'\n'{}' \"$@\"", starts.display(), upstream.display());
     let tool = script(scratch.path(), "my-opt", &wrapper);
     let (first, second) = (count_starts(&tool), count_starts(&tool));
     assert!(second < first && first < 30, "{first} {second}");
@@ -156,8 +157,8 @@ fn a_tool_starts_once_for_many_jobs_and_is_probed_again_only_when_it_changes() {
 #[test]
 fn a_wrapper_that_prints_after_its_tool_has_ended_is_not_forked() {
     let scratch = tempfile::tempdir().unwrap();
-    let (file, stock) = (scratch.path().join("output"), stock_prefix().join("bin/mlir-opt"));
-    let body = format!("'{}' \"$@\" -o '{1}' && cat '{1}'", stock.display(), file.display());
+    let (file, upstream) = (scratch.path().join("output"), upstream_prefix().join("bin/mlir-opt"));
+    let body = format!("'{}' \"$@\" -o '{1}' && cat '{1}'", upstream.display(), file.display());
     let program = "func.func @main() { %x = arith.constant 7 : i32 vector.print %x : i32 return }";
     let interpreted =
         hunt!("interpret", "-", "--opt-tool", script(scratch.path(), "late-opt", &body); program);

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::regressions::toolchain_with;
 use crate::toolchains::{PLUGIN, script};
-use crate::{hunt, in_project, json, read, stock_prefix, stored_campaign};
+use crate::{hunt, in_project, json, read, stored_campaign, upstream_prefix};
 
 const PRINTS: &str = "func.func @main() { %x = arith.constant 7 : i32 vector.print %x : i32 return }";
 
@@ -76,7 +76,7 @@ fn a_hunt_that_judges_little_of_one_dialect_fails_and_every_report_says_so() {
     let body = format!(
         "input=$(cat)\nif [[ -e '{}' && $input == *acc.* ]]; then echo '<stdin>:1:1: error: no' >&2; exit 1; fi\n'{}' \"$@\" <<<\"$input\"",
         broken.display(),
-        stock_prefix().join("bin/mlir-opt").display()
+        upstream_prefix().join("bin/mlir-opt").display()
     );
     let tool = script(scratch.path(), "picky-opt", &body);
     // It is probed while it is sound, so nothing is left out.
@@ -122,7 +122,7 @@ fn cases_of_another_compiler_or_another_hunt_do_not_count() {
         "--cases=2",
         "--shard=0/2",
         "--toolchain",
-        stock_prefix(),
+        upstream_prefix(),
         "--out",
         first
     );
@@ -172,7 +172,7 @@ fn mutants_without_a_result_are_counted() {
 #[test]
 fn errors_cost_their_cases_and_no_more() {
     let scratch = tempfile::tempdir().unwrap();
-    let (out, upstream) = (scratch.path().join("out"), stock_prefix().join("bin/mlir-opt"));
+    let (out, upstream) = (scratch.path().join("out"), upstream_prefix().join("bin/mlir-opt"));
     let toolchain = toolchain_with("", scratch.path());
     // Every case that is compiled meets a code generator that cannot start.
     fs::remove_file(toolchain.join("bin/llc")).unwrap();

@@ -2,13 +2,13 @@
 
 use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{
-    Borrowed, Case, Device, Error, Evidence, ExecutionPlan, OptLevel, Oracle, Pass, Source, StockResult,
-    Syntax, with_reproducer,
+    Borrowed, Case, Device, Error, Evidence, ExecutionPlan, OptLevel, Oracle, Pass, Source, Syntax,
+    UpstreamResult, with_reproducer,
 };
 
 use crate::record::{FORMAT, FindingRecord, id_of};
-use crate::report::{Reproduction, Trial, ticket};
-use crate::shrink::Reduced;
+use crate::reduce::Reduced;
+use crate::report::{Reproduction, Trial, bug_report};
 use crate::store::StoredFinding;
 
 const FRAMES_IN_REPORT: usize = 12;
@@ -24,12 +24,12 @@ pub fn describe(
     let signature = finding.signature(case);
     let mut record = FindingRecord {
         format: FORMAT,
-        id: id_of(finding.kind, &finding.pass, &signature),
+        id: id_of(&signature),
         kind: finding.kind,
         pass: finding.pass.clone(),
-        signature,
+        signature: signature.to_string(),
         symptom: finding.symptom(),
-        needs: finding.needs(case),
+        keys: finding.keys(case),
         message: finding.message.clone(),
         evidence: finding.evidence,
         elimination: finding.elimination.clone(),
@@ -39,7 +39,7 @@ pub fn describe(
         pipeline: case.pipeline.to_string(),
         opt_level: case.execution.map(|plan| plan.level),
         schedule: finding.schedule,
-        stock_runtime: if runs { oracle.try_on_stock(&runnable)? } else { StockResult::NotRun },
+        upstream_runtime: if runs { oracle.try_on_upstream(&runnable)? } else { UpstreamResult::NotRun },
         device: finding.device,
         on_device: if runs { oracle.try_on_device(&runnable)? } else { None },
         hits: 1,
@@ -53,6 +53,8 @@ pub fn describe(
         debatable: finding.open_contract(case).map(str::to_owned),
         ptx: finding.ptx.clone(),
         failed_stage: finding.failed_stage.clone(),
+        unlowered_op: finding.unlowered_op.clone(),
+        symptoms: Some(finding.symptoms),
     };
     record.borrowed = oracle.borrowed().into_iter().filter(|&part| took_part(part, &record)).collect();
 
@@ -101,7 +103,7 @@ pub fn try_and_report(oracle: &mut Oracle, stored: &mut StoredFinding, reduced: 
     let runnable = runnable(oracle, reduced)?;
     let reproduction = Reproduction::new(stored, &runnable, oracle);
     let trial = Trial::of(&reproduction, oracle);
-    (stored.report, stored.trial) = (ticket::markdown(&reproduction, &trial), Some(trial));
+    (stored.report, stored.trial) = (bug_report::markdown(&reproduction, &trial), Some(trial));
     Ok(())
 }
 
@@ -121,12 +123,12 @@ pub fn caveat_on_tools(oracle: &mut Oracle, reduced: &Reduced) -> Option<String>
 }
 
 fn took_part(part: Borrowed, record: &FindingRecord) -> bool {
-    let on_stock = record.stock_runtime != StockResult::NotRun;
+    let on_upstream = record.upstream_runtime != UpstreamResult::NotRun;
     let on_device = record.device.is_some() || record.on_device.is_some();
     match part {
-        Borrowed::AsyncRuntime => on_stock,
+        Borrowed::AsyncRuntime => on_upstream,
         Borrowed::Ptx => on_device,
-        _ => on_stock || on_device || record.opt_level.is_some(),
+        _ => on_upstream || on_device || record.opt_level.is_some(),
     }
 }
 
@@ -134,7 +136,7 @@ fn took_part(part: Borrowed, record: &FindingRecord) -> bool {
 fn reference_reads_alike(oracle: &mut Oracle, text: &str, program: &Module) -> bool {
     let [read, meant] = [text, &program.to_string()]
         .map(|it| oracle.quickest().read_bare(&Source::whole(it.as_bytes())).ok());
-    read.zip(meant).is_some_and(|(read, meant)| meant.first_difference(&read).is_none())
+    read.zip(meant).is_some_and(|(read, meant)| mlir_hunt_ops::first_difference(&meant, &read).is_none())
 }
 
 /// A finding that the interpreter made has the passes only up to the one at fault. This adds the rest.

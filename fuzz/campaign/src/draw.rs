@@ -19,7 +19,7 @@ const LEVELS: [Option<OptLevel>; 16] = {
     let (o0, o1, o2, o3) = (Some(OptLevel::O0), Some(OptLevel::O1), Some(OptLevel::O2), Some(OptLevel::O3));
     [o0, o0, o0, o1, o2, o3, None, None, None, None, None, None, None, None, None, None]
 };
-/// With a GPU, more is out of the interpreter's reach, and the host's code matters less.
+/// With a GPU, more is not interpretable, and the host's code matters less.
 const GPU_LEVELS: [Option<OptLevel>; 12] = {
     let (o0, o2) = (Some(OptLevel::O0), Some(OptLevel::O2));
     [o0, o0, o0, o0, o0, o2, None, None, None, None, None, None]
@@ -29,7 +29,7 @@ const ACC_GPU_LEVELS: [Option<OptLevel>; 8] = [Some(OptLevel::O0), None, None, N
 /// The two extremes, and two of each random kind.
 const GPU_SCHEDULES: u64 = 6;
 /// One in this many compiled cases also runs on MLIR's own runtime.
-const STOCK_SAMPLE: usize = 4;
+const UPSTREAM_SAMPLE: usize = 4;
 /// More than any route asks for.
 const PIPELINE_BYTES: usize = 256;
 
@@ -73,7 +73,7 @@ pub fn program_for_seed(route: &Route, seed: u64, ops: usize, has_libdevice: boo
 
 fn program_for(route: &Route, input: &mut Unstructured, ops: usize, has_libdevice: bool) -> Program {
     generate(input, ops, |feature| {
-        route.lowers_feature(feature.name()) && (has_libdevice || feature != Feature::GpuLibdevice)
+        route.lowers_feature(feature.name()) && (has_libdevice || !feature.needs_libdevice())
     })
 }
 
@@ -126,10 +126,7 @@ fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8]) -> (Drawn, Gene
 pub fn plan_execution(settings: &Settings, case: &mut Case, gene: &mut Gene) {
     if settings.tests_own_passes {
         // The plainest way down, for an output that only a run can judge.
-        let plan = ExecutionPlan {
-            device: settings.device,
-            ..ExecutionPlan::at(settings.level.unwrap_or_default())
-        };
+        let plan = settings.plain_plan();
         let program = std::mem::take(&mut case.program);
         return *case = Case::complete(program, Some(case.route.clone()), settings.passes.clone(), plan);
     }
@@ -147,13 +144,13 @@ pub fn plan_execution(settings: &Settings, case: &mut Case, gene: &mut Gene) {
         Some(_) => ExecutionPlan { device: settings.device, schedules: GPU_SCHEDULES, ..plan },
         None => ExecutionPlan {
             device: settings.device,
-            on_stock_runtime: gene.below(STOCK_SAMPLE) == 0 && settings.uses_stock_runtime,
+            on_upstream_runtime: gene.below(UPSTREAM_SAMPLE) == 0 && settings.uses_upstream_runtime,
             ..plan
         },
     });
     match level {
         // The cases that are compiled test the rest.
-        None if can_run => case.stop_within_reach(settings.passes.passes.len()),
+        None if can_run => case.keep_only_interpretable(settings.passes.passes.len()),
         None => leave_out_what_needs_a_run(case),
         Some(OptLevel::O0 | OptLevel::O1) => {
             case.pipeline.passes.retain(|pass| !pass.is_decoration() || settings.passes.passes.contains(pass))
@@ -175,7 +172,7 @@ pub fn traits_of<'a>(case: &'a Case, of_program: impl Iterator<Item = &'a str>) 
     let optional = (0..pipeline.passes.len())
         .filter(|&step| route.is_optional(pipeline, step))
         .map(|step| pipeline.passes[step].name.as_str());
-    let stock = execution.is_some_and(|plan| plan.on_stock_runtime).then_some("stock-runtime");
+    let upstream = execution.is_some_and(|plan| plan.on_upstream_runtime).then_some("stock-runtime");
     let kernels = execution.and(route.kernel_lowering(pipeline)).map(|_| "compiled-kernels");
-    of_program.chain(optional).chain(stock).chain(kernels).unique().map(str::to_owned).collect()
+    of_program.chain(optional).chain(upstream).chain(kernels).unique().map(str::to_owned).collect()
 }

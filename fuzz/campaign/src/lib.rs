@@ -2,26 +2,25 @@
 //!
 //! Every decision depends on counts, never on the clock, so one job with one seed finds the same things each time.
 
+mod capabilities;
 mod coverage;
 mod describe;
 mod draw;
-mod fit;
+mod duplicates;
 mod guide;
 mod hunt;
 mod known;
-mod part;
 mod record;
+mod reduce;
 mod report;
-
 mod schedule;
 mod seeds;
 mod shard;
-mod shrink;
+mod shard_progress;
 mod steering;
 mod store;
 mod target;
 mod triage;
-mod twins;
 mod untested;
 
 use std::path::{Path, PathBuf};
@@ -29,17 +28,19 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use mlir_hunt_oracle::{Device, Finding, OptLevel, Oracle, Pipeline, Route, Toolchain, WorkerCommand};
+use mlir_hunt_oracle::{
+    Device, ExecutionPlan, Finding, OptLevel, Oracle, Pipeline, Route, Toolchain, WorkerCommand,
+};
 pub use mlir_hunt_reducer::{Progress, STACK_BYTES};
 
+pub use crate::capabilities::Capabilities;
 pub use crate::describe::caveat_on_tools;
 pub use crate::draw::{check_features, program_for_seed};
-pub use crate::fit::Fit;
 pub use crate::known::Known;
 pub use crate::record::{CampaignRecord, FindingRecord};
+pub use crate::reduce::{Reduced, reduce_case};
 pub use crate::report::{Reported, export_test, write_reports};
 pub use crate::shard::Shard;
-pub use crate::shrink::{Reduced, reduce_case};
 pub use crate::store::{Merged, REDUCED_FILE, finding_folders, merge, program_file, read_finding, seed_in};
 pub use crate::target::{Session, Target, symptom_of};
 pub use crate::untested::Untested;
@@ -88,7 +89,7 @@ pub struct Settings {
     pub dialects: Vec<String>,
     /// What the subject lacks.
     untested: Untested,
-    uses_stock_runtime: bool,
+    uses_upstream_runtime: bool,
     /// Whether `passes` has one that upstream lacks. They are then all that is tested.
     tests_own_passes: bool,
 }
@@ -166,9 +167,14 @@ impl Settings {
             known: Known::default(),
             dialects: Vec::new(),
             untested: Untested::default(),
-            uses_stock_runtime: true,
+            uses_upstream_runtime: true,
             tests_own_passes: false,
         }
+    }
+
+    /// The plainest way to run a case that must be run.
+    fn plain_plan(&self) -> ExecutionPlan {
+        ExecutionPlan { device: self.device, ..ExecutionPlan::at(self.level.unwrap_or_default()) }
     }
 
     /// For the compiler under test.
@@ -185,17 +191,6 @@ impl Settings {
     fn has_libdevice(&self) -> bool {
         self.worker.libdevice.is_some() && self.toolchain.is_none()
     }
-}
-
-/// The routes on which a dialect is hunted, with their shares. The first is the dialect's own.
-pub fn routes_of(dialect: &str) -> Vec<(Arc<Route>, usize)> {
-    let shares: &[_] = match dialect {
-        "async" => &[("async", 8), ("cpu", 2)],
-        "gpu" => &[("gpu", 5), ("gpu-parallel", 2), ("gpu-unlowered", 2), ("gpu-async", 1)],
-        "acc" => &[("acc-gpu", 5), ("acc-host", 5)],
-        _ => &[],
-    };
-    shares.iter().filter_map(|&(name, share)| Some((Route::named(name)?, share))).collect()
 }
 
 /// Runs until the cases or the time are used up, or `interrupted` is set. In a folder that holds a campaign already,

@@ -7,17 +7,18 @@ use itertools::Itertools;
 use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{
     Borrowed, Case, Device, DeviceResult, Error, Evidence, ExecutionPlan, Judgement, Kind, OptLevel, Oracle,
-    Route, Source, StockResult, ToolchainPaths, Verdict,
+    Route, Signature, Source, Symptoms, ToolchainPaths, UpstreamResult, Verdict,
 };
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::Shard;
-use crate::part::{Counts, Part};
+use crate::shard_progress::{Counts, ShardProgress};
 
 /// The version of everything in a campaign's folder.
 pub const FORMAT: u32 = 1;
-const TRIES_OF_A_RACE: usize = 8;
+/// One good run says little of a fault that depends on timing.
+pub const RUNS_OF_A_RACE: u32 = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -34,8 +35,8 @@ pub struct CampaignRecord {
     /// Why cases got no judgement.
     pub reasons: BTreeMap<String, u64>,
     /// What the totals are made of.
-    #[serde(default)]
-    pub(crate) parts: BTreeMap<String, Part>,
+    #[serde(default, rename = "parts")]
+    pub(crate) shards: BTreeMap<String, ShardProgress>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,7 +48,8 @@ pub struct FindingRecord {
     pub pass: String,
     pub signature: String,
     pub symptom: String,
-    pub needs: BTreeSet<String>,
+    #[serde(rename = "needs")]
+    pub keys: BTreeSet<String>,
     pub message: String,
     pub evidence: Evidence,
     pub elimination: Option<String>,
@@ -59,7 +61,8 @@ pub struct FindingRecord {
     /// `None` if the fault shows before any code is compiled.
     pub opt_level: Option<OptLevel>,
     pub schedule: Option<u64>,
-    pub stock_runtime: StockResult,
+    #[serde(rename = "stock_runtime")]
+    pub upstream_runtime: UpstreamResult,
     /// On which the fault showed, if that took a run with a GPU.
     #[serde(default)]
     pub device: Option<Device>,
@@ -88,6 +91,12 @@ pub struct FindingRecord {
     /// The stage below the passes that failed, if a pass is blamed for that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failed_stage: Option<String>,
+    /// The op that the pass should have lowered, if that is its fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unlowered_op: Option<String>,
+    /// `None` only in a file from before this key, until it is [migrated](Self::migrated).
+    #[serde(default)]
+    pub(crate) symptoms: Option<Symptoms>,
 }
 
 /// How to make a case of a reduced program.
@@ -110,10 +119,11 @@ pub struct Recipe {
 }
 
 /// Readable, safe as a file name, and the same for one signature everywhere.
-pub fn id_of(kind: Kind, pass: &str, signature: &str) -> String {
+pub fn id_of(signature: &Signature) -> String {
+    let Signature { kind, pass, .. } = signature;
     let pass: String =
         pass.chars().take(64).map(|next| if next.is_ascii_alphanumeric() { next } else { '-' }).collect();
-    format!("{kind}-{pass}-{}", digest(signature, 4))
+    format!("{kind}-{pass}-{}", digest(signature.to_string(), 4))
 }
 
 /// The start of a hash, in hexadecimal.
@@ -124,7 +134,7 @@ pub fn digest(data: impl AsRef<[u8]>, bytes: usize) -> String {
 impl CampaignRecord {
     pub(crate) fn counts(&self) -> Counts {
         let mut total = Counts::default();
-        self.parts.values().for_each(|part| total.add(&part.counts));
+        self.shards.values().for_each(|progress| total.add(&progress.counts));
         total
     }
 
@@ -134,31 +144,37 @@ impl CampaignRecord {
 
     /// From the start of the first run to the end of the last, with shards side by side.
     pub(crate) fn seconds(&self) -> f64 {
-        self.parts.values().map(|part| part.start + part.counts.seconds).fold(0.0, f64::max)
+        self.shards.values().map(|progress| progress.start + progress.counts.seconds).fold(0.0, f64::max)
     }
 
     /// Says which shards are absent, and which were cut short.
     pub(crate) fn gaps(&self) -> Vec<String> {
         const MOST_NAMED: usize = 10;
-        let shards = self.parts.values().filter(|part| part.shard.siblings().nth(1).is_some());
-        let families = shards
-            .unique_by(|part| (part.seed, &part.family, part.shard.siblings().next().map(String::from)));
+        let shards = self.shards.values().filter(|progress| progress.shard.siblings().nth(1).is_some());
+        let families = shards.unique_by(|progress| {
+            (progress.seed, &progress.family, progress.shard.siblings().next().map(String::from))
+        });
         let gaps = families.flat_map(|family| {
             family.shard.siblings().filter_map(move |shard| {
-                let part = self.parts.values().find(|part| part.shard == shard && part.is_sibling_of(family));
-                let gap =
-                    part.map_or(Some("is missing"), |part| part.is_cut_short().then_some("was cut short"))?;
+                let progress = self
+                    .shards
+                    .values()
+                    .find(|progress| progress.shard == shard && progress.is_sibling_of(family));
+                let gap = progress.map_or(Some("is missing"), |progress| {
+                    progress.is_cut_short().then_some("was cut short")
+                })?;
                 Some(format!("shard {shard} of seed {} {gap}", family.seed))
             })
         });
         // A run that a later one has followed is no loss any more.
-        let is_latest = |part: &&Part| self.parts.values().all(|other| other.start <= part.start);
+        let is_latest =
+            |progress: &&ShardProgress| self.shards.values().all(|other| other.start <= progress.start);
         let alone = self
-            .parts
+            .shards
             .values()
-            .filter(|part| part.shard == Shard::default() && part.is_cut_short())
+            .filter(|progress| progress.shard == Shard::default() && progress.is_cut_short())
             .filter(is_latest);
-        gaps.chain(alone.map(|part| format!("the run of seed {} was cut short", part.seed)))
+        gaps.chain(alone.map(|progress| format!("the run of seed {} was cut short", progress.seed)))
             .unique()
             .take(MOST_NAMED)
             .collect()
@@ -169,19 +185,34 @@ impl FindingRecord {
     /// Lower is better: a case whose reduction came to its end, then one whose fault shows in what it prints, and then a small
     /// one. What MLIR's own runtime did is left out, because that is not repeatable.
     pub(crate) fn rank(&self) -> (bool, bool, usize) {
-        let ends_in_a_check =
-            self.actual.as_ref().is_some_and(|actual| actual.ends_with(&format!("[{}]\n", self.message)));
-        (!self.is_fully_reduced, ends_in_a_check, self.ops)
+        (!self.is_fully_reduced, self.symptoms().ends_in_fault, self.ops)
     }
 
-    /// The op that the pass should have lowered, if that is its fault.
-    pub(crate) fn unlowered_op(&self) -> Option<&str> {
-        self.message.strip_suffix("` is left unlowered")?.strip_prefix('`')
+    pub(crate) fn symptoms(&self) -> Symptoms {
+        self.symptoms.unwrap_or_default()
+    }
+
+    /// The first files of format 1 have some facts only in the words of their message.
+    pub(crate) fn migrated(self) -> Self {
+        if self.symptoms.is_some() {
+            return self;
+        }
+        let symptoms = Symptoms {
+            changes_result: self.message.starts_with("the result changes"),
+            ends_in_fault: self
+                .actual
+                .as_ref()
+                .is_some_and(|it| it.ends_with(&format!("[{}]\n", self.message))),
+            is_race: self.message.contains("race"),
+        };
+        let unlowered_op =
+            self.message.strip_suffix("` is left unlowered").and_then(|it| it.strip_prefix('`'));
+        Self { symptoms: Some(symptoms), unlowered_op: unlowered_op.map(str::to_owned), ..self }
     }
 
     pub(crate) fn recipe(&self) -> Recipe {
         let Self { route, route_text, evidence, opt_level, device, toolchain, .. } = self.clone();
-        let is_flaky = evidence == Evidence::StockRuntime;
+        let is_flaky = evidence == Evidence::UpstreamRuntime;
         Recipe { route, route_text, evidence, opt_level, device, found_on: Some(toolchain), is_flaky }
     }
 
@@ -202,8 +233,7 @@ impl FindingRecord {
 
     /// The verdict of a fresh worker on its [case](Self::case).
     pub fn replay(&self, oracle: &mut Oracle, case: &Case) -> Result<Judgement, Error> {
-        // One good run says little of a fault that depends on timing.
-        let tries = if self.evidence == Evidence::StockRuntime { TRIES_OF_A_RACE } else { 1 };
+        let tries = if self.evidence == Evidence::UpstreamRuntime { RUNS_OF_A_RACE } else { 1 };
         let mut judgement = self.recipe().try_once(oracle, case)?;
         for _ in 1..tries {
             if matches!(judgement.verdict, Verdict::Ok) {
@@ -259,7 +289,7 @@ impl Recipe {
 
     fn execution_plan(&self) -> Option<ExecutionPlan> {
         Some(ExecutionPlan {
-            on_stock_runtime: self.evidence == Evidence::StockRuntime,
+            on_upstream_runtime: self.evidence == Evidence::UpstreamRuntime,
             device: self.device.filter(|&device| device == Device::Sim),
             ..ExecutionPlan::at(self.opt_level?)
         })
@@ -272,6 +302,14 @@ mod tests {
 
     #[test]
     fn an_id_stays_inside_its_folder() {
-        assert_eq!(id_of(Kind::InvalidIr, "../x", "abc"), "invalid-ir----x-ba7816bf");
+        assert_eq!(
+            id_of(&Signature {
+                kind: Kind::InvalidIr,
+                pass: "../x".into(),
+                symptom: "abc".into(),
+                keys: Vec::new()
+            }),
+            "invalid-ir----x-ba7816bf"
+        );
     }
 }

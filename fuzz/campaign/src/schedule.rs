@@ -9,8 +9,8 @@ use mlir_hunt_oracle::Oracle;
 use crate::draw::{self, Drawn, Origin};
 use crate::guide::Guide;
 use crate::hunt::{Gain, Hunt, Job};
-use crate::part::Counts;
 use crate::seeds::Seeds;
+use crate::shard_progress::Counts;
 use crate::store::Access;
 use crate::{CoverageUse, Error, Event, STACK_BYTES, Settings, Summary};
 
@@ -39,7 +39,7 @@ pub fn run(
     interrupted: &AtomicBool,
     notify: &(dyn Fn(Event) + Sync),
 ) -> Result<Summary, Error> {
-    let mut settings = settings.fitted(notify)?;
+    let mut settings = settings.for_subject(notify)?;
     let seeds = prepare(&settings, notify)?;
     settings.untested.notes.extend(seeds.iter().flat_map(Seeds::notes));
     let settings = &settings;
@@ -48,7 +48,7 @@ pub fn run(
     let pool = pool.map_err(|error| mlir_hunt_oracle::Error::Internal(error.to_string()))?;
     if !hunt.state().store.contents.known.is_empty() {
         notify(Event::Notice("running the reproducers of the known findings"));
-        hunt.state().tally.part.fixed.clear();
+        hunt.state().tally.progress.fixed.clear();
         pool.broadcast(|job| hunt.recheck_known(job.index())).into_iter().collect::<Result<(), Error>>()?;
     }
     if settings.resumes {
@@ -113,9 +113,9 @@ impl<'a> Schedule<'a> {
             .filter(|&(number, _)| shard.owns(number))
             .map(|(_, input)| input)
             .collect();
-        let spent = if *resumes { state.tally.part.counts.clone() } else { Counts::default() };
+        let spent = if *resumes { state.tally.progress.counts.clone() } else { Counts::default() };
         let cases = cases.map_or(u64::MAX, |cases| shard.share_of(cases).saturating_sub(spent.cases));
-        let positions = state.tally.part.cursor.clone().remaining().take(cases as usize);
+        let positions = state.tally.progress.cursor.clone().remaining().take(cases as usize);
         state.tally.start_clock();
         drop(state);
         let time = time

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::AtomicBool;
 
-use mlir_hunt_oracle::{Case, Error as OracleError, Oracle, Route, WorkerCommand};
+use mlir_hunt_oracle::{Case, Error as OracleError, HuntedDialect, Oracle, Route, WorkerCommand};
 
 use crate::draw::{self, Drawn};
 use crate::hunt::{Hunt, Job};
 use crate::store::Access;
-use crate::{Error, Event, Settings, routes_of};
+use crate::{Error, Event, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -24,12 +24,8 @@ impl Target {
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     fn routes(self) -> Vec<(std::sync::Arc<Route>, usize)> {
-        match self {
-            Self::Roundtrip => {
-                [Self::Async, Self::Gpu, Self::Acc].into_iter().flat_map(Self::routes).collect()
-            }
-            dialect => routes_of(&dialect.to_string()),
-        }
+        let is_own = |dialect: &HuntedDialect| self == Self::Roundtrip || dialect.name == self.to_string();
+        HuntedDialect::defaults().filter(is_own).flat_map(|dialect| dialect.weighted_routes()).collect()
     }
 
     pub fn settings(self, out: std::path::PathBuf, worker: WorkerCommand) -> Settings {
@@ -77,7 +73,7 @@ impl<'a> Session<'a> {
         if !self.hunt.accepts(&drawn, draw::seed_of(0, self.inputs, 0).1) {
             return Ok(Vec::new());
         }
-        let position = self.hunt.state().tally.part.cursor.next;
+        let position = self.hunt.state().tally.progress.cursor.next;
         self.hunt.try_case(&mut self.job, position, &drawn).map(|gain| gain.blocks)
     }
 

@@ -6,10 +6,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use mlir_hunt_oracle::{Case, Evidence, Finding, Kind, OnReference};
+use mlir_hunt_oracle::{Case, Evidence, Finding, Kind, OnReference, Signature};
 
 use crate::FindingRecord;
-use crate::known::Signature;
 
 /// For a symptom whose signature is no finer than itself, further reductions only bring further examples.
 const MAX_REDUCTIONS_FOR_EXAMPLES: u32 = 3;
@@ -20,7 +19,7 @@ const REPEAT_TESTS_PER_CASE: u64 = 1;
 /// A finding that hits of some symptom have been reduced to.
 struct Explanation {
     id: String,
-    needs: BTreeSet<String>,
+    keys: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -63,7 +62,7 @@ impl Triage {
         let mut triage = Self { known, ..Self::default() };
         for record in findings {
             let symptom = triage.symptoms.entry(record.symptom.clone()).or_default();
-            symptom.explanations.push(Explanation { id: record.id.clone(), needs: record.needs.clone() });
+            symptom.explanations.push(Explanation { id: record.id.clone(), keys: record.keys.clone() });
             // One whose reduction was cut short gets another.
             symptom.reductions += u32::from(record.is_fully_reduced);
             symptom.hits += record.hits;
@@ -74,9 +73,10 @@ impl Triage {
 
     /// Nobody wants further examples of a known finding.
     pub fn know(&mut self, id: &str, signature: &Signature) {
-        let (symptom, needs) = signature.symptom_and_needs();
-        let symptom = self.symptoms.entry(symptom.to_owned()).or_default();
-        symptom.explanations.push(Explanation { id: id.to_owned(), needs });
+        let symptom = self.symptoms.entry(signature.symptom.clone()).or_default();
+        symptom
+            .explanations
+            .push(Explanation { id: id.to_owned(), keys: signature.keys.iter().cloned().collect() });
         symptom.reductions = symptom.reductions.max(MAX_REDUCTIONS_FOR_EXAMPLES);
     }
 
@@ -97,21 +97,21 @@ impl Triage {
         self.explanations(finding).any(|it| self.known.contains(&it.id))
     }
 
-    /// The ID of the finding of its symptom that has the most needs, of those that the hit may be taken for.
+    /// The ID of the finding of its symptom that has the most keys, of those that the hit may be taken for.
     pub fn explanation_of(&self, Hit { finding, case, on_reference }: Hit) -> Option<String> {
-        let mut present = finding.could_need(case);
+        let mut present = finding.possible_keys(case);
         present.extend((on_reference != OnReference::Shows).then(|| Finding::REGRESSION.to_owned()));
         let has_evidence = |id: &String| match on_reference {
             _ if !self.known.contains(id) => true,
             OnReference::Shows => true,
             // Any large program has what most wrong results need.
-            _ if finding.has_needs() => false,
+            _ if finding.has_keys() => false,
             OnReference::IsSound => is_told_by_symptom(finding) || !self.of_reference.contains(id),
             OnReference::Unknown => true,
         };
         let fitting =
-            self.explanations(finding).filter(|it| it.needs.is_subset(&present) && has_evidence(&it.id));
-        fitting.max_by_key(|it| it.needs.len()).map(|it| it.id.clone())
+            self.explanations(finding).filter(|it| it.keys.is_subset(&present) && has_evidence(&it.id));
+        fitting.max_by_key(|it| it.keys.len()).map(|it| it.id.clone())
     }
 
     pub fn decide_on(&mut self, hit: Hit, cases: u64, is_interrupted: bool) -> Decision {
@@ -121,7 +121,7 @@ impl Triage {
         let symptom = self.symptoms.entry(finding.symptom()).or_default();
         symptom.hits += 1;
         let (cap, is_due) = match explaining {
-            _ if !finding.has_needs() => {
+            _ if !finding.has_keys() => {
                 (MAX_REDUCTIONS_FOR_EXAMPLES, symptom.hits >= 8 * symptom.last_reduced_at)
             }
             Some(_) => (MAX_REDUCTIONS, symptom.hits >= 2 * symptom.last_reduced_at),
@@ -143,13 +143,13 @@ impl Triage {
             .and_modify(|it| it.reductions = it.reductions.saturating_sub(1));
     }
 
-    pub fn note_reduced(&mut self, first_sight: &Finding, id: &str, needs: BTreeSet<String>, tests: u64) {
+    pub fn note_reduced(&mut self, first_sight: &Finding, id: &str, keys: BTreeSet<String>, tests: u64) {
         let symptom = self.symptoms.entry(first_sight.symptom()).or_default();
         self.repeat_tests += if symptom.explanations.is_empty() { 0 } else { tests };
         if symptom.explanations.iter().all(|other| other.id != id) {
             // Only reductions that bring nothing new count towards the cap.
             symptom.reductions -= u32::from(symptom.reductions > 1);
-            symptom.explanations.push(Explanation { id: id.to_owned(), needs });
+            symptom.explanations.push(Explanation { id: id.to_owned(), keys });
         }
     }
 }
@@ -157,6 +157,6 @@ impl Triage {
 /// Most crashes have frames or an assertion, and whether another build has it depends on memory and on assertions. A fault of
 /// MLIR's own runtime depends on timing.
 pub fn is_told_by_symptom(finding: &Finding) -> bool {
-    let says_where = !finding.frames.is_empty() || finding.message.contains(": ");
-    finding.kind == Kind::Crash && says_where || finding.evidence == Evidence::StockRuntime
+    let says_where = !finding.frames.is_empty() || finding.crash_message.is_some();
+    finding.kind == Kind::Crash && says_where || finding.evidence == Evidence::UpstreamRuntime
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::part::{Counts, Part};
+use crate::shard_progress::{Counts, ShardProgress};
 use crate::store::{Contents, UNREDUCED_FOLDER};
 
 /// What the mutants of seeds are counted under, in place of a route.
@@ -29,18 +29,18 @@ pub struct Untested {
 impl Untested {
     /// Of all that a folder holds.
     pub(crate) fn of_campaign(contents: &Contents) -> Self {
-        let parts = contents.campaign.parts.values().collect_vec();
-        let mut untested = Self::of_parts(&parts);
+        let shards = contents.campaign.shards.values().collect_vec();
+        let mut untested = Self::of_shards(&shards);
         untested.shortfalls.splice(..0, contents.gaps());
         untested.shortfalls.extend((contents.campaign.cases == 0).then(|| "no case was run".to_owned()));
         untested
     }
 
-    pub(crate) fn of_parts(parts: &[&Part]) -> Self {
+    pub(crate) fn of_shards(shards: &[&ShardProgress]) -> Self {
         let mut counts = Counts::default();
-        parts.iter().for_each(|part| counts.add(&part.counts));
+        shards.iter().for_each(|progress| counts.add(&progress.counts));
         let lacks = |list: fn(&Self) -> &Vec<String>| {
-            parts.iter().flat_map(move |part| list(&part.untested)).unique().cloned()
+            shards.iter().flat_map(move |progress| list(&progress.untested)).unique().cloned()
         };
         let (mut shortfalls, mut notes) =
             (lacks(|it| &it.shortfalls).collect_vec(), lacks(|it| &it.notes).collect_vec());
@@ -54,7 +54,8 @@ impl Untested {
             shortfalls.extend(shortfall("all routes", &counts.verdicts));
         }
         shortfalls.extend(of_sources);
-        if parts.iter().all(|part| part.tests_own_passes) && counts.changed == 0 && counts.cases > 0 {
+        if shards.iter().all(|progress| progress.tests_own_passes) && counts.changed == 0 && counts.cases > 0
+        {
             shortfalls.push("the passes changed no program, so this shows nothing about them. If they need ops of their own, give files with --seeds".to_owned());
         }
 
@@ -105,11 +106,11 @@ mod tests {
     use super::*;
 
     fn shortfalls(cases: &[(&str, &'static str, usize)]) -> Vec<String> {
-        let mut part = Part::default();
+        let mut progress = ShardProgress::default();
         for &(source, verdict, count) in cases {
-            (0..count).for_each(|_| part.counts.count(source, verdict.into()));
+            (0..count).for_each(|_| progress.counts.count(source, verdict.into()));
         }
-        Untested::of_parts(&[&part]).shortfalls
+        Untested::of_shards(&[&progress]).shortfalls
     }
 
     #[test]

@@ -63,6 +63,14 @@ pub fn definition(op_name: &str) -> Option<&'static Definition> {
 }
 
 impl Dialect {
+    pub fn probe(&self) -> Option<&'static str> {
+        self.drift
+            .iter()
+            .copied()
+            .flatten()
+            .find_map(|it| if let Drift::Probe(op) = it { Some(*op) } else { None })
+    }
+
     pub fn definitions(&self) -> impl Iterator<Item = &'static Definition> + use<> {
         self.ops.iter().copied().flatten()
     }

@@ -7,6 +7,9 @@ use mlir_hunt_ir::Op;
 use crate::DIALECTS;
 
 pub enum Drift {
+    /// An op that has not changed for long, to see whether a build has a dialect that programs are generated with. It stands
+    /// in a function, and `%i` is an `index`.
+    Probe(&'static str),
     /// Ops in custom syntax that every version should read, with as many operands and attributes as they can have. What
     /// a build makes of them tells how its generic form differs.
     Sample(&'static str),

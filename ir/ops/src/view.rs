@@ -1,6 +1,6 @@
 //! Looking at an op as what it is.
 
-use mlir_hunt_ir::Op;
+use mlir_hunt_ir::{Attribute, Op};
 
 use crate::{Trait, definition};
 
@@ -23,6 +23,9 @@ pub trait OpExt {
 
     /// An op that is not declared has no trait.
     fn has(&self, property: Trait) -> bool;
+
+    /// What a constant is, if it says so in an attribute.
+    fn constant_value(&self) -> Option<&Attribute>;
 }
 
 impl OpExt for Op {
@@ -38,5 +41,9 @@ impl OpExt for Op {
 
     fn has(&self, property: Trait) -> bool {
         definition(&self.name).is_some_and(|definition| definition.traits.contains(&property))
+    }
+
+    fn constant_value(&self) -> Option<&Attribute> {
+        self.attribute("value").filter(|_| self.has(Trait::ConstantLike))
     }
 }

@@ -85,7 +85,7 @@ impl<'t> Parser<'t> {
         let mut product = self.factor(inputs)?;
         loop {
             let named =
-                [Mod, FloorDiv, CeilDiv].into_iter().find(|operator| self.eat_word(operator.spelling()));
+                [Mod, FloorDiv, CeilDiv].into_iter().find(|operator| self.eat_word(operator.syntax()));
             let Some(operator) = named.or_else(|| self.eat("*").then_some(Mul)) else { return Ok(product) };
             self.deepen()?;
             product = product.apply(operator, self.factor(inputs)?);

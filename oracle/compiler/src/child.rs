@@ -29,7 +29,7 @@ pub fn run_contained(
 
 /// This takes the command, which holds our ends of the child's pipes.
 pub(crate) fn spawn_contained(mut command: Command) -> io::Result<Child> {
-    crate::janitor::watch(&mut command)?;
+    crate::cleaner::watch(&mut command)?;
     let prepare = || {
         process::setrlimit(
             Resource::Core,

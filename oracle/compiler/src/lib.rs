@@ -9,6 +9,7 @@
 #![allow(unsafe_code)]
 
 mod child;
+mod cleaner;
 mod code;
 mod conversion;
 mod coverage;
@@ -16,7 +17,6 @@ mod death;
 mod driver;
 mod in_process;
 mod interface;
-mod janitor;
 mod libdevice;
 mod mappings;
 mod process;
@@ -33,14 +33,14 @@ use std::path::PathBuf;
 pub use mlir_hunt_runtime::{Device, Ending, Execution, GpuSettings, Schedule, Subject};
 
 pub use crate::child::run_contained;
-pub use crate::conversion::Understanding;
+pub use crate::cleaner::{clean_up, temporary_folder};
+pub use crate::conversion::{Understanding, is_replaceable};
 pub use crate::coverage::{Coverage, Probe, Unit, UnitKind};
 pub use crate::driver::Driver;
-pub use crate::janitor::{clean_up, temporary_folder};
 pub use crate::libdevice::Libdevice;
-pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, StockRun};
+pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, UpstreamRun};
 pub use crate::toolchain::{Borrowed, Toolchain, ToolchainPaths};
-pub use crate::worker::{PlantedFault, serve, serve_with_fault, stock_library};
+pub use crate::worker::{PlantedFault, serve, serve_with_fault, upstream_library};
 
 fn pattern(text: &str) -> regex::Regex {
     regex::Regex::new(text).expect("the patterns are tested")
@@ -125,3 +125,6 @@ impl WorkerCommand {
         Self { libdevice: Libdevice::find(), ..Self::new(format!("/proc/{}/exe", std::process::id())) }
     }
 }
+
+/// A module that shows whether kernels can be serialised.
+pub const EMPTY_KERNELS: &[u8] = b"gpu.module @empty [#nvvm.target] {}";

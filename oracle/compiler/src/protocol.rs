@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use mlir_hunt_ir::{Module, Op};
+use mlir_hunt_ops::{OpExt, gpu};
 use mlir_hunt_runtime::{Execution, GpuSettings, Schedule};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use serde::de::DeserializeOwned;
@@ -59,7 +60,7 @@ pub enum Action {
     Execute(Code, Vec<Schedule>, GpuSettings),
     OpenCuda,
     /// With the library of the runtime.
-    ExecuteOnStock(Code, StockRun, PathBuf),
+    ExecuteOnUpstream(Code, UpstreamRun, PathBuf),
     Cover(Configuration),
 }
 
@@ -114,7 +115,7 @@ pub enum OptLevel {
 
 /// How to run on MLIR's own runtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StockRun {
+pub struct UpstreamRun {
     /// Held to one core, without preemption on wake-up, it takes the same schedule nearly every time.
     pub on_one_core: bool,
     /// Whether tasks that outlive `main` get to finish before the runtime is shut down. `mlir-runner` does not wait.
@@ -174,11 +175,15 @@ impl Action {
 }
 
 impl OpNames {
+    pub fn has_dialect(&self, namespace: &str) -> bool {
+        self.all.iter().any(|name| name.split('.').next() == Some(namespace))
+    }
+
     pub fn of(module: &Module) -> Self {
         let names = |ops: &mut dyn Iterator<Item = &Op>| {
             ops.map(|op| &*op.name).unique().sorted().map(str::to_owned).collect()
         };
-        let mut on_device = module.body().iter().filter(|op| op.is("gpu.module")).flat_map(Op::walk);
+        let mut on_device = module.body().iter().filter(|op| op.isa::<gpu::ModuleOp>()).flat_map(Op::walk);
         Self { all: names(&mut module.ops()), on_device: names(&mut on_device) }
     }
 }

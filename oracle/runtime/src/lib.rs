@@ -8,8 +8,7 @@
 
 #![allow(unsafe_code)]
 
-mod asynchronous;
-mod gpu;
+mod dialects;
 mod heap;
 mod policy;
 mod print;
@@ -22,8 +21,9 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 
 #[doc(hidden)]
-pub use crate::gpu::for_stand_in;
-pub use crate::gpu::{Device, GpuSettings, open_cuda};
+pub use crate::dialects::gpu::for_stand_in;
+pub use crate::dialects::gpu::{Device, GpuSettings, open_cuda};
+use crate::dialects::{asynchronous, gpu};
 pub use crate::print::{take_assertion, take_output};
 
 /// A name that lowered code refers to, and the address of our function for it.
@@ -71,6 +71,8 @@ pub enum Ending {
     Limit(String),
     /// The device cannot run this code.
     Unsupported(String),
+    /// CUDA has failed in a way that says nothing of the program, and may go on failing.
+    DriverError(String),
 }
 
 impl Ending {
@@ -87,7 +89,7 @@ pub fn support_symbols() -> Vec<Symbol> {
 
 /// The async and GPU runtimes, the heap, `abort` and `exit`. They may be called only under [`run`].
 pub fn checking_symbols() -> Vec<Symbol> {
-    [asynchronous::SYMBOLS, gpu::SYMBOLS, gpu::ACC_SYMBOLS, heap::SYMBOLS, threads::SYMBOLS].concat()
+    [dialects::SYMBOLS, &[heap::SYMBOLS, threads::SYMBOLS]].concat().concat()
 }
 
 /// Runs `main`, and every task that it starts, from a clean state.

@@ -1,13 +1,14 @@
 //! Interprets the output of one pass, and compares what it does with what the program did.
 
-use mlir_hunt_compiler::{Failure, Subject};
+use mlir_hunt_compiler::Subject;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, Fault, FaultKind, interpret_despite_races, interpret_with};
 use mlir_hunt_ir::Module;
 
 use super::Lowered;
+use crate::dialects::REGISTERED;
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
 use crate::suppression::WrongOutput;
-use crate::{Case, Evidence, Finding, Kind, Verdict};
+use crate::{Case, Evidence, Finding, Kind, Reason, Symptoms, Verdict};
 
 /// Lowering makes a program longer.
 const FUEL_GROWTH: u64 = 50;
@@ -24,21 +25,24 @@ struct Output<'a> {
 }
 
 impl Lowered {
-    /// The compiled run judges the rest. But only the interpreter knows what ops of `acc` mean, so with those nothing does.
-    pub(super) fn lose_sight(&mut self, case: &Case, step: usize, why: &str) {
+    /// The compiled run judges the rest. But nothing does where only the interpreter knows what some ops mean.
+    pub(super) fn stop_interpreting(&mut self, case: &Case, step: usize, why: &str) {
         (self.first_unjudged, self.obstacle) = (Some(step), why.to_owned());
-        if self.op_names.all.iter().any(|name| name.starts_with("acc.")) {
+        if REGISTERED
+            .iter()
+            .any(|(name, dialect)| dialect.needs_interpreter && self.op_names.has_dialect(name))
+        {
             let pass = &case.pipeline.passes[step].name;
             self.expected = Err(Verdict::unsupported(format!("the output of `{pass}` is not judged: {why}")));
         }
     }
 
     /// A case that is not compiled was meant to be judged by the interpreter, and must not pass in silence.
-    pub(super) fn lose_sight_to_drift(&mut self, case: &Case, step: usize, why: &str) {
-        self.lose_sight(case, step, why);
+    pub(super) fn stop_interpreting_for_drift(&mut self, case: &Case, step: usize, why: &str) {
+        self.stop_interpreting(case, step, why);
         if case.execution.is_none() {
             let why = format!("the output of `{}` is not judged: {why}", case.pipeline.passes[step].name);
-            self.expected = Err(Verdict::unsupported(Failure::Drift(why).to_string()));
+            self.expected = Err(Verdict::Unsupported(Reason::drift(why)));
         }
     }
 
@@ -67,21 +71,19 @@ impl Lowered {
                 let verdict = suppressed(Some(fault.kind))
                     .or_else(|| output.verdict_on(&fault, &run.output, run.fuel_used));
                 if verdict.is_none() {
-                    self.lose_sight(case, step, &fault.message);
+                    self.stop_interpreting(case, step, &fault.message);
                 }
                 return verdict;
             }
         };
         if !actual.agrees_with(&expected.result) {
-            let finding = || output.finding(Kind::WrongResult, RESULT_CHANGES, actual.to_string()).into();
+            let finding = || output.changed_result(RESULT_CHANGES, &actual, false).into();
             return Some(suppressed(None).unwrap_or_else(finding));
         }
-        if let Some(leak) = run.leak.filter(|_| self.references_are_counted) {
+        if let Some(leak) = run.facts.leak().filter(|_| self.references_are_counted) {
             self.leak.get_or_insert_with(|| output.finding(Kind::Leak, &leak.message, actual.to_string()));
         }
-        self.first_blocking = run.blocked_in_task.then(|| self.first_blocking.unwrap_or(step));
-        self.first_reusing = run.reuses_streams.then(|| self.first_reusing.unwrap_or(step));
-
+        self.facts.push((step, run.facts));
         None
     }
 }
@@ -99,6 +101,11 @@ impl Output<'_> {
             output: Some(self.module.clone().into()),
             ..Finding::new(kind, Evidence::Interpreter, self.pass(), message)
         }
+    }
+
+    fn changed_result(&self, message: &str, actual: &Observed, is_race: bool) -> Finding {
+        let symptoms = Symptoms { changes_result: true, is_race, ..Symptoms::default() };
+        Finding { symptoms, ..self.finding(Kind::WrongResult, message, actual.to_string()) }
     }
 
     /// `None` if only a compiled run can tell.
@@ -122,7 +129,9 @@ impl Output<'_> {
         };
         let subject = (fault.kind == FaultKind::Launch).then_some(Subject::GpuCalls);
         let actual = format!("{printed}[{}]\n", fault.message);
-        Some(Finding { subject, ..self.finding(kind, &fault.message, actual) }.into())
+        let symptoms =
+            Symptoms { ends_in_fault: true, is_race: fault.kind == FaultKind::Race, ..Symptoms::default() };
+        Some(Finding { subject, symptoms, ..self.finding(kind, &fault.message, actual) }.into())
     }
 
     /// A fault that is seen to change the result makes a better report, and a reduction keeps that.
@@ -131,6 +140,6 @@ impl Output<'_> {
         let actual = Observed { output: run.output, ending: run.ending.ok()? };
         let message = format!("{RESULT_CHANGES}: {}", fault.message);
         (!actual.agrees_with(&self.expected.result))
-            .then(|| self.finding(Kind::WrongResult, &message, actual.to_string()))
+            .then(|| self.changed_result(&message, &actual, fault.kind == FaultKind::Race))
     }
 }

@@ -3,16 +3,15 @@
 mod judge;
 
 use mlir_hunt_compiler::{Driver, Failure, Form, OpNames, Understanding};
-use mlir_hunt_interpreter::supports;
+use mlir_hunt_interpreter::{Facts, supports};
 use mlir_hunt_ir::{Module, Region};
 
 use crate::expected::Expected;
 use crate::own_steps::run_pass;
-
 use crate::subject::{announce, load_for};
 use crate::suppression::{Blamed, PASS_ASSUMPTION};
 use crate::usable::check_usable;
-use crate::{Case, Error, Evidence, Finding, Kind, Pass, Verdict, own_pass};
+use crate::{Case, Error, Evidence, Finding, Kind, Pass, Pipeline, Verdict};
 
 /// A case whose passes have all run. The compiler holds the result.
 pub struct Lowered {
@@ -22,11 +21,8 @@ pub struct Lowered {
     pub first_unjudged: Option<usize>,
     /// Why it could not.
     pub obstacle: String,
-    /// The pass since which tasks block their threads.
-    pub first_blocking: Option<usize>,
-    /// The pass since which a stream is used after a blocking wait.
-    pub first_reusing: Option<usize>,
-
+    /// What the interpreter has learnt of each output that it judged, with the position of the pass.
+    pub facts: Vec<(usize, Facts)>,
     pub references_are_counted: bool,
     pub leak: Option<Finding>,
     pub op_names: OpNames,
@@ -121,16 +117,20 @@ impl Lowered {
     fn before_any_pass(case: &Case, expected: Result<Expected, Verdict>) -> Self {
         let op_names = OpNames::of(&case.program);
         Self {
-            first_reusing: expected.as_ref().is_ok_and(|expected| expected.reuses_streams).then_some(0),
             expected,
             first_unjudged: None,
             obstacle: String::new(),
-            first_blocking: None,
+            facts: Vec::new(),
             references_are_counted: false,
             leak: None,
             op_names,
             judged: None,
         }
+    }
+
+    /// The pass since which `holds` has been true of every output.
+    pub fn first_of_last_run(&self, holds: impl Fn(&Facts) -> bool) -> Option<usize> {
+        self.facts.iter().rev().take_while(|(_, facts)| holds(facts)).last().map(|&(step, _)| step)
     }
 
     /// Runs one pass. `Some` is a verdict that ends the case.
@@ -141,8 +141,8 @@ impl Lowered {
         step: usize,
     ) -> Result<Option<Verdict>, Error> {
         let pass = &case.pipeline.passes[step];
-        if pass.name == own_pass::NAME {
-            match own_pass::run(compiler, self.expected.as_ref().ok())? {
+        if pass.is_own_lowering() {
+            match Pipeline::run_own_step(compiler, self.expected.as_ref().ok())? {
                 Ok(op_names) => self.op_names = op_names,
                 // What is wrong with the program says more than what the pass lacks.
                 Err(refusal) => {
@@ -177,16 +177,17 @@ impl Lowered {
                 &pass.name,
                 format!("`{name}` is left unlowered"),
             );
-            return Ok(Some(Finding { step: Some(step), leaves_op_unlowered: true, ..finding }.into()));
+            return Ok(Some(
+                Finding { step: Some(step), unlowered_op: Some(name.clone()), ..finding }.into(),
+            ));
         }
         self.op_names = op_names;
         self.references_are_counted |= case.route.counts_references(pass)
-            && self.op_names.all.iter().any(|name| name.starts_with("async."))
-            && self.expected.as_ref().is_ok_and(|expected| !expected.leaves_objects_pending);
+            && self.expected.as_ref().is_ok_and(|expected| expected.can_release_all(&self.op_names));
         if self.expected.is_err() || self.first_unjudged.is_some() {
             return Ok(None);
         } else if let Some(name) = self.op_names.all.iter().find(|name| !supports(name)) {
-            self.lose_sight(case, step, &format!("the interpreter does not support `{name}`"));
+            self.stop_interpreting(case, step, &format!("the interpreter does not support `{name}`"));
             return Ok(None);
         }
         let changed = match compiler.module_if_changed() {
@@ -195,7 +196,7 @@ impl Lowered {
         };
         let doubt = match changed.as_ref().map(|module| compiler.understanding(module)).transpose()? {
             Some(Understanding::None(why)) => {
-                self.lose_sight_to_drift(case, step, &format!("the reference cannot read it: {why}"));
+                self.stop_interpreting_for_drift(case, step, &format!("the reference cannot read it: {why}"));
                 return Ok(None);
             }
             Some(Understanding::Partial(what)) => Some(what),
@@ -204,7 +205,11 @@ impl Lowered {
         // A property that the interpreter does not know may explain a difference. Where there is none, it did no harm.
         Ok(match (self.interpret_output(changed, case, step), doubt) {
             (Some(_), Some(what)) => {
-                self.lose_sight_to_drift(case, step, &format!("the interpreter does not know {what}"));
+                self.stop_interpreting_for_drift(
+                    case,
+                    step,
+                    &format!("the interpreter does not know {what}"),
+                );
                 None
             }
             (verdict, _) => verdict,

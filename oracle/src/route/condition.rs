@@ -1,171 +1,216 @@
 //! Facts about a program that a route can name: for its limits, for what a pass assumes, and to skip a stage.
+//!
+//! A route's file states its own, as `conditions.toml` states some for all. Those that take more than finding an op are
+//! functions of their dialects.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
-use mlir_hunt_ir::{Attribute, Module, Type};
+use mlir_hunt_ir::{Module, Op};
 use serde::Deserialize;
+use toml::Spanned;
 
-use super::{acc_conditions as acc, async_conditions as handles, gpu_conditions as gpu};
+use super::foreign_types::FOREIGN_TYPES;
 use crate::Pass;
+use crate::dialects::Dialect;
+use crate::names::Names;
 
-/// The name in a route's file, what a message says, and the test. Some depend on the options of the pass that requires them.
-type Row = (&'static str, &'static str, fn(&Module, &Pass) -> bool);
+/// That one condition may be made of. It also ends a cycle.
+const MAX_TERMS: usize = 200;
 
-const CONDITIONS: &[Row] = &[
-    (
-        "async-handle-in-control-flow",
-        "an async token, value or group passes through control flow, a select or memory",
-        |program, _| program.ops().any(|op| handles::passes_handle_on(program, op)),
-    ),
-    ("async-value-in-group", "an async value is added to a group", |program, _| {
-        handles::has_value_in_group(program)
-    }),
-    (
-        "async-handles-used-once",
-        "each async token, value and group is awaited or grouped once, where it is made",
-        |program, _| handles::are_used_once(program),
-    ),
-    ("async-references-counted", "async references are already counted", |program, _| {
-        handles::are_counted(program)
-    }),
-    ("affine-regions", "an affine op has a region", |program, _| {
-        program.ops().any(|op| op.dialect() == "affine" && !op.regions.is_empty())
-    }),
-    ("memref-never-freed", "deallocations are still to be inserted", |program, _| {
-        !program.ops().any(|op| op.is("memref.dealloc"))
-    }),
-    (
-        "foreign-types",
-        "there is a tensor, a named memory space, or a type of another dialect",
-        |program, _| has_foreign_types(program),
-    ),
-    // Our lowering of `acc` gives its launches tokens.
-    ("gpu-synchronous", "no gpu op has tokens, or allocates `host_shared` memory", |program, _| {
-        gpu::is_synchronous(program) && !acc::has_acc(program)
-    }),
-    ("gpu-form-without-lowering", "a gpu op has a form for which MLIR has no lowering", |program, _| {
-        gpu::has_form_without_lowering(program)
-    }),
-    (
-        "gpu-tokens-without-lowering",
-        "a gpu op does not have the tokens that its lowering needs",
-        |program, _| !program.ops().all(|op| gpu::has_one_stream(program, op)),
-    ),
-    (
-        "gpu-foreign-target",
-        "a kernel is for another target than NVVM, or for too old a chip",
-        |program, _| gpu::has_foreign_target(program),
-    ),
-    (
-        "vector-needs-rewrites",
-        "an op of `vector` must be rewritten before it can be converted",
-        |program, _| has_indirect_vector_op(program),
-    ),
-    ("gpu-needs-sm90", "a kernel uses clusters or `gpu.subgroup_reduce`", |program, _| {
-        program.ops().any(gpu::needs_sm90)
-    }),
-    ("gpu-plain-memrefs", "every memref has a fixed shape and the default layout", |program, _| {
-        program.root.definitions().all(|value| gpu::is_plain(program.type_of(value)))
-    }),
-    (
-        "affine-nests-parallel",
-        "each outermost `affine.for` is a perfect nest of enough parallel loops",
-        gpu::affine_nests_are_parallel,
-    ),
-    ("affine-ops", "there is an op of `affine`", |program, _| {
-        program.ops().any(|op| op.dialect() == "affine")
-    }),
-    ("acc-needs-device", "the result depends on device memory, or on private copies", |program, _| {
-        acc::needs_device(program)
-    }),
-    ("acc-routines", "there is an `acc.routine`", |program, _| program.ops().any(|op| op.is("acc.routine"))),
-    ("acc-specialized-routines", "a function is a routine's version for the device", |program, _| {
-        program.ops().any(|op| op.attribute("acc.specialized_routine").is_some())
-    }),
-    ("acc-pointers", "a pointer is attached", |program, _| acc::has_pointers(program)),
-    (
-        "acc-privates-by-host-name",
-        "a compute construct uses a private variable by the host's name for it",
-        |program, _| acc::has_privates_by_host_name(program),
-    ),
-    (
-        "acc-reductions-mapped",
-        "each reduction of a combined construct has a data clause, unless the pass may add one",
-        acc::reductions_are_mapped,
-    ),
-    (
-        "acc-routines-keep-their-loops",
-        "no function that a device calls has an op of `acc`, unless this is the host fallback",
-        acc::routines_keep_their_loops,
-    ),
-];
+#[derive(Debug)]
+pub struct CodedCondition {
+    name: &'static str,
+    description: &'static str,
+    /// Some depend on the options of the pass that requires them.
+    test: fn(&Module, &Pass) -> bool,
+    explains: Faults,
+}
 
-/// A position in [`CONDITIONS`].
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Condition(usize);
+/// The faults of a pass that the limit of its stage can explain.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Faults {
+    All,
+    /// And IR that does not verify.
+    Refusals,
+    SeenByInterpreter,
+}
 
-impl TryFrom<String> for Condition {
-    type Error = String;
+impl CodedCondition {
+    pub const fn new(
+        name: &'static str,
+        description: &'static str,
+        test: fn(&Module, &Pass) -> bool,
+    ) -> Self {
+        Self { name, description, test, explains: Faults::All }
+    }
 
-    fn try_from(name: String) -> Result<Self, String> {
-        let names = || CONDITIONS.iter().map(|(name, ..)| name);
-        let unknown = || format!("unknown condition `{name}`, expected one of `{}`", names().format("`, `"));
-        names().position(|known| *known == name).map(Self).ok_or_else(unknown)
+    pub const fn explaining_only(self, explains: Faults) -> Self {
+        Self { explains, ..self }
     }
 }
 
+/// A `[conditions.NAME]` of a file. It holds if all of its keys do.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StatedCondition {
+    description: Option<String>,
+    op: Option<OpPattern>,
+    #[serde(default)]
+    all_of: Vec<Spanned<String>>,
+    #[serde(default)]
+    any_of: Vec<Spanned<String>>,
+    #[serde(default)]
+    none_of: Vec<Spanned<String>>,
+}
+
+pub type StatedConditions = BTreeMap<String, StatedCondition>;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct OpPattern {
+    named: Names,
+    not_named: Names,
+    attribute: Names,
+    /// Of an operand or a result.
+    r#type: Names,
+    has_region: Option<bool>,
+    contains: Option<Box<OpPattern>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Condition {
+    name: String,
+    description: String,
+    test: Test,
+}
+
+#[derive(Clone, Debug)]
+enum Test {
+    Coded(&'static CodedCondition),
+    Stated(Arc<Terms>),
+}
+
+#[derive(Debug)]
+struct Terms {
+    op: Option<OpPattern>,
+    all_of: Vec<Condition>,
+    any_of: Vec<Condition>,
+    none_of: Vec<Condition>,
+}
+
+fn coded() -> impl Iterator<Item = &'static CodedCondition> {
+    Dialect::all().flat_map(|dialect| dialect.conditions).chain([&FOREIGN_TYPES])
+}
+
+static SHARED: LazyLock<StatedConditions> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../routes/conditions.toml")).expect("the file is tested")
+});
+
+/// What is wrong, with the name that it is about.
+type Unresolved = Spanned<String>;
+
 impl Condition {
-    pub fn name(self) -> &'static str {
-        CONDITIONS[self.0].0
+    /// A file's `own` come first, so that no later release takes a name from it.
+    pub fn named(name: &Spanned<String>, own: &StatedConditions) -> Result<Self, Unresolved> {
+        Self::resolve(name, own, &mut 0)
     }
 
-    pub fn description(self) -> &'static str {
-        CONDITIONS[self.0].1
+    fn resolve(
+        name: &Spanned<String>,
+        own: &StatedConditions,
+        terms: &mut usize,
+    ) -> Result<Self, Unresolved> {
+        let (wanted, problem) = (name.get_ref(), |message| Spanned::new(name.span(), message));
+        *terms += 1;
+        if *terms > MAX_TERMS {
+            return Err(problem(format!(
+                "`{wanted}` depends on itself, or on more than {MAX_TERMS} conditions"
+            )));
+        } else if let Some(stated) = own.get(wanted) {
+            let is_empty = [&stated.all_of, &stated.any_of, &stated.none_of].iter().all(|it| it.is_empty());
+            if is_empty && stated.op.is_none() {
+                return Err(problem(format!(
+                    "`{wanted}` needs one of `op`, `all_of`, `any_of` and `none_of`"
+                )));
+            }
+            return stated.resolve(wanted, own, terms);
+        } else if let Some(stated) = SHARED.get(wanted) {
+            return stated.resolve(wanted, &SHARED, terms);
+        }
+        let coded = coded().find(|it| it.name == wanted).ok_or_else(|| {
+            let names = own.keys().chain(SHARED.keys()).map(String::as_str).chain(coded().map(|it| it.name));
+            problem(format!(
+                "unknown condition `{wanted}`, expected one of `{}`",
+                names.sorted().format("`, `")
+            ))
+        })?;
+        Ok(Self { name: wanted.clone(), description: coded.description.to_owned(), test: Test::Coded(coded) })
     }
 
-    pub fn holds(self, program: &Module) -> bool {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    pub fn explains(&self) -> Faults {
+        if let Test::Coded(coded) = self.test { coded.explains } else { Faults::All }
+    }
+
+    pub fn holds(&self, program: &Module) -> bool {
         self.holds_for(program, &Pass::named(""))
     }
 
-    pub fn holds_for(self, program: &Module, pass: &Pass) -> bool {
-        (CONDITIONS[self.0].2)(program, pass)
+    pub fn holds_for(&self, program: &Module, pass: &Pass) -> bool {
+        let holds = |term: &Self| term.holds_for(program, pass);
+        match &self.test {
+            Test::Coded(coded) => (coded.test)(program, pass),
+            Test::Stated(terms) => {
+                terms.op.as_ref().is_none_or(|pattern| pattern.is_inside(&program.root, program))
+                    && terms.all_of.iter().all(holds)
+                    && (terms.any_of.is_empty() || terms.any_of.iter().any(holds))
+                    && !terms.none_of.iter().any(holds)
+            }
+        }
     }
 }
 
-fn has_indirect_vector_op(program: &Module) -> bool {
-    const DIRECT: [&str; 9] =
-        ["print", "broadcast", "extract", "insert", "shuffle", "from_elements", "reduction", "load", "store"];
-    program.ops().filter_map(|op| op.name.strip_prefix("vector.")).any(|name| !DIRECT.contains(&name))
+impl StatedCondition {
+    fn resolve(
+        &self,
+        name: &str,
+        own: &StatedConditions,
+        count: &mut usize,
+    ) -> Result<Condition, Unresolved> {
+        let mut all =
+            |names: &[_]| names.iter().map(|name| Condition::resolve(name, own, count)).try_collect();
+        let (all_of, any_of, none_of) = (all(&self.all_of)?, all(&self.any_of)?, all(&self.none_of)?);
+        Ok(Condition {
+            name: name.to_owned(),
+            description: self.description.clone().unwrap_or_else(|| format!("`{name}` holds")),
+            test: Test::Stated(Terms { op: self.op.clone(), all_of, any_of, none_of }.into()),
+        })
+    }
 }
 
-fn has_foreign_types(program: &Module) -> bool {
-    let has_gpu = program.ops().any(|op| op.dialect() == "gpu");
-    let properties = program.ops().flat_map(|op| op.properties.iter());
-    let declared = properties.filter_map(|(_, attribute)| attribute.as_type());
-    let defined = program.root.definitions().map(|value| program.type_of(value));
-    defined.chain(declared).any(|ty| is_foreign(ty, has_gpu))
-}
+impl OpPattern {
+    fn is_inside(&self, outer: &Op, program: &Module) -> bool {
+        outer.walk().skip(1).any(|op| self.matches(op, program))
+    }
 
-fn is_foreign(ty: &Type, has_gpu: bool) -> bool {
-    let is_foreign = |ty| is_foreign(ty, has_gpu);
-    let is_plain = |parameter: &Attribute| match parameter {
-        Attribute::Opaque(text) => has_gpu && text.starts_with("#gpu."),
-        other => matches!(other, Attribute::Strided { .. } | Attribute::Integer(..)),
-    };
-    match ty {
-        Type::Tensor(_) => true,
-        Type::MemRef(shaped) | Type::Vector(shaped) => {
-            is_foreign(&shaped.element) || !shaped.parameters.iter().all(is_plain)
-        }
-        Type::Function(signature) => signature.inputs.iter().chain(&signature.results).any(is_foreign),
-        Type::Opaque(_) if ty.is_of_dialect("gpu") => !has_gpu,
-        // Coroutines have it on main.
-        Type::Opaque(text) if &**text == "token" => false,
-        Type::Opaque(text) => {
-            !ty.is_of_dialect("llvm")
-                && !ty.is_of_dialect("acc")
-                && (!ty.is_of_dialect("async") || text.contains("tensor<"))
-        }
-        _ => false,
+    fn matches(&self, op: &Op, program: &Module) -> bool {
+        let mut types =
+            op.operands.iter().chain(&op.results).map(|&value| program.type_of(value).to_string());
+        (self.named.is_empty() || self.named.contains(&op.name))
+            && !self.not_named.contains(&op.name)
+            && (self.attribute.is_empty()
+                || op.all_attributes().any(|(name, _)| self.attribute.contains(name)))
+            && (self.r#type.is_empty() || types.any(|ty| self.r#type.contains(&ty)))
+            && self.has_region.is_none_or(|wanted| wanted != op.regions.is_empty())
+            && self.contains.as_ref().is_none_or(|inner| inner.is_inside(op, program))
     }
 }

@@ -3,7 +3,7 @@
 use arbitrary::Unstructured;
 use mlir_hunt_ir::Module;
 
-use super::{Route, Stage, Twins};
+use super::{CoupledOptions, Route, Stage};
 use crate::{Pass, Pipeline};
 
 /// Picks one of each option's `a|b|c`. An empty pick leaves the option out.
@@ -65,9 +65,9 @@ impl Route {
         let defaults = self.stages_after(&passes, program).filter(|stage| stage.by_default);
         let rest: Vec<Pass> = defaults.map(|stage| instantiate(&stage.choices[0].0, |_| 0)).collect();
         passes.passes.extend(rest);
-        for twins in &self.twins {
-            if twins.is_begun_in(&passes) {
-                twins.add_to(&mut passes);
+        for coupled in &self.coupled_options {
+            if coupled.is_begun_in(&passes) {
+                coupled.add_to(&mut passes);
             }
         }
         passes.with_decoration_last()
@@ -88,10 +88,10 @@ impl Route {
                     .filter(|(template, _)| self.unmet_requirement(template, program).is_none())
             };
             for _ in 0..if is_taken { 1 + below(stage.repeat as usize) } else { 0 } {
-                let (ticket, mut passed) = (below(legal().map(|&(_, weight)| weight as usize).sum()), 0);
+                let (drawn, mut passed) = (below(legal().map(|&(_, weight)| weight as usize).sum()), 0);
                 let wins = |(_, weight): &&(Pass, u32)| {
                     passed += *weight as usize;
-                    ticket < passed
+                    drawn < passed
                 };
                 let Some((template, _)) = legal().find(wins) else { continue };
                 // What a pass requires may depend on its options.
@@ -100,12 +100,12 @@ impl Route {
                 pipeline.passes.push(if is_legal { drawn } else { instantiate(template, |_| 0) });
             }
         }
-        for twins in &self.twins {
-            let is_drawn = (255 - below(256)) as f64 / 256.0 < twins.chance
+        for coupled in &self.coupled_options {
+            let is_drawn = (255 - below(256)) as f64 / 256.0 < coupled.chance
                 && pipeline.own_step().is_none()
-                && twins.when.is_none_or(|condition| condition.holds(program));
-            if is_drawn || twins.is_begun_in(&pipeline) {
-                twins.add_to(&mut pipeline);
+                && coupled.when.as_ref().is_none_or(|condition| condition.holds(program));
+            if is_drawn || coupled.is_begun_in(&pipeline) {
+                coupled.add_to(&mut pipeline);
             }
         }
         pipeline.with_decoration_last()
@@ -116,9 +116,11 @@ impl Route {
     pub fn without_option(&self, pipeline: &Pipeline, step: usize, position: usize) -> Option<Pipeline> {
         let (mut plainer, pass) = (pipeline.clone(), pipeline.passes.get(step)?);
         let option = pass.options.get(position)?;
-        if let Some(twins) = self.twins.iter().find(|twins| twins.options.get(&pass.name) == Some(option)) {
+        if let Some(coupled) =
+            self.coupled_options.iter().find(|coupled| coupled.options.get(&pass.name) == Some(option))
+        {
             for pass in &mut plainer.passes {
-                pass.options.retain(|option| twins.options.get(&pass.name) != Some(option));
+                pass.options.retain(|option| coupled.options.get(&pass.name) != Some(option));
             }
             return Some(plainer);
         }
@@ -136,7 +138,7 @@ impl Route {
     }
 }
 
-impl Twins {
+impl CoupledOptions {
     fn is_begun_in(&self, pipeline: &Pipeline) -> bool {
         pipeline
             .passes

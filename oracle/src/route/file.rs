@@ -1,42 +1,44 @@
 //! Reads a route from TOML.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU16;
 use std::str::FromStr;
 
+use itertools::Itertools;
 use mlir_hunt_interpreter::MemoryModel;
 use mlir_hunt_ir::Position;
 use serde::Deserialize;
+use toml::Spanned;
 
-use super::{Condition, Route, Stage, Twins};
-use crate::fit::DIALECTS;
-use crate::{Error, Pass, Pipeline, Reason};
+use super::condition::StatedConditions;
+use super::{Condition, CoupledOptions, Route, Stage};
+use crate::capabilities::dialect_probes;
+use crate::dialects::Dialect;
+use crate::{Error, Pass, Reason};
 
 const POOLS: &str = include_str!("../../routes/pools.toml");
-/// What `then` and `include` can name besides a built-in route.
-const PARTS: [(&str, &str); 6] = [
-    ("acc-early", include_str!("../../routes/acc-early.toml")),
-    ("acc-late", include_str!("../../routes/acc-late.toml")),
-    ("tail", include_str!("../../routes/tail.toml")),
-    ("gpu-outlining", include_str!("../../routes/gpu-outlining.toml")),
-    ("gpu-nvvm", include_str!("../../routes/gpu-nvvm.toml")),
-    ("gpu-lowering", include_str!("../../routes/gpu-lowering.toml")),
-];
 const MAX_REPEAT: u32 = 100;
 
 type Pools = BTreeMap<String, BTreeMap<String, u16>>;
+/// Of a condition.
+type Name = Spanned<String>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RouteFile {
     name: String,
+    share: Option<NonZeroU16>,
+    rank: Option<u16>,
     #[serde(default)]
     dialects: Vec<String>,
     #[serde(default)]
     features: Vec<String>,
     #[serde(default)]
-    limits: Vec<Condition>,
+    conditions: StatedConditions,
     #[serde(default)]
-    requires: BTreeMap<String, Condition>,
+    limits: Vec<Name>,
+    #[serde(default)]
+    requires: BTreeMap<String, Name>,
     #[serde(default)]
     may_leak: Vec<String>,
     #[serde(default)]
@@ -47,8 +49,9 @@ struct RouteFile {
     stage: Vec<StageFile>,
     memory: Option<Memory>,
     executes: Option<bool>,
-    #[serde(default)]
-    twins: Vec<Twins>,
+    /// Files of format 1 have the other name.
+    #[serde(default, alias = "duplicates")]
+    coupled_options: Vec<CoupledOptionsFile>,
     then: Option<String>,
 }
 
@@ -70,17 +73,45 @@ struct StageFile {
     by_default: bool,
     lowers: Vec<String>,
     counts_references: bool,
-    limit: Option<Condition>,
-    when: Option<Condition>,
-    unless: Option<Condition>,
-    ends_if: Option<Condition>,
+    limit: Option<Name>,
+    when: Option<Name>,
+    unless: Option<Name>,
+    ends_if: Option<Name>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CoupledOptionsFile {
+    options: BTreeMap<String, String>,
+    chance: f64,
+    when: Option<Name>,
+}
+
+/// What the names in a file refer to.
+struct Scope<'t> {
+    text: &'t str,
+    pools: Pools,
+    conditions: StatedConditions,
+}
+
+fn error_at(text: &str, offset: Option<usize>, message: &str) -> Error {
+    let position = offset.and_then(|offset| text.get(..offset)).map(Position::after);
+    Error::Input(Reason { positions: Vec::from_iter(position), ..message.to_owned().into() })
 }
 
 fn read_toml<'t, T: Deserialize<'t>>(text: &'t str) -> Result<T, Error> {
-    toml::from_str(text).map_err(|error| {
-        let position = error.span().and_then(|span| text.get(..span.start)).map(Position::after);
-        Error::Input(Reason { positions: Vec::from_iter(position), ..error.message().to_owned().into() })
-    })
+    toml::from_str(text).map_err(|error| error_at(text, error.span().map(|span| span.start), error.message()))
+}
+
+impl Scope<'_> {
+    fn condition(&self, name: &Name) -> Result<Condition, Error> {
+        Condition::named(name, &self.conditions)
+            .map_err(|why| error_at(self.text, Some(why.span().start), why.get_ref()))
+    }
+
+    fn optional(&self, name: &Option<Name>) -> Result<Option<Condition>, Error> {
+        name.as_ref().map(|name| self.condition(name)).transpose()
+    }
 }
 
 impl FromStr for Route {
@@ -88,29 +119,34 @@ impl FromStr for Route {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let file: RouteFile = read_toml(text)?;
-        let mut pools: Pools = read_toml(POOLS)?;
-        pools.extend(file.pools);
-        let known = DIALECTS.map(|(name, _)| name);
-        if let Some(unknown) = file.dialects.iter().find(|name| !known.contains(&name.as_str())) {
+        let mut scope = Scope { text, pools: read_toml(POOLS)?, conditions: file.conditions };
+        scope.pools.extend(file.pools);
+        let known = || dialect_probes().map(|(name, _)| name);
+        if let Some(unknown) = file.dialects.iter().find(|name| !known().contains(&name.as_str())) {
             return Err(Error::input(format!(
                 "programs have no dialect `{unknown}`, only {}",
-                known.join(", ")
+                known().join(", ")
             )));
         }
-
+        let requirement = |(pass, name): (String, Name)| Ok::<_, Error>((pass, scope.condition(&name)?));
+        let coupled = |CoupledOptionsFile { options, chance, when }| {
+            scope.optional(&when).map(|when| CoupledOptions { options, chance, when })
+        };
         let mut route = Self {
             name: file.name,
             text: text.to_owned(),
+            share: file.share.map_or(1, |share| share.get().into()),
+            rank: file.rank.unwrap_or(u16::MAX),
             dialects: file.dialects,
             features: file.features,
             lacks: Vec::new(),
-            limits: file.limits,
-            requires: file.requires,
+            limits: file.limits.iter().map(|name| scope.condition(name)).try_collect()?,
+            requires: file.requires.into_iter().map(requirement).try_collect()?,
             may_leak: file.may_leak,
             accepts: file.accepts,
             memory: MemoryModel::default(),
             executes: true,
-            twins: file.twins,
+            coupled_options: file.coupled_options.into_iter().map(coupled).try_collect()?,
             stages: Vec::new(),
         };
         for stage in file.stage {
@@ -121,7 +157,7 @@ impl FromStr for Route {
                     return Err(Error::input("a stage with `include` can have no other key"));
                 }
                 Some(name) => route.append(name)?,
-                None => route.stages.push(stage.resolve(&pools)?),
+                None => route.stages.push(stage.resolve(&scope)?),
             }
         }
         file.then.iter().try_for_each(|name| route.append(name))?;
@@ -136,40 +172,40 @@ impl FromStr for Route {
 }
 
 impl Route {
-    /// Goes on as the built-in route, or the part of one, that has this name.
+    /// Goes on as the built-in route, or the fragment, that has this name.
     fn append(&mut self, name: &str) -> Result<(), Error> {
-        let next = match PARTS.iter().find(|(part, _)| *part == name) {
-            Some((_, text)) => text.parse::<Self>()?.into(),
-            None => Self::named(name).ok_or_else(|| {
-                let parts = PARTS.map(|(part, _)| part).join(", ");
-                Error::input(format!("`{name}` is neither a built-in route nor one of {parts}"))
-            })?,
-        };
-        self.stages.extend(next.stages.iter().cloned());
-        self.limits.extend(&next.limits);
-        self.may_leak.extend(next.may_leak.clone());
-        self.accepts.extend(next.accepts.clone());
-        self.requires.extend(next.requires.clone());
-        self.twins.extend(next.twins.clone());
+        let fragments = || Dialect::all().flat_map(|dialect| dialect.fragments);
+        let mut files = fragments().chain(Dialect::all().flat_map(|dialect| dialect.routes));
+        let (_, text) = files.find(|(own, _)| *own == name).ok_or_else(|| {
+            let fragments = fragments().map(|(name, _)| name).join(", ");
+            Error::input(format!("`{name}` is neither a built-in route nor one of {fragments}"))
+        })?;
+        let next: Self = text.parse()?;
+        self.stages.extend(next.stages);
+        self.limits.extend(next.limits);
+        self.may_leak.extend(next.may_leak);
+        self.accepts.extend(next.accepts);
+        self.requires.extend(next.requires);
+        self.coupled_options.extend(next.coupled_options);
         (self.memory, self.executes) = (next.memory, next.executes);
         if self.features.is_empty() {
-            self.features.clone_from(&next.features);
+            self.features = next.features;
         }
         Ok(())
     }
 }
 
 impl StageFile {
-    fn resolve(self, pools: &Pools) -> Result<Stage, Error> {
+    fn resolve(self, scope: &Scope) -> Result<Stage, Error> {
         let mut choices = Vec::new();
-        for text in &self.passes {
-            choices.push((template(text)?, 1));
+        for text in self.passes {
+            choices.push((Pass::try_from(text)?, 1));
         }
         for name in &self.pools {
-            for (text, &weight) in
-                pools.get(name).ok_or_else(|| Error::input(format!("there is no pool `{name}`")))?
-            {
-                choices.push((template(text)?, weight.into()));
+            let pool =
+                scope.pools.get(name).ok_or_else(|| Error::input(format!("there is no pool `{name}`")))?;
+            for (text, &weight) in pool {
+                choices.push((Pass::try_from(text.clone())?, weight.into()));
             }
         }
         choices.retain(|&(_, weight)| weight > 0);
@@ -179,27 +215,17 @@ impl StageFile {
                 "a stage needs a pass, a `chance` from 0 to 1 and a `repeat` from 1 to {MAX_REPEAT}"
             )));
         }
-        let Self { lowers, counts_references, limit, when, unless, ends_if, .. } = self;
         Ok(Stage {
             choices,
             chance,
             repeat,
             by_default: self.by_default || chance >= 1.0,
-            lowers,
-            counts_references,
-            limit,
-            when,
-            unless,
-            ends_if,
+            lowers: self.lowers,
+            counts_references: self.counts_references,
+            limit: scope.optional(&self.limit)?,
+            when: scope.optional(&self.when)?,
+            unless: scope.optional(&self.unless)?,
+            ends_if: scope.optional(&self.ends_if)?,
         })
     }
-}
-
-fn template(text: &str) -> Result<Pass, Error> {
-    let [pass] = text
-        .parse::<Pipeline>()?
-        .passes
-        .try_into()
-        .map_err(|_| Error::input(format!("`{text}` must be exactly one pass")))?;
-    Ok(pass)
 }

@@ -1,11 +1,9 @@
 //! A route is a way down to executable code, kept as plain data. `docs/routes.md` describes the format.
 
-mod acc_conditions;
-mod async_conditions;
 mod condition;
 mod draw;
 mod file;
-mod gpu_conditions;
+mod foreign_types;
 mod restrict;
 
 use std::collections::BTreeMap;
@@ -16,27 +14,19 @@ use mlir_hunt_compiler::OpNames;
 use mlir_hunt_interpreter::MemoryModel;
 use mlir_hunt_ir::Module;
 
-pub(crate) use self::acc_conditions::{has_privates_by_host_name, idle_clause, viewed_captures};
-pub(crate) use self::condition::Condition;
-pub(crate) use self::gpu_conditions::{has_clusters, has_foreign_target, has_launch, has_layout};
-use crate::{Pass, Pipeline};
-
-const BUILT_IN: [&str; 8] = [
-    include_str!("../../routes/cpu.toml"),
-    include_str!("../../routes/async.toml"),
-    include_str!("../../routes/gpu.toml"),
-    include_str!("../../routes/gpu-async.toml"),
-    include_str!("../../routes/gpu-parallel.toml"),
-    include_str!("../../routes/gpu-unlowered.toml"),
-    include_str!("../../routes/acc-host.toml"),
-    include_str!("../../routes/acc-gpu.toml"),
-];
+pub(crate) use self::condition::{CodedCondition, Condition, Faults};
+use crate::dialects::Dialect;
+use crate::{Pass, Pipeline, Role};
 
 #[derive(Clone, Debug)]
 pub struct Route {
     name: String,
     /// The file that it was read from, so that a finding can carry it.
     text: String,
+    /// Its weight among the routes of a hunt.
+    share: usize,
+    /// Of the built-in routes that fit a program equally well, the one with the lowest is taken.
+    rank: u16,
     /// Those without which there is no point in it.
     dialects: Vec<String>,
     features: Vec<String>,
@@ -48,7 +38,7 @@ pub struct Route {
     accepts: Vec<String>,
     memory: MemoryModel,
     executes: bool,
-    twins: Vec<Twins>,
+    coupled_options: Vec<CoupledOptions>,
     stages: Vec<Stage>,
 }
 
@@ -68,9 +58,8 @@ struct Stage {
 }
 
 /// Options of two passes that must be given together.
-#[derive(Clone, Debug, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Twins {
+#[derive(Clone, Debug)]
+struct CoupledOptions {
     /// For the name of each pass, its option.
     options: BTreeMap<String, String>,
     chance: f64,
@@ -79,7 +68,11 @@ struct Twins {
 
 /// Whether an op can be translated to LLVM IR as it is.
 pub fn is_executable(op_name: &str) -> bool {
-    op_name.starts_with("llvm.") || ["builtin.module", "gpu.binary", "gpu.launch_func"].contains(&op_name)
+    op_name == Module::ROOT_NAME || Dialect::all().any(|dialect| (dialect.is_executable)(op_name))
+}
+
+fn built_in_texts() -> impl Iterator<Item = &'static str> {
+    Dialect::all().flat_map(|dialect| dialect.routes).map(|&(_, text)| text)
 }
 
 impl Stage {
@@ -101,23 +94,22 @@ impl Stage {
     }
 
     fn ends(&self, program: &Module) -> bool {
-        self.ends_if.is_some_and(|condition| condition.holds(program))
+        self.ends_if.as_ref().is_some_and(|condition| condition.holds(program))
     }
 
     fn applies_to(&self, program: &Module) -> bool {
-        self.when.is_none_or(|condition| condition.holds(program))
-            && self.unless.is_none_or(|condition| !condition.holds(program))
+        self.when.as_ref().is_none_or(|condition| condition.holds(program))
+            && self.unless.as_ref().is_none_or(|condition| !condition.holds(program))
     }
 }
 
 impl Route {
-    /// From the least to the most capable.
+    /// By their ranks.
     pub fn built_in() -> &'static [Arc<Self>] {
         static ROUTES: LazyLock<Vec<Arc<Route>>> = LazyLock::new(|| {
-            BUILT_IN
-                .iter()
-                .map(|text| Arc::new(text.parse().expect("the built-in routes are tested")))
-                .collect()
+            let routes =
+                built_in_texts().map(|text| text.parse::<Route>().expect("the built-in routes are tested"));
+            routes.sorted_by_key(Route::rank).map(Arc::new).collect()
         });
         &ROUTES
     }
@@ -154,6 +146,20 @@ impl Route {
         &self.name
     }
 
+    pub fn share(&self) -> usize {
+        self.share
+    }
+
+    /// As a campaign's settings take it.
+    pub fn with_share(self: Arc<Self>) -> (Arc<Self>, usize) {
+        let share = self.share;
+        (self, share)
+    }
+
+    pub(crate) fn rank(&self) -> u16 {
+        self.rank
+    }
+
     pub fn needs_dialect(&self, dialect: &str) -> bool {
         self.dialects.iter().any(|own| own == dialect)
     }
@@ -169,7 +175,7 @@ impl Route {
 
     /// The TOML of a route that is not built in.
     pub fn custom_text(&self) -> Option<&str> {
-        (!BUILT_IN.contains(&self.text.as_str())).then_some(&self.text)
+        built_in_texts().all(|text| text != self.text).then_some(&self.text)
     }
 
     /// Whether it can lower what the generator's feature of this name makes.
@@ -200,16 +206,10 @@ impl Route {
         stages.all(|stage| pipeline.passes.iter().any(|pass| stage.offers(pass)))
     }
 
-    /// The position of the pass that takes kernels out of the interpreter's reach.
-    pub fn kernel_lowering(&self, pipeline: &Pipeline) -> Option<usize> {
-        self.step_that_lowers(pipeline, "gpu.func")
-    }
-
-    /// How many of the passes run before one leaves the interpreter's reach for good.
-    pub(crate) fn steps_within_reach(&self, pipeline: &Pipeline) -> usize {
-        let to_llvm = (0..pipeline.passes.len()).find(|&step| {
-            pipeline.passes[step].name.ends_with("-to-llvm") && !self.is_optional(pipeline, step)
-        });
+    /// How many of the passes run before the output of one is no longer interpretable.
+    pub(crate) fn interpretable_steps(&self, pipeline: &Pipeline) -> usize {
+        let to_llvm = (0..pipeline.passes.len())
+            .find(|&step| pipeline.passes[step].has_role(Role::ToLlvm) && !self.is_optional(pipeline, step));
         let ends = [to_llvm, self.kernel_lowering(pipeline), pipeline.own_step()];
         ends.into_iter().flatten().min().unwrap_or(pipeline.passes.len())
     }
@@ -256,8 +256,8 @@ impl Route {
     }
 
     /// What it says that it does not lower.
-    pub(crate) fn limits(&self) -> impl Iterator<Item = Condition> {
-        self.limits.iter().copied()
+    pub(crate) fn limits(&self) -> impl Iterator<Item = &Condition> {
+        self.limits.iter()
     }
 
     /// Whether the program is none of those that it says it does not lower.
@@ -271,12 +271,12 @@ impl Route {
     }
 
     /// What the pass must not be given.
-    pub(crate) fn stage_limit(&self, pass: &Pass) -> Option<Condition> {
-        self.required_stages().find(|stage| stage.offers(pass))?.limit
+    pub(crate) fn stage_limit(&self, pass: &Pass) -> Option<&Condition> {
+        self.required_stages().find(|stage| stage.offers(pass))?.limit.as_ref()
     }
 
     /// What the pass is documented to assume, if the program does not keep to it.
-    pub(crate) fn unmet_requirement(&self, pass: &Pass, program: &Module) -> Option<&'static str> {
+    pub(crate) fn unmet_requirement(&self, pass: &Pass, program: &Module) -> Option<&str> {
         self.requires
             .get(&pass.name)
             .filter(|condition| !condition.holds_for(program, pass))

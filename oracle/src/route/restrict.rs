@@ -1,7 +1,7 @@
 //! A route without what some toolchain lacks.
 
 use super::{Route, Stage};
-use crate::Pass;
+use crate::{Pass, Role};
 
 impl Route {
     /// What [`Self::restricted`] asks about: each pass without options, and with each value of each by itself.
@@ -9,8 +9,11 @@ impl Route {
         let templates = self.stages.iter().flat_map(|stage| &stage.choices).map(|(template, _)| template);
         let mut trials = Vec::new();
         for template in templates {
-            let twins = self.twins.iter().filter_map(|twins| twins.options.get(&template.name).cloned());
-            let options = template.options.iter().flat_map(|option| values_of(option)).chain(twins);
+            let coupled = self
+                .coupled_options
+                .iter()
+                .filter_map(|coupled| coupled.options.get(&template.name).cloned());
+            let options = template.options.iter().flat_map(|option| values_of(option)).chain(coupled);
             for trial in [String::new()].into_iter().chain(options).map(|option| with_only(template, &option))
             {
                 if !trial.is_ours() && !trials.contains(&trial) {
@@ -49,8 +52,13 @@ impl Route {
         let is_known = |(name, option): (&String, &String)| {
             templates().any(|template| template.name == *name && accepts(&with_only(template, option)))
         };
-        let twins = self.twins.iter().filter(|twins| twins.options.iter().all(is_known)).cloned().collect();
-        Self { twins, ..route }
+        let coupled = self
+            .coupled_options
+            .iter()
+            .filter(|coupled| coupled.options.iter().all(is_known))
+            .cloned()
+            .collect();
+        Self { coupled_options: coupled, ..route }
     }
 
     pub fn has_passes(&self) -> bool {
@@ -65,7 +73,7 @@ impl Route {
 
 /// The last conversions, and our own steps.
 fn needs_all_before_it(pass: &Pass) -> bool {
-    pass.is_ours() || pass.name.ends_with("-to-llvm") || pass.name.ends_with("-to-nvvm")
+    pass.is_ours() || pass.has_role(Role::ConvertsTypes)
 }
 
 /// Each as `key=value`, or empty where the option is left out.

@@ -3,9 +3,8 @@
 //! A suppressed case is `unsupported`, and its [`Reason`] names the row, so that a campaign can count it. Some rows
 //! only leave out one check, and the case's [`Judgement`](crate::Judgement) names those.
 
+mod predicates;
 mod table;
-mod tests_of_checks;
-mod tests_of_passes;
 
 use mlir_hunt_compiler::{Driver, Form, OpNames};
 use mlir_hunt_interpreter::FaultKind;
@@ -16,9 +15,6 @@ pub(crate) use self::table::{
 };
 use crate::expected::Expected;
 use crate::lowering::first_failure;
-use crate::pipeline::SERIALISATION;
-use crate::route::has_foreign_target;
-use crate::usable::check_targets;
 use crate::{Case, Error, Evidence, Finding, Kind, Pass, Reason, Verdict};
 
 pub struct Suppression {
@@ -66,7 +62,7 @@ impl Suppression {
         Self::ALL.iter().find(|row| row.name == name)
     }
 
-    pub fn verdict(&self, why: String) -> Verdict {
+    pub fn verdict(&self, why: impl Into<Reason>) -> Verdict {
         Verdict::Unsupported(Reason { suppression: Some(self.name), ..why.into() })
     }
 
@@ -85,7 +81,7 @@ impl Suppression {
 }
 
 impl Blamed<'_> {
-    fn pass(&self) -> &Pass {
+    pub fn pass(&self) -> &Pass {
         &self.case.pipeline.passes[self.step]
     }
 
@@ -116,9 +112,7 @@ impl Blamed<'_> {
             return Ok(Some(earlier));
         }
         let input = compiler.module(Form::Generic)?;
-        if pass.name == SERIALISATION && !has_foreign_target(&input) {
-            check_targets(compiler, pass, &input)?;
-        }
+        pass.check_targets(compiler, &input)?;
         let of_input = |test| if let Test::Input(test) = test { test(self, &input) } else { None };
         Ok(Suppression::first(&finding.pass, of_input))
     }

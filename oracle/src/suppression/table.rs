@@ -1,6 +1,7 @@
 //! The suppressions. The first that holds is the one that is counted.
 
-use super::{Suppression, Test, tests_of_checks as checks, tests_of_passes as passes};
+use super::{Suppression, Test, predicates};
+use crate::dialects::{acc, asynchronous, gpu};
 
 pub const PASS_ASSUMPTION: Suppression = Suppression {
     name: "pass-assumption",
@@ -46,125 +47,129 @@ impl Suppression {
             name: "stated-limit",
             basis: "Nothing needs an optional pass to take every program, so it may say that it does not support one.",
             versions: "any",
-            test: Test::Refusal(passes::stated_limit),
+            test: Test::Refusal(predicates::stated_limit),
         },
         Suppression {
             name: "pass-out-of-order",
             basis: "A conversion takes only what the passes before it have left, and `--passes` ran it before its turn.",
             versions: "any",
-            test: Test::Refusal(passes::out_of_order),
+            test: Test::Refusal(predicates::out_of_order),
         },
         Suppression {
             name: "code-outside-functions",
             basis: "`builtin.module` has one block (BuiltinOps.td), so control flow cannot be lowered in it.",
             versions: "any",
-            test: Test::Refusal(passes::loose_code),
+            test: Test::Refusal(predicates::loose_code),
         },
         Suppression {
             name: "op-not-on-target",
             basis: "The verifier of `#nvvm.target` refuses an op that needs a later chip.",
             versions: "22",
-            test: Test::Refusal(passes::op_not_on_target),
+            test: Test::Refusal(gpu::suppressions::op_not_on_target),
         },
         Suppression {
             name: "library-name",
             basis: "Lowerings look up a library function by its name, and take the program's own for it.",
             versions: "any",
-            test: Test::Refusal(passes::library_name),
+            test: Test::Refusal(predicates::library_name),
         },
         Suppression {
             name: "op-outside-route",
             basis: "No pass of the route lowers the op.",
             versions: "any",
-            test: Test::Refusal(passes::op_outside_route),
+            test: Test::Refusal(predicates::op_outside_route),
         },
         Suppression {
             name: "output-of-unknown-pass",
             basis: "The route does not know what a pass of `--passes` makes.",
             versions: "any",
-            test: Test::Refusal(passes::output_of_unknown_pass),
+            test: Test::Refusal(predicates::output_of_unknown_pass),
         },
         Suppression {
             name: "refusal-of-unknown-op",
             basis: "Without the op's meaning, a refusal cannot be told from a proper diagnosis.",
             versions: "any",
-            test: Test::Refusal(passes::unknown_op),
+            test: Test::Refusal(predicates::unknown_op),
         },
         Suppression {
             name: "async-handle-in-control-flow",
             basis: "`convert-async-to-llvm` converts async types only in functions, calls and returns. Reference counting refuses a handle whose last user is a branch (AsyncRuntimeRefCounting.cpp).",
             versions: "22 and main",
             test: Test::Input(|it, input| {
-                passes::route_limit(it, input, Some("async-handle-in-control-flow"))
+                predicates::route_limit(it, input, Some("async-handle-in-control-flow"))
             }),
         },
         Suppression {
             name: "async-value-in-group",
             basis: "`RuntimeAddToGroupOpLowering` takes only tokens.",
             versions: "22 and main",
-            test: Test::Input(|it, input| passes::route_limit(it, input, Some("async-value-in-group"))),
+            test: Test::Input(|it, input| predicates::route_limit(it, input, Some("async-value-in-group"))),
         },
         Suppression {
             name: "gpu-form-without-lowering",
             basis: "The patterns decline these forms: `all_reduce` and `subgroup_reduce` need `uniform`, and `alloc` and `memcpy` an identity layout.",
             versions: "22",
-            test: Test::Input(|it, input| passes::route_limit(it, input, Some("gpu-form-without-lowering"))),
+            test: Test::Input(|it, input| {
+                predicates::route_limit(it, input, Some("gpu-form-without-lowering"))
+            }),
         },
         Suppression {
             name: "acc-specialized-routines",
             basis: "`ACCSpecializeForHost` skips a function that is specialised for the device.",
             versions: "22",
-            test: Test::Input(|it, input| passes::route_limit(it, input, Some("acc-specialized-routines"))),
+            test: Test::Input(|it, input| {
+                predicates::route_limit(it, input, Some("acc-specialized-routines"))
+            }),
         },
         Suppression {
             name: "route-limit",
             basis: "The route says that it does not lower such programs, as those with tensors or for another target than NVVM.",
             versions: "any",
-            test: Test::Input(|it, input| passes::route_limit(it, input, None)),
+            test: Test::Input(|it, input| predicates::route_limit(it, input, None)),
         },
         Suppression {
             name: "gpu-tokens-without-lowering",
             basis: "`gpu-to-llvm` declines an op without exactly one dependency (`isAsyncWithOneDependency`).",
             versions: "22; main takes a launch with several",
             test: Test::Input(|it, input| {
-                passes::stage_limit(it, input, Some("gpu-tokens-without-lowering"))
+                predicates::stage_limit(it, input, Some("gpu-tokens-without-lowering"))
             }),
         },
         Suppression {
             name: "acc-needs-device",
             basis: "The host fallback replaces each data clause by its variable, so it has one memory and no private copies.",
             versions: "22",
-            test: Test::Input(|it, input| passes::stage_limit(it, input, Some("acc-needs-device"))),
+            test: Test::Input(|it, input| predicates::stage_limit(it, input, Some("acc-needs-device"))),
         },
         Suppression {
             name: "stage-limit",
             basis: "The route says that the pass must not be given this, as LLVM's back end must not be given an op that the chip lacks.",
             versions: "any",
-            test: Test::Input(|it, input| passes::stage_limit(it, input, None)),
+            test: Test::Input(|it, input| predicates::stage_limit(it, input, None)),
         },
         Suppression {
             name: "mapped-host-code",
             basis: "A pass that maps loops does not look at what their bodies do, or at the size of a block.",
             versions: "22",
-            test: Test::Output(passes::mapped_host_code),
+            test: Test::Output(gpu::suppressions::mapped_host_code),
         },
         Suppression {
             name: "unchecked-launch-sizes",
             basis: "SCFToGPU.h leaves the sizes of the grid and the blocks to the caller of the affine conversion.",
             versions: "22",
-            test: Test::Output(passes::unchecked_sizes),
+            test: Test::Output(gpu::suppressions::unchecked_sizes),
         },
         Suppression {
             name: "handle-awaited-twice",
             basis: "The policy-based counting assumes that a handle is awaited once (Async/Passes.td), and a sound pass such as `cse` may merge two.",
             versions: "22",
-            test: Test::Output(passes::awaited_twice),
+            test: Test::Output(asynchronous::awaited_twice),
         },
         Suppression {
             name: "acc-captured-views",
             basis: "Implicit data clauses are for each SSA value, so a pass that folds views changes a region's variables. Nothing forbids that.",
             versions: "22",
-            test: Test::Output(passes::captured_views),
+            test: Test::Output(acc::captured_views),
         },
         PASS_ASSUMPTION,
         STREAM_REUSE,
@@ -176,25 +181,25 @@ impl Suppression {
             name: "leaks-under-policy",
             basis: "The route's `may_leak` names the pass. `async-runtime-policy-based-ref-counting` drops a reference only after an await (Async/Passes.td).",
             versions: "22",
-            test: Test::Check(checks::counts_by_policy),
+            test: Test::Check(asynchronous::counts_by_policy),
         },
         Suppression {
             name: "pending-objects",
             basis: "An async object holds a reference to itself until it is ready (AsyncRuntime.cpp), so leaks are not judged if one never is.",
             versions: "22",
-            test: Test::Check(checks::leaves_objects_pending),
+            test: Test::Check(asynchronous::leaves_objects_pending),
         },
         Suppression {
             name: "open-streams",
             basis: "Only a blocking `gpu.wait` destroys a stream, so leaks of the GPU runtime are not judged if a chain of tokens leads to none.",
             versions: "22 and main",
-            test: Test::Check(checks::leaves_streams_open),
+            test: Test::Check(gpu::suppressions::leaves_streams_open),
         },
         Suppression {
             name: "blocking-tasks",
             basis: "`async.runtime.await` blocks its thread, so a program that does that in a task gets a pool without a bound.",
             versions: "22",
-            test: Test::Check(checks::blocks_in_task),
+            test: Test::Check(asynchronous::needs_unbounded_pool),
         },
     ];
 }

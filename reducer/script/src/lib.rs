@@ -45,7 +45,7 @@ pub enum Error {
     Oracle(#[from] mlir_hunt_oracle::Error),
     /// The script and the input are not fit for a reduction.
     #[error("{0}")]
-    Unfit(String),
+    Unreducible(String),
     #[error("cannot write a candidate: {0}")]
     Io(#[from] std::io::Error),
 }

@@ -46,7 +46,7 @@ impl Script {
     ) -> Result<(Ending, String), Error> {
         const MOST_BYTES: u64 = 2000;
         /// A process that has left the script's session may hold the pipe open.
-        const PATIENCE: Duration = Duration::from_secs(1);
+        const TIMEOUT_FACTOR: Duration = Duration::from_secs(1);
         let ((mut reader, writer), (sender, heard)) = (io::pipe()?, mpsc::channel());
         std::thread::spawn(move || {
             let mut beginning = Vec::new();
@@ -56,7 +56,7 @@ impl Script {
         });
         let ending =
             self.run_into([writer.try_clone()?.into(), writer.into()], file, timeout, is_cancelled)?;
-        Ok((ending, heard.recv_timeout(PATIENCE).unwrap_or_default()))
+        Ok((ending, heard.recv_timeout(TIMEOUT_FACTOR).unwrap_or_default()))
     }
 
     fn run_into(
@@ -76,7 +76,7 @@ impl Script {
                 }
                 _ => "",
             };
-            Error::Unfit(format!("cannot run the script {}: {error}{hint}", self.program.display()))
+            Error::Unreducible(format!("cannot run the script {}: {error}{hint}", self.program.display()))
         })
     }
 }

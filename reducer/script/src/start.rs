@@ -1,4 +1,4 @@
-//! What is checked before a reduction, so that it does not chase nothing. It also finds which part of the file the
+//! What is checked before a reduction, so that it does not chase nothing. It also finds which split of the file the
 //! script is after, and in which syntax.
 
 use std::time::{Duration, Instant};
@@ -25,21 +25,21 @@ pub struct Start {
 }
 
 pub fn find(tester: &mut Tester, input: &[u8]) -> Result<Start, Error> {
-    let mut parts = Source::split(input).peekable();
-    let is_split = parts.peek().is_some_and(|part| part.first_line.is_some());
+    let mut splits = Source::split(input).peekable();
+    let is_split = splits.peek().is_some_and(|split| split.first_line.is_some());
     // Bad input is refused before it costs a test.
-    let only = if is_split { None } else { parts.next().map(|part| read(tester, part)).transpose()? };
+    let only = if is_split { None } else { splits.next().map(|split| read(tester, split)).transpose()? };
 
     let objection = objection_to(tester, input)?;
     let mut found = None;
     if let Some(only) = only.filter(|_| objection.is_none()) {
         found = first_accepted(tester, only, true)?;
     }
-    for part in parts.chain(is_split.then(|| Source::whole(input))) {
+    for split in splits.chain(is_split.then(|| Source::whole(input))) {
         if found.is_none()
-            && let Ok(part) = read(tester, part)
+            && let Ok(split) = read(tester, split)
         {
-            found = first_accepted(tester, part, false)?;
+            found = first_accepted(tester, split, false)?;
         }
     }
     if let (None, Some(objection)) = (&found, objection) {
@@ -51,7 +51,7 @@ let empty = tester.render(&Module::default(), &start.rendering);
 empty.map_or(Ok(()), |empty| refuse_if_anything_goes(tester, &empty)).map(|()| start)
 }
 None if !tester.test(input)? => Err(flaky()),
-        None => Err(Error::Unfit(
+        None => Err(Error::Unreducible(
             "the input is interesting, but not once it is printed again. Does the script depend on comments, the names of values or the layout?".to_owned(),
         )),
     }
@@ -69,7 +69,7 @@ fn objection_to(tester: &mut Tester, input: &[u8]) -> Result<Option<Error>, Erro
         script.run_and_listen(&tester.hand_over(input)?, tester.timeout, tester.watch.is_interrupted)?;
     let (took, is_interesting) = (began.elapsed(), script.accepts(ending));
     let Some(status) = ending else {
-        return Err(Error::Unfit(format!(
+        return Err(Error::Unreducible(format!(
             "the script does not finish on the input within {took:.0?}. To keep a hang, have it use `timeout` itself"
         )));
     };
@@ -88,35 +88,35 @@ fn objection_to(tester: &mut Tester, input: &[u8]) -> Result<Option<Error>, Erro
         "the input is not interesting: the script ends with {status}, and {wanted}{}",
         quoted(&printed)
     );
-    Ok((!is_interesting).then_some(Error::Unfit(objection)))
+    Ok((!is_interesting).then_some(Error::Unreducible(objection)))
 }
 
 fn flaky() -> Error {
-    Error::Unfit(
+    Error::Unreducible(
         "the script is flaky: it gives different answers for the input. Have it try several times".to_owned(),
     )
 }
 
-struct Part<'f> {
+struct Split<'f> {
     source: Source<'f>,
     module: Module,
     is_verified: bool,
 }
 
 /// Generic form that MLIR refuses may be of another version, or be meant to trouble the verifier.
-fn read<'f>(tester: &mut Tester, source: Source<'f>) -> Result<Part<'f>, Error> {
+fn read<'f>(tester: &mut Tester, source: Source<'f>) -> Result<Split<'f>, Error> {
     match tester.oracle.read_bare(&source) {
-        Ok(module) => Ok(Part { source, module, is_verified: true }),
+        Ok(module) => Ok(Split { source, module, is_verified: true }),
         Err(error) => {
-            Ok(Part { module: source.parse_unverified().ok_or(error)?, source, is_verified: false })
+            Ok(Split { module: source.parse_unverified().ok_or(error)?, source, is_verified: false })
         }
     }
 }
 
-/// Among many parts, each is worth only one test.
+/// Among many splits, each is worth only one test.
 fn first_accepted(
     tester: &mut Tester,
-    Part { source, mut module, is_verified }: Part,
+    Split { source, mut module, is_verified }: Split,
     tries_all: bool,
 ) -> Result<Option<Start>, Error> {
     // With whether each keeps locations.
@@ -153,7 +153,7 @@ fn refuse_if_anything_goes(tester: &Tester, empty: &[u8]) -> Result<(), Error> {
     let (ending, printed) =
         script.run_and_listen(&tester.hand_over(empty)?, tester.timeout, tester.watch.is_interrupted)?;
     match ending.filter(|_| script.accepts(ending)) {
-        Some(status) => Err(Error::Unfit(format!(
+        Some(status) => Err(Error::Unreducible(format!(
             "the script finds an empty module interesting: it ends with {status}. It must test the file that it gets as its last argument{}",
             quoted(&printed)
         ))),

@@ -65,7 +65,7 @@ impl<'a> Tester<'a> {
         if lacks_program(ending).is_some()
             && let Some(code) = lacks_program(self.run(accepted)?)
         {
-            return Err(Error::Unfit(format!(
+            return Err(Error::Unreducible(format!(
                 "the script now exits with {code}, also for a file that it has accepted: a program that it runs is gone. The best so far is kept"
             )));
         }

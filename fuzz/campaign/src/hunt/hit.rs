@@ -4,12 +4,12 @@ use mlir_hunt_oracle::{Case, Finding, OnReference, Oracle, Source, Verdict};
 
 use super::{CUT_SHORT, Hunt};
 use crate::describe::{describe, try_and_report};
-use crate::part::Outcome;
+use crate::duplicates::Resemblance;
 use crate::record::id_of;
-use crate::shrink::{Reduced, shrink};
+use crate::reduce::{Reduced, reduce_finding};
+use crate::shard_progress::Outcome;
 use crate::store::{StoredFinding, program_file, read_text};
 use crate::triage::{Decision, Hit, is_told_by_symptom};
-use crate::twins::Resemblance;
 use crate::{Error, Event};
 
 fn booked_to(id: String) -> Outcome {
@@ -59,7 +59,7 @@ impl Hunt<'_> {
                 });
             }
         };
-        let reduced = shrink(oracle, hit.case, confirmed, &|| self.must_stop_reducing())?;
+        let reduced = reduce_finding(oracle, hit.case, confirmed, &|| self.must_stop_reducing())?;
         let is_cut_short = !reduced.is_complete && self.is_interrupted();
         // Half reduced, it would only be an earlier finding under a longer signature.
         let smallest = Hit { finding: &reduced.finding, case: &reduced.case, ..hit };
@@ -76,7 +76,7 @@ impl Hunt<'_> {
         Ok(booked_to(id))
     }
 
-    /// Returns the ID of the finding that a reduced case is, which is written unless it is known or a twin.
+    /// Returns the ID of the finding that a reduced case is, which is written unless it is known or a duplicate.
     fn file(
         &self,
         oracle: &mut Oracle,
@@ -89,7 +89,7 @@ impl Hunt<'_> {
         let is_only_here = has_references && oracle.on_reference(case, finding) == OnReference::IsSound;
         let mut state = self.state();
         let id_for = |finding: &Finding| {
-            let id = id_of(finding.kind, &finding.pass, &finding.signature(case));
+            let id = id_of(&finding.signature(case));
             state.aliases.get(&id).cloned().unwrap_or(id)
         };
         finding.is_regression = is_only_here
@@ -98,13 +98,14 @@ impl Hunt<'_> {
         let id = id_for(finding);
         let is_written =
             state.store.contents.known.has(&id) || state.store.contents.findings.contains_key(&id);
-        let twin = state.twins.add(&id, Resemblance::all_of(finding, case));
-        let twin =
-            twin.filter(|twin| !(is_written || is_only_here && state.triage.of_reference.contains(twin)));
-        let id = twin.clone().unwrap_or(id);
-        let is_to_be_written = twin.is_none() && !state.store.contents.known.has(&id);
+        let duplicate = state.duplicates.add(&id, Resemblance::all_of(finding, case));
+        let duplicate = duplicate.filter(|duplicate| {
+            !(is_written || is_only_here && state.triage.of_reference.contains(duplicate))
+        });
+        let id = duplicate.clone().unwrap_or(id);
+        let is_to_be_written = duplicate.is_none() && !state.store.contents.known.has(&id);
         let leading_rank = state.store.contents.findings.get(&id).map(|record| record.rank());
-        let (needs, tests) = (finding.needs(case), *tests);
+        let (keys, tests) = (finding.keys(case), *tests);
         drop(state);
 
         if is_to_be_written {
@@ -122,7 +123,7 @@ impl Hunt<'_> {
                 (self.notify)(Event::NewFinding(&described.record, folder));
             }
         }
-        self.state().triage.note_reduced(hit.finding, &id, needs, tests);
+        self.state().triage.note_reduced(hit.finding, &id, keys, tests);
         Ok(id)
     }
 
@@ -134,7 +135,7 @@ impl Hunt<'_> {
         let case = record.case(oracle, &Source::whole(text.as_bytes()), None)?;
         let Verdict::Finding(finding) = oracle.confirm(&case)? else { return Ok(()) };
         (self.notify)(Event::Reducing(&finding));
-        let reduced = shrink(oracle, &case, Finding::clone(&finding), &|| self.is_interrupted())?;
+        let reduced = reduce_finding(oracle, &case, Finding::clone(&finding), &|| self.is_interrupted())?;
         if !reduced.is_complete {
             return Ok(());
         }

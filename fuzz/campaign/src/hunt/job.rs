@@ -37,10 +37,7 @@ impl Job {
             shares_contexts: settings.seeds.is_empty(),
             named_passes: settings.passes.passes.len(),
             tests_only_those: settings.tests_own_passes,
-            plan: ExecutionPlan {
-                device: settings.device,
-                ..ExecutionPlan::at(settings.level.unwrap_or_default())
-            },
+            plan: settings.plain_plan(),
         }
     }
 

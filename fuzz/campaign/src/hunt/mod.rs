@@ -16,7 +16,8 @@ pub use self::job::{Gain, Job};
 use self::state::State;
 use crate::coverage::CoverageRecord;
 use crate::draw::{Drawn, Origin};
-use crate::part::Outcome;
+use crate::record::id_of;
+use crate::shard_progress::Outcome;
 
 use crate::store::{Access, Store, Tally, json, unusable};
 
@@ -60,8 +61,8 @@ impl<'a> Hunt<'a> {
         let paths = settings.toolchain.as_ref().map(|toolchain| toolchain.paths().clone());
         let campaign = &store.contents.campaign;
         // The first release did not record the paths.
-        let has_recorded =
-            campaign.compiler.is_some() || campaign.parts.values().any(|part| part.is_bounded.is_some());
+        let has_recorded = campaign.compiler.is_some()
+            || campaign.shards.values().any(|progress| progress.is_bounded.is_some());
         if settings.resumes && has_recorded && campaign.compiler != paths {
             let its_own =
                 campaign.compiler.as_ref().map_or("the linked MLIR".to_owned(), ToString::to_string);
@@ -98,15 +99,15 @@ impl<'a> Hunt<'a> {
         let (known, share) = (self.state().store.contents.known.clone(), (job, self.settings.jobs));
         let rechecked = known::recheck(&known, &mut self.settings.oracle(), share, &|| self.is_interrupted());
         let mut state = self.state();
-        state.tally.part.fixed.extend(rechecked.fixed);
+        state.tally.progress.fixed.extend(rechecked.fixed);
         for (id, resemblances) in rechecked.resemblances {
-            state.twins.add(&id, resemblances);
+            state.duplicates.add(&id, resemblances);
         }
         for (id, signature) in rechecked.aliases {
             state.triage.know(&id, &signature);
             // An entry of its own comes before an alias.
-            if !state.store.contents.known.has(&signature.id()) {
-                state.aliases.insert(signature.id(), id);
+            if !state.store.contents.known.has(&id_of(&signature)) {
+                state.aliases.insert(id_of(&signature), id);
             }
         }
         state.triage.of_reference.extend(rechecked.of_reference);
@@ -116,19 +117,19 @@ impl<'a> Hunt<'a> {
     pub fn finish(&self, has_ended: bool) -> Result<Summary, Error> {
         let State { store, tally, news, known_hit, finished, changed, unreduced, errors, .. } =
             &mut *self.state();
-        tally.part.has_ended = has_ended;
+        tally.progress.has_ended = has_ended;
         tally.write(store)?;
         let coverage = self.coverage.as_deref().filter(|_| *finished > 0).map(CoverageRecord::of);
         let coverage_file =
             coverage.as_ref().map(|it| store.write_coverage([it.markdown(), json(it)])).transpose()?;
-        let (contents, mut untested) = (&store.contents, Untested::of_parts(&[&tally.part]));
+        let (contents, mut untested) = (&store.contents, Untested::of_shards(&[&tally.progress]));
         // Where there are more shards than cases, some have none.
         let is_idle_shard =
             self.settings.cases.is_some_and(|all| all > 0 && self.settings.shard.share_of(all) == 0);
-        untested
-            .shortfalls
-            .extend((tally.part.counts.cases == 0 && !is_idle_shard).then(|| "no case was run".to_owned()));
-        untested.shortfalls.extend(tally.part.is_cut_short().then(|| "the run was cut short".to_owned()));
+        untested.shortfalls.extend(
+            (tally.progress.counts.cases == 0 && !is_idle_shard).then(|| "no case was run".to_owned()),
+        );
+        untested.shortfalls.extend(tally.progress.is_cut_short().then(|| "the run was cut short".to_owned()));
         Ok(Summary {
             campaign: contents.campaign.clone(),
             findings: news.iter().filter_map(|id| contents.findings.get(id)).cloned().collect(),
@@ -224,9 +225,9 @@ impl<'a> Hunt<'a> {
         let mut state = self.state();
         if let Some(note) =
             job.oracle.why_not_on_cuda().map(|why| format!("kernels ran on the simulator alone: {why}"))
-            && !state.tally.part.untested.notes.contains(&note)
+            && !state.tally.progress.untested.notes.contains(&note)
         {
-            state.tally.part.untested.notes.push(note);
+            state.tally.progress.untested.notes.push(note);
         }
         let source = if drawn.origin.is_mutant() { SEEDS } else { drawn.case.route.name() };
         let mut outcome = Outcome { is_changed: gain.is_changed, ..outcome };

@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Error;
-use crate::part::Outcome;
+use crate::duplicates::Duplicates;
+use crate::shard_progress::Outcome;
 use crate::steering::Steering;
 use crate::store::{Store, Tally};
 use crate::triage::Triage;
-use crate::twins::Twins;
 
 pub struct State {
     pub store: Store,
     pub tally: Tally,
     pub steering: Steering,
     pub triage: Triage,
-    pub twins: Twins,
+    pub duplicates: Duplicates,
     /// The IDs of known findings, by the IDs that they would have on this compiler.
     pub aliases: BTreeMap<String, String>,
     /// The IDs of the findings that this run hit, but for the known.
@@ -37,14 +37,14 @@ impl State {
             Triage::knowing(findings.clone(), known.entries().map(|(id, _)| id.clone()).collect());
         known.entries().for_each(|(id, entry)| entry.signature.iter().for_each(|it| triage.know(id, it)));
         let news = findings.filter(|it| resumes && !known.has(&it.id)).map(|it| it.id.clone()).collect();
-        let (steering, twins, aliases, known_hit) = Default::default();
+        let (steering, duplicates, aliases, known_hit) = Default::default();
         let (finished, changed, unreduced, errors, errors_in_a_row) = Default::default();
         Self {
             store,
             tally,
             steering,
             triage,
-            twins,
+            duplicates,
             aliases,
             news,
             known_hit,
@@ -88,7 +88,7 @@ impl State {
     /// One that was half reduced has turned out to be another.
     pub fn replace_finding(&mut self, old: &str, new: String) -> Result<(), Error> {
         self.tally.write(&mut self.store)?;
-        self.tally.part.found.remove(old);
+        self.tally.progress.found.remove(old);
         self.store.retire(old, &new)?;
         self.triage.forget(old);
         self.news.remove(old);

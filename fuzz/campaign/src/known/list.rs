@@ -3,7 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Entry, Known, Signature};
+use mlir_hunt_oracle::Signature;
+
+use super::{Entry, Known};
+use crate::record::id_of;
 
 const RECIPE: &str = "@";
 const PROGRAM: &str = "|";
@@ -34,7 +37,7 @@ fn read_line(line: &str, entries: &mut Vec<(String, Entry)>) -> Result<(), Strin
     } else if !line.is_empty() && !line.starts_with('#') {
         let signature = Signature::parse(name)
             .ok_or("expected a finding's ID, or a signature such as `crash: cse: …`")?;
-        entries.push((signature.id(), Entry { signature: Some(signature), reproducer: None }));
+        entries.push((id_of(&signature), Entry { signature: Some(signature), reproducer: None }));
     }
     Ok(())
 }
@@ -81,8 +84,8 @@ mod tests {
         let known: Known = text.parse().unwrap();
         let (id, entry) = known.entries().nth(1).unwrap();
         assert!(known.has("crash-cse-0123abcd") && id.starts_with("wrong-result-cse-"));
-        let (symptom, needs) = entry.signature.as_ref().unwrap().symptom_and_needs();
-        assert_eq!((symptom, needs.len()), ("wrong-result: cse", 2));
+        let Signature { symptom, keys, .. } = entry.signature.as_ref().unwrap();
+        assert_eq!((&**symptom, keys.len()), ("wrong-result: cse", 2));
         assert_eq!(entry.reproducer.as_ref().unwrap().1, "module {\n  // # | @\n}\n");
         assert_eq!(known.to_string().parse::<Known>().unwrap().to_string(), known.to_string());
     }

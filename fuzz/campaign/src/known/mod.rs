@@ -3,11 +3,11 @@
 mod list;
 mod recheck;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use mlir_hunt_oracle::Kind;
+use mlir_hunt_oracle::Signature;
 
 pub use self::recheck::recheck;
 use crate::Error;
@@ -29,31 +29,6 @@ pub(crate) struct Entry {
     /// `None` if only the ID was given.
     pub signature: Option<Signature>,
     reproducer: Option<(Recipe, String)>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Signature {
-    kind: Kind,
-    pass: String,
-    pub text: String,
-}
-
-impl Signature {
-    fn parse(text: &str) -> Option<Self> {
-        let (kind, rest) = text.split_once(": ")?;
-        let pass = rest.split(' ').next()?.trim_end_matches(':').to_owned();
-        Some(Self { kind: kind.parse().ok()?, pass, text: text.to_owned() })
-    }
-
-    pub fn id(&self) -> String {
-        id_of(self.kind, &self.pass, &self.text)
-    }
-
-    pub fn symptom_and_needs(&self) -> (&str, BTreeSet<String>) {
-        let parts = self.text.strip_suffix(']').and_then(|text| text.rsplit_once(" ["));
-        let (symptom, needs) = parts.unwrap_or((&self.text, ""));
-        (symptom, needs.split_whitespace().map(str::to_owned).collect())
-    }
 }
 
 impl Known {
@@ -84,9 +59,10 @@ impl Known {
             let stored = StoredFinding::read(&folder)?;
             let (reproducer, record) = (Some((stored.recipe(), stored.portable().to_owned())), stored.record);
             // A signature that a line cannot hold is known by its ID.
-            let signature = Signature::parse(record.signature.trim_end()).filter(|it| {
-                it.id() == record.id && !it.text.contains(['\n', '\r']) && !it.text.contains(list::REMARK)
-            });
+            let fits_a_line =
+                !record.signature.contains(['\n', '\r']) && !record.signature.contains(list::REMARK);
+            let signature = Signature::parse(record.signature.trim_end())
+                .filter(|it| fits_a_line && id_of(it) == record.id);
             known.insert(record.id, Entry { signature, reproducer });
         }
         Ok(known)
@@ -126,7 +102,10 @@ impl Known {
     }
 
     /// The signature, or else the ID.
-    pub(crate) fn name_of<'k>(&'k self, id: &'k str) -> &'k str {
-        self.entries.get(id).and_then(|entry| entry.signature.as_ref()).map_or(id, |it| &it.text)
+    pub(crate) fn name_of(&self, id: &str) -> String {
+        self.entries
+            .get(id)
+            .and_then(|entry| entry.signature.as_ref())
+            .map_or(id.to_owned(), Signature::to_string)
     }
 }

@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use mlir_hunt_oracle::{Case, Finding, Kind, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Case, Finding, Kind, Oracle, Signature, Source, Verdict};
 
-use super::{Entry, Known, Signature};
+use super::{Entry, Known};
+use crate::duplicates::Resemblance;
 use crate::record::Recipe;
-use crate::shrink::TIMEOUT_FACTOR_WITH_HANGS;
-use crate::twins::Resemblance;
+use crate::reduce::TIMEOUT_FACTOR_WITH_HANGS;
 
 /// In fresh workers, before a reproducer is said to pass, or to fail each time.
 const TRIES: usize = 3;
@@ -19,7 +19,7 @@ pub struct Rechecked {
     /// IDs, each with a further signature of its fault: a build with assertions crashes in other words, and a later
     /// mlir-hunt may word a signature otherwise.
     pub aliases: Vec<(String, Signature)>,
-    /// IDs, each with what a twin of its finding would have.
+    /// IDs, each with what a duplicate of its finding would have.
     pub resemblances: Vec<(String, Vec<Resemblance>)>,
     /// The IDs of those that the reference has, if that is not the subject.
     pub of_reference: BTreeSet<String>,
@@ -106,12 +106,12 @@ impl Rechecked {
         if finding.kind != old.kind || finding.pass != old.pass && finding.is_caught() {
             return;
         }
-        finding.is_regression = old.symptom_and_needs().1.contains(Finding::REGRESSION);
+        finding.is_regression = old.is_regression();
         self.resemblances.push((id.to_owned(), Resemblance::all_of(&finding, case)));
         let is_same_pass = finding.pass == old.pass;
-        let alias = Signature { kind: old.kind, pass: finding.pass.clone(), text: finding.signature(case) };
+        let alias = finding.signature(case);
         // A quick verdict names only a first suspect, which says nothing of a wrong result.
-        if alias.text != old.text && (is_same_pass || !finding.has_needs()) {
+        if alias.to_string() != old.to_string() && (is_same_pass || !finding.has_keys()) {
             self.aliases.push((id.to_owned(), alias));
         }
     }

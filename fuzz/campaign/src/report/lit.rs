@@ -1,10 +1,11 @@
-//! A finding as a test for lit and FileCheck, which fails until the fault is mended.
+//! A finding as a test for lit and FileCheck, which fails until the fault is fixed.
 
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use mlir_hunt_oracle::{Device, Evidence, Kind, Oracle, Source, StockResult};
+use mlir_hunt_interpreter::Ending;
+use mlir_hunt_oracle::{Device, Evidence, Kind, Observed, Oracle, Source, UpstreamResult};
 
 use super::Reproduction;
 use super::reproduction::{PERTURB, RUNTIME_LIBRARIES, quoted};
@@ -81,25 +82,21 @@ fn create(path: &Path, text: &str) -> Result<(), Error> {
 }
 
 /// For what `mlir-runner` prints, if that can be told.
-fn output_checks(expected: &str, result_type: &str) -> Option<Vec<String>> {
-    let check = |line: &str| {
-        Some(
-            match line
-                .strip_prefix("[returns 0x")
-                .and_then(|rest| u64::from_str_radix(rest.strip_suffix(']')?, 16).ok())
-            {
-                Some(bits) if result_type == "i32" => format!(": {}", bits as i32),
-                Some(bits) if result_type == "i64" => format!(": {}", bits as i64),
-                Some(_) => return None,
-                None if line.starts_with("[aborts: ") || line.contains('\r') => return None,
-                // An address and the sign of a NaN vary from run to run.
-                None if line.contains("base@") => ": {{.*base@.*}}".to_owned(),
-                None if line.contains("nan") => ": {{.*nan.*}}".to_owned(),
-                None => format!("{{LITERAL}}: {line}"),
-            },
-        )
+fn output_checks(Observed { output, ending }: Observed, result_type: &str) -> Option<Vec<String>> {
+    let result = match (ending, result_type) {
+        (Ending::Returned(None), _) => None,
+        (Ending::Returned(Some(bits)), "i32") => Some(format!(": {}", bits as i32)),
+        (Ending::Returned(Some(bits)), "i64") => Some(format!(": {}", bits as i64)),
+        _ => return None,
     };
-    expected.lines().filter(|line| !line.trim().is_empty()).map(check).collect()
+    let check = |line: &str| match line {
+        _ if line.contains('\r') => None,
+        // An address and the sign of a NaN vary from run to run.
+        _ if line.contains("base@") => Some(": {{.*base@.*}}".to_owned()),
+        _ if line.contains("nan") => Some(": {{.*nan.*}}".to_owned()),
+        _ => Some(format!("{{LITERAL}}: {line}")),
+    };
+    output.lines().filter(|line| !line.trim().is_empty()).map(check).chain(result.map(Some)).collect()
 }
 
 impl Test {
@@ -116,9 +113,11 @@ impl Test {
             is_of_lowered_program: is_decorated,
             ..Self::default()
         };
-        let is_module = vec![": \"builtin.module\"".to_owned()];
-        let shows_on_stock = matches!(record.stock_runtime, StockResult::Yes(_) | StockResult::OnOneCore(_));
-        let expected = record.expected.as_ref().filter(|_| shows_on_stock && !reproduction.has_gpu());
+        let is_module = vec![format!(": {:?}", mlir_hunt_ir::Module::ROOT_NAME)];
+        let shows_on_upstream =
+            matches!(record.upstream_runtime, UpstreamResult::Yes(_) | UpstreamResult::OnOneCore(_));
+        let expected =
+            (shows_on_upstream && !reproduction.has_gpu()).then(|| runnable.expected_result()).flatten();
         if reproduction.library.is_some() {
             Self::through_mlir_hunt(reproduction)
         } else if let Some((_, option)) = reproduction.round_trip() {
@@ -133,7 +132,8 @@ impl Test {
             let perturb = if record.kind == Kind::Crash { format!("env {PERTURB}") } else { String::new() };
             let run = reproduction.run_passes(file, &record.pipeline);
             let options = record
-                .unlowered_op()
+                .unlowered_op
+                .as_ref()
                 .map(|name| format!(" --implicit-check-not={}", quoted(&format!("\"{name}\""))));
             let commands = vec![format!("{perturb}{timeout}{run} --mlir-print-op-generic")];
             Self { commands, options: options.unwrap_or_default(), checks: is_module, ..Self::default() }
@@ -160,7 +160,7 @@ impl Test {
         }
     }
 
-    /// For a fault that no stock tool sees. Another fault further down the route does not fail it.
+    /// For a fault that no upstream tool sees. Another fault further down the route does not fail it.
     fn through_mlir_hunt(Reproduction { record, compiler_options, .. }: &Reproduction) -> Self {
         let route = match record.route_text {
             Some(_) => format!("\"{SUBSTITUTION}S/{}.toml\"", record.id),
@@ -173,7 +173,7 @@ impl Test {
         };
         let mut check = format!("{program} check - --route={route} --passes={passes} -{level}");
         check.extend((record.device != Some(Device::Cuda)).then_some(" --device=sim"));
-        check.extend((record.evidence == Evidence::StockRuntime).then_some(" --stock-runtime"));
+        check.extend((record.evidence == Evidence::UpstreamRuntime).then_some(" --stock-runtime"));
         Self {
             commands: vec![format!("{check} < {SOURCE} > {TEMPORARY} || true"), format!("cat {TEMPORARY}")],
             options: format!(

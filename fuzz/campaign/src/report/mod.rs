@@ -1,5 +1,6 @@
 //! What people and their CI read: of one finding, and of a whole campaign.
 
+pub mod bug_report;
 mod junit;
 mod listing;
 mod lit;
@@ -8,7 +9,6 @@ mod page;
 mod plot;
 mod reproduction;
 mod summary;
-pub mod ticket;
 mod trial;
 
 use std::fs;
@@ -21,7 +21,7 @@ use mlir_hunt_oracle::Suppression;
 pub use self::lit::export_test;
 pub use self::reproduction::Reproduction;
 pub use self::trial::Trial;
-use crate::part::Counts;
+use crate::shard_progress::Counts;
 use crate::store::{Contents, StoredFinding, is_free_or_ours, unusable, write_whole};
 use crate::{CampaignRecord, Error, Untested};
 
@@ -49,7 +49,7 @@ struct Overview<'c> {
     /// Those that are not known: the silent kinds first, and then by pass.
     findings: Vec<StoredFinding>,
     /// The signatures of the known findings that cases hit, and how often.
-    known: Vec<(&'c str, u64)>,
+    known: Vec<(String, u64)>,
     fixed: Vec<String>,
     untested: Untested,
     /// Names, counts and bases, the most used first.
@@ -103,7 +103,7 @@ impl<'c> Overview<'c> {
             campaign,
             findings,
             known: known.entries().filter_map(|(id, _)| Some((known.name_of(id), *hits.get(id)?))).collect(),
-            fixed: contents.fixed().iter().map(|id| known.name_of(id).to_owned()).collect(),
+            fixed: contents.fixed().iter().map(|id| known.name_of(id)).collect(),
             untested: Untested::of_campaign(contents),
             suppressions: suppressions.collect(),
             has_known_list: !known.is_empty(),

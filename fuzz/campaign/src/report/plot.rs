@@ -23,21 +23,22 @@ pub struct Plot {
 /// Those for which the campaign has data. Shards run side by side, and runs in one folder one after the other.
 pub fn plots(Overview { campaign, findings, .. }: &Overview) -> Vec<Plot> {
     let mut first_seen = BTreeMap::new();
-    for part in campaign.parts.values() {
-        for (id, seconds) in &part.found {
+    for progress in campaign.shards.values() {
+        for (id, seconds) in &progress.found {
             let time = first_seen.entry(id).or_insert(f64::MAX);
-            *time = time.min(part.start + seconds);
+            *time = time.min(progress.start + seconds);
         }
     }
     let times = findings.iter().filter_map(|finding| first_seen.get(&finding.record.id).copied());
     let found = times.sorted_by(f64::total_cmp).zip(1..).collect_vec();
-    let coverage = campaign.parts.values().map(|part| {
-        let end = part.coverage.last().map(|&(_, blocks)| (part.counts.seconds, blocks));
-        part.coverage
+    let coverage = campaign.shards.values().map(|progress| {
+        let end = progress.coverage.last().map(|&(_, blocks)| (progress.counts.seconds, blocks));
+        progress
+            .coverage
             .iter()
             .copied()
             .chain(end)
-            .map(|(seconds, blocks)| (part.start + seconds, blocks))
+            .map(|(seconds, blocks)| (progress.start + seconds, blocks))
             .collect_vec()
     });
     let end = campaign.seconds().max(1.0);

@@ -1,10 +1,10 @@
-//! The commands that show a finding with stock tools.
+//! The commands that show a finding with upstream tools.
 
 use itertools::Itertools;
 use mlir_hunt_interpreter::MemoryModel;
 use mlir_hunt_oracle::{
-    Case, Device, DeviceResult, Evidence, Kind, Oracle, Pass, Pipeline, StockResult, Toolchain,
-    ToolchainPaths,
+    Case, Device, DeviceResult, Evidence, Kind, Oracle, Pass, Pipeline, Toolchain, ToolchainPaths,
+    UpstreamResult,
 };
 
 use crate::FindingRecord;
@@ -75,7 +75,7 @@ impl<'a> Reproduction<'a> {
 
     /// What the program went through, if a round trip is at fault, and the option that writes it so.
     pub fn round_trip(&self) -> Option<(&'static str, &'static str)> {
-        let is_binary = self.record.pass.ends_with("bytecode");
+        let is_binary = Pass::named(&self.record.pass).is_through_bytecode();
         let form = if is_binary { ("bytecode", " --emit-bytecode") } else { ("custom syntax", "") };
         Pass::named(&self.record.pass).is_round_trip().then_some(form)
     }
@@ -111,19 +111,20 @@ impl<'a> Reproduction<'a> {
 
     /// It lacks only its libraries.
     pub fn runner(&self) -> String {
-        let FindingRecord { evidence, stock_runtime, opt_level, .. } = self.record;
-        let needs_one_core =
-            matches!(stock_runtime, StockResult::OnOneCore(_)) || *evidence == Evidence::StockRuntime;
+        let FindingRecord { evidence, upstream_runtime, opt_level, .. } = self.record;
+        let needs_one_core = matches!(upstream_runtime, UpstreamResult::OnOneCore(_))
+            || *evidence == Evidence::UpstreamRuntime;
         let command = if needs_one_core { "taskset -c 0 chrt --batch 0 " } else { "" };
         let (level, result) = (opt_level.unwrap_or_default(), quoted(&self.result_type()));
         format!("{command}stdbuf -oL mlir-runner -{level} --entry-point-result={result}")
     }
 
-    /// Those that may show the fault, the most telling first.
+    /// Those that may show the fault, the clearest first.
     pub fn extents(&self) -> &'static [Extent] {
         let Self { record, runnable, .. } = self;
-        let goes_wrong = matches!(record.stock_runtime, StockResult::Yes(_) | StockResult::OnOneCore(_))
-            || record.on_device.as_ref().is_some_and(|it| it.actual.is_some());
+        let goes_wrong =
+            matches!(record.upstream_runtime, UpstreamResult::Yes(_) | UpstreamResult::OnOneCore(_))
+                || record.on_device.as_ref().is_some_and(|it| it.actual.is_some());
         match record.evidence {
             _ if self.round_trip().is_some() => &[Extent::RoundTrip],
             Evidence::Interpreter if goes_wrong && runnable.pipeline.own_step().is_none() => {
@@ -153,7 +154,12 @@ impl<'a> Reproduction<'a> {
                 }
                 Extent::Passes => {
                     // Its custom syntax may not be readable.
-                    let form = if self.stored.after.contains("\"builtin.module\"") {
+                    let form = if self
+                        .stored
+                        .after
+                        .parse::<mlir_hunt_ir::Module>()
+                        .is_ok_and(|it| !it.body().is_empty())
+                    {
                         " --mlir-print-op-generic"
                     } else {
                         ""

@@ -8,17 +8,17 @@ use std::{env, fs, io};
 
 use itertools::Itertools;
 use mlir_hunt_compiler::{run_contained, temporary_folder};
-use mlir_hunt_interpreter::{DEFAULT_FUEL, FaultKind, interpret_with};
+use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, FaultKind, interpret_with};
 use mlir_hunt_oracle::{Evidence, Kind, Oracle, Source};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::reproduction::{Extent, Reproduction};
+use crate::record::RUNS_OF_A_RACE;
 use crate::store::{DECORATED_FILE, REDUCED_FILE};
 
 const RUNS: u32 = 3;
-/// Of a fault that depends on timing.
-const RUNS_OF_A_RACE: u32 = 8;
+
 const TIME_FOR_A_RUN: Duration = Duration::from_secs(20);
 /// Of `timeout`.
 const TIMED_OUT: i32 = 124;
@@ -89,7 +89,7 @@ impl Bench<'_> {
     fn count_runs(&mut self, extent: Extent) -> Result<Trial, String> {
         let runs = match self.reproduction.record {
             record if record.kind == Kind::Hang => 1,
-            record if record.evidence == Evidence::StockRuntime => RUNS_OF_A_RACE,
+            record if record.evidence == Evidence::UpstreamRuntime => RUNS_OF_A_RACE,
             _ => RUNS,
         };
         let mut count = |perturbs| {
@@ -134,7 +134,7 @@ impl Bench<'_> {
                 .has_run_wrongly(&ran)
                 .ok_or_else(|| format!("the runner cannot run it: {}", complaint()))?,
             (_, Kind::Crash) => ran.statuses.iter().any(has_died),
-            _ => has_failed || record.unlowered_op().is_some_and(|name| ran.output.contains(name)),
+            _ => has_failed || record.unlowered_op.as_ref().is_some_and(|name| ran.output.contains(name)),
         })
     }
 
@@ -149,7 +149,7 @@ impl Bench<'_> {
             .map(|it| interpret_with(it, DEFAULT_FUEL, runnable.route.memory_model()));
         Ok(match &after.ending {
             Err(fault) => !matches!(fault.kind, FaultKind::Unsupported | FaultKind::Limit),
-            Ok(_) if record.kind == Kind::Leak => after.leak.is_some(),
+            Ok(_) if record.kind == Kind::Leak => after.facts.leak().is_some(),
             Ok(_) => (after.output, after.ending) != (before.output, before.ending),
         })
     }
@@ -169,23 +169,20 @@ impl Bench<'_> {
         } else if record.kind == Kind::Leak {
             return Some(log.contains("leak"));
         }
-        let (expected, output) = (comparable(record.expected.as_deref()?), comparable(output));
-        let (printed, ending) = expected
-            .rsplit_once("[returns 0x")
-            .or(expected.rsplit_once("[aborts: "))
-            .unwrap_or((&expected, ""));
-        let Some(rest) = output.strip_prefix(printed) else { return Some(true) };
-        Some(match u64::from_str_radix(ending.trim_end_matches([']', '\n']), 16) {
-            _ if expected[printed.len()..].starts_with("[aborts") => status == Some(0),
+        let expected = self.reproduction.runnable.expected_result()?;
+        let output = comparable(output);
+        let Some(rest) = output.strip_prefix(&comparable(&expected.output)) else { return Some(true) };
+        Some(match expected.ending {
+            Ending::Aborted(_) => status == Some(0),
             _ if status != Some(0) => true,
-            Ok(bits) => match &*self.reproduction.result_type() {
+            Ending::Returned(Some(bits)) => match &*self.reproduction.result_type() {
                 "i32" => rest.trim() != (bits as i32).to_string(),
                 "i64" => rest.trim() != (bits as i64).to_string(),
                 _ => rest.trim().parse().is_ok_and(|result: f32| {
                     format!("{result:.5e}") != format!("{:.5e}", f32::from_bits(bits as u32))
                 }),
             },
-            Err(_) => !rest.is_empty(),
+            Ending::Returned(None) => !rest.is_empty(),
         })
     }
 

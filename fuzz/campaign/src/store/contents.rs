@@ -6,12 +6,8 @@ use std::path::{Path, PathBuf};
 use super::disk::{entries, read_json, unusable};
 use super::finding::{FINDING_FILE, StoredFinding, read_finding};
 use super::{CAMPAIGN_FILE, FINDINGS_FOLDER, KNOWN_FILE};
-use crate::part::{Counts, Cursor, Part};
-use crate::record::digest;
-use crate::{CampaignRecord, Error, FindingRecord, Known};
 
-/// Begins the name of the part that stands for a `campaign.json` with totals alone.
-pub const UNDIVIDED: &str = "undivided-";
+use crate::{CampaignRecord, Error, FindingRecord, Known};
 
 pub struct Contents {
     pub folder: PathBuf,
@@ -48,15 +44,12 @@ impl Contents {
         if !Self::is_at(folder) {
             return refuse(folder, &format!("it has no `{CAMPAIGN_FILE}`, so it is not a campaign's folder"));
         }
-        let mut campaign: CampaignRecord = read_json(&folder.join(CAMPAIGN_FILE))?;
+        let campaign: CampaignRecord = read_json(&folder.join(CAMPAIGN_FILE))?;
         let mut findings = BTreeMap::new();
         for finding in finding_folders(folder)? {
             // One whose folder was renamed is the user's now.
             let record = Some(read_finding(&finding)?).filter(|record| finding.ends_with(&record.id));
             findings.extend(record.map(|record| (record.id.clone(), record)));
-        }
-        if campaign.parts.is_empty() && campaign.cases > 0 {
-            campaign.parts.extend([undivided(&campaign, &findings)]);
         }
         let list = folder.join(KNOWN_FILE);
         let known = if list.exists() { Known::read_list(&list)? } else { Known::default() };
@@ -73,7 +66,7 @@ impl Contents {
 
     /// Says what it lacks: shards, and findings that were written and are gone.
     pub fn gaps(&self) -> Vec<String> {
-        let written = self.campaign.parts.values().flat_map(|part| part.found.keys());
+        let written = self.campaign.shards.values().flat_map(|progress| progress.found.keys());
         let gone: BTreeSet<_> =
             written.filter(|&id| !self.findings.contains_key(id) && !self.known.has(id)).collect();
         let note = gone
@@ -85,18 +78,7 @@ impl Contents {
     /// The IDs of the known findings whose reproducer passed, and which no case has hit.
     pub fn fixed(&self) -> BTreeSet<String> {
         let hits = self.campaign.counts().hits;
-        let passed = self.campaign.parts.values().flat_map(|part| &part.fixed);
+        let passed = self.campaign.shards.values().flat_map(|progress| &progress.fixed);
         passed.filter(|&id| !hits.contains_key(id)).cloned().collect()
     }
-}
-
-fn undivided(campaign: &CampaignRecord, findings: &BTreeMap<String, FindingRecord>) -> (String, Part) {
-    let CampaignRecord { seed, cases, verdicts, reasons, .. } = campaign.clone();
-    let hits = findings.iter().map(|(id, record)| (id.clone(), record.hits)).collect();
-    let name = format!("{UNDIVIDED}{}", digest(format!("{seed} {verdicts:?} {reasons:?}"), 6));
-    let (cursor, counts) = (
-        Cursor { next: cases, ..Cursor::default() },
-        Counts { cases, verdicts, reasons, hits, ..Counts::default() },
-    );
-    (name, Part { seed, cursor, counts, has_ended: true, ..Part::default() })
 }

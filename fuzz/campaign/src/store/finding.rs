@@ -33,7 +33,7 @@ pub struct StoredFinding {
     pub reduced: String,
     pub original: String,
     pub report: String,
-    /// The lowered program, if it has attributes that no stock pass adds.
+    /// The lowered program, if it has attributes that no upstream pass adds.
     pub decorated: String,
     /// What the blamed pass gets.
     pub before: String,
@@ -52,7 +52,7 @@ pub fn read_finding(folder: &Path) -> Result<FindingRecord, Error> {
     if record.id.is_empty() || !record.id.chars().all(|next| next.is_ascii_alphanumeric() || next == '-') {
         return unusable(&path, "an `id` has only letters, digits and hyphens");
     }
-    Ok(record)
+    Ok(record.migrated())
 }
 
 /// The file with a finding's reduced case, in a syntax that is sure to be read rightly for `oracle`.

@@ -82,9 +82,9 @@ impl Store {
         }
         self.change_campaign(|campaign| {
             campaign.compiler = campaign.compiler.take().or_else(|| source.campaign.compiler.clone());
-            for (name, theirs) in &source.campaign.parts {
-                if campaign.parts.get(name).is_none_or(|ours| ours.progress() < theirs.progress()) {
-                    campaign.parts.insert(name.clone(), theirs.clone());
+            for (name, theirs) in &source.campaign.shards {
+                if campaign.shards.get(name).is_none_or(|ours| ours.progress() < theirs.progress()) {
+                    campaign.shards.insert(name.clone(), theirs.clone());
                     campaign.seed = source.campaign.seed;
                 }
             }

@@ -14,7 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use mlir_hunt_oracle::{Case, Finding, with_reproducer};
+use mlir_hunt_oracle::{Case, Finding, Signature, with_reproducer};
 
 pub use self::contents::{Contents, finding_folders};
 pub use self::disk::json;
@@ -24,7 +24,6 @@ pub use self::finding::{DECORATED_FILE, REDUCED_FILE, StoredFinding, program_fil
 use self::finding::{FINDING_FILE, add_example};
 pub use self::merge::{Merged, merge};
 pub use self::tally::Tally;
-
 use crate::record::{CampaignRecord, FORMAT, digest, id_of};
 use crate::{Error, Known};
 
@@ -185,10 +184,10 @@ impl Store {
     /// Gives a finding's hits to another, and removes the files that we wrote of it.
     pub fn retire(&mut self, old: &str, new: &str) -> Result<(), Error> {
         self.change_campaign(|campaign| {
-            for part in campaign.parts.values_mut() {
-                part.found.remove(old);
-                if let Some(hits) = part.counts.hits.remove(old) {
-                    *part.counts.hits.entry(new.to_owned()).or_default() += hits;
+            for progress in campaign.shards.values_mut() {
+                progress.found.remove(old);
+                if let Some(hits) = progress.counts.hits.remove(old) {
+                    *progress.counts.hits.entry(new.to_owned()).or_default() += hits;
                 }
             }
         })?;
@@ -243,7 +242,7 @@ impl Store {
     pub fn keep_unreduced(&mut self, finding: &Finding, case: &Case) -> Result<(), Error> {
         const MOST_KEPT: usize = 8;
         let (symptom, folder) = (finding.symptom(), Path::new(UNREDUCED_FOLDER));
-        let id = id_of(finding.kind, &finding.pass, &symptom);
+        let id = id_of(&Signature { keys: Vec::new(), ..finding.signature(case) });
         let is_sibling =
             |path: &&PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&id));
         if entries(&self.contents.folder.join(folder))?.iter().filter(is_sibling).count() < MOST_KEPT {

@@ -1,24 +1,23 @@
-//! Counts a run's cases, and adds them to its [`Part`] of the campaign now and then.
+//! Counts a run's cases, and adds them to its [`ShardProgress`] of the campaign now and then.
 
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::contents::UNDIVIDED;
 use super::{Access, Store};
-use crate::part::{Counts, Outcome, Part, to_tenths};
 use crate::record::digest;
-use crate::{Error, Settings, Shard};
+use crate::shard_progress::{Counts, Outcome, ShardProgress, to_tenths};
+use crate::{Error, Settings};
 
 /// What a kill can cost, for the cases since the last writing run again.
 const BETWEEN_WRITINGS: Duration = Duration::from_secs(5);
-/// Begins the name of the one part that all processes of libFuzzer add to.
+/// Begins the name of the one shard that all processes of libFuzzer add to.
 const SHARED: &str = "libfuzzer-";
 
 pub struct Tally {
     name: String,
     /// Its `counts` are as of the last writing.
-    pub part: Part,
+    pub progress: ShardProgress,
     unwritten: Counts,
     written_at: Instant,
     /// Reached in this run.
@@ -46,30 +45,30 @@ fn family_of(Settings { routes, passes, level, seeds, .. }: &Settings) -> String
 impl Tally {
     pub fn open(store: &mut Store, settings: &Settings, access: Access) -> Result<Self, Error> {
         let (campaign, &Settings { seed, shard, .. }) = (&store.contents.campaign, settings);
-        let named = |prefix| campaign.parts.iter().find(|(name, _)| name.starts_with(prefix));
+
         let name = match access {
             Access::Exclusive => name_of(settings),
-            Access::Shared => named(SHARED).map_or_else(
+            Access::Shared => campaign.shards.keys().find(|name| name.starts_with(SHARED)).map_or_else(
                 || format!("{SHARED}{}", digest(format!("{:?}", std::time::SystemTime::now()), 6)),
-                |(name, _)| name.clone(),
+                String::clone,
             ),
         };
-        let part = campaign.parts.get(&name).cloned().unwrap_or_else(|| {
-            let continued =
-                named(UNDIVIDED).filter(|(_, part)| part.seed == seed && shard == Shard::default());
-            let cursor = continued.map(|(_, part)| part.cursor.clone()).unwrap_or_default();
-            Part { seed, shard, cursor, start: campaign.seconds(), ..Part::default() }
+        let progress = campaign.shards.get(&name).cloned().unwrap_or_else(|| ShardProgress {
+            seed,
+            shard,
+            start: campaign.seconds(),
+            ..ShardProgress::default()
         });
-        let part = Part {
+        let progress = ShardProgress {
             has_ended: false,
             family: family_of(settings),
             is_bounded: Some(settings.cases.is_some() || settings.time.is_some()),
             untested: settings.untested.clone(),
             tests_own_passes: settings.tests_own_passes,
-            ..part
+            ..progress
         };
         let mut tally =
-            Self { name, part, unwritten: Counts::default(), written_at: Instant::now(), blocks: 0 };
+            Self { name, progress, unwritten: Counts::default(), written_at: Instant::now(), blocks: 0 };
         tally.write(store).map(|()| tally)
     }
 
@@ -79,18 +78,18 @@ impl Tally {
     }
 
     fn seconds(&self) -> f64 {
-        self.part.counts.seconds + self.written_at.elapsed().as_secs_f64()
+        self.progress.counts.seconds + self.written_at.elapsed().as_secs_f64()
     }
 
     pub fn note_found(&mut self, id: &str) {
-        self.part.found.insert(id.to_owned(), to_tenths(self.seconds()));
+        self.progress.found.insert(id.to_owned(), to_tenths(self.seconds()));
     }
 
     pub fn count(&mut self, position: u64, source: &str, outcome: Outcome, new_blocks: usize) {
-        self.part.cursor.finish(position);
+        self.progress.cursor.finish(position);
         self.unwritten.count(source, outcome);
         self.blocks += new_blocks;
-        self.part.sample_coverage(self.seconds(), self.blocks);
+        self.progress.sample_coverage(self.seconds(), self.blocks);
     }
 
     pub fn is_due(&self) -> bool {
@@ -101,16 +100,16 @@ impl Tally {
         let now = Instant::now();
         self.unwritten.seconds = (now - self.written_at).as_secs_f64();
         store.change_campaign(|campaign| {
-            let mut part = self.part.clone();
-            if let Some(Part { counts, found, .. }) = campaign.parts.remove(&self.name) {
-                part.counts = counts;
-                part.found.extend(found);
+            let mut progress = self.progress.clone();
+            if let Some(ShardProgress { counts, found, .. }) = campaign.shards.remove(&self.name) {
+                progress.counts = counts;
+                progress.found.extend(found);
             }
-            part.counts.add(&self.unwritten);
-            campaign.seed = part.seed;
-            campaign.parts.insert(self.name.clone(), part);
+            progress.counts.add(&self.unwritten);
+            campaign.seed = progress.seed;
+            campaign.shards.insert(self.name.clone(), progress);
         })?;
-        self.part = store.contents.campaign.parts[&self.name].clone();
+        self.progress = store.contents.campaign.shards[&self.name].clone();
         (self.unwritten, self.written_at) = (Counts::default(), now);
         store.renew_hits()
     }

@@ -3,7 +3,7 @@
 use crate::kinds::*;
 use crate::{Dialect, Drift, arith};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "affine", ops: &[OPS], drift: &[DRIFT] };
+pub const DIALECT: Dialect = Dialect { namespace: "affine", ops: &[OPS], drift: &[DRIFT] };
 
 ops! {
     Apply = "affine.apply" { traits(Pure) operands(map_operands: Variadic) properties(map = "map": Map) }
@@ -55,6 +55,7 @@ ops! {
 }
 
 const DRIFT: &[Drift] = &[
+    Drift::Probe("%r = affine.apply affine_map<(d0) -> (d0)>(%i)"),
     Drift::Promise { op: Load::NAME, property: "alignment" },
     Drift::Promise { op: Store::NAME, property: "alignment" },
 ];

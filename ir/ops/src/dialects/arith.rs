@@ -4,7 +4,7 @@ use crate::kinds::*;
 use crate::{Dialect, Drift, Flags};
 use crate::{Keyword, NumberedEnum};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "arith", ops: &[OPS], drift: &[DRIFT] };
+pub const DIALECT: Dialect = Dialect { namespace: "arith", ops: &[OPS], drift: &[DRIFT] };
 
 keywords! {
     AtomicRMWKind {
@@ -159,6 +159,7 @@ pub(super) fn samples<K: Keyword>(op: fn(&str, &str) -> String) -> Vec<String> {
 }
 
 const DRIFT: &[Drift] = &[
+    Drift::Probe("%r = arith.addi %i, %i : index"),
     Drift::Promise { op: ExtUI::NAME, property: "nonNeg" },
     Drift::Promise { op: IndexCastUI::NAME, property: "nonNeg" },
     Drift::Promise { op: UIToFP::NAME, property: "nonNeg" },

@@ -1,11 +1,11 @@
 //! `async`.
 
-use mlir_hunt_ir::Type;
+use mlir_hunt_ir::{Op, Type};
 
-use crate::Dialect;
 use crate::kinds::*;
+use crate::{Dialect, Drift};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "async", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "async", ops: &[OPS], drift: &[DRIFT] };
 
 ops! {
     AddToGroup = "async.add_to_group", RuntimeAddToGroup = "async.runtime.add_to_group" as AnyAddToGroup {
@@ -62,7 +62,14 @@ pub fn value_type(payload: &Type) -> Type {
     Type::opaque(&format!("!async.value<{payload}>"))
 }
 
+/// Whether it is one of those that stand for a call of the runtime.
+pub fn is_runtime_op(op: &Op) -> bool {
+    op.name.starts_with("async.runtime.")
+}
+
 /// Whether it is a token, a value, a group or a part of a coroutine.
 pub fn is_own_type(ty: &Type) -> bool {
     ty.is_of_dialect(DIALECT.namespace)
 }
+
+const DRIFT: &[Drift] = &[Drift::Probe("%r = async.create_group %i : !async.group")];

@@ -3,7 +3,7 @@
 use crate::Dialect;
 use crate::kinds::*;
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "builtin", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "builtin", ops: &[OPS], drift: &[] };
 
 ops! {
     ModuleOp = "builtin.module" {

@@ -2,10 +2,10 @@
 
 use mlir_hunt_ir::{Attribute, Value};
 
-use crate::Dialect;
 use crate::kinds::*;
+use crate::{Dialect, Drift};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "cf", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "cf", ops: &[OPS], drift: &[DRIFT] };
 
 ops! {
     Assert = "cf.assert" { operands(arg: One) properties(msg = "msg": Text) }
@@ -41,3 +41,5 @@ impl<'a> Switch<'a> {
             .collect()
     }
 }
+
+const DRIFT: &[Drift] = &[Drift::Probe("cf.br ^next ^next:")];

@@ -1,9 +1,9 @@
 //! `func`.
 
-use crate::Dialect;
 use crate::kinds::*;
+use crate::{Dialect, Drift};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "func", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "func", ops: &[OPS], drift: &[DRIFT] };
 
 ops! {
     Call = "func.call" {
@@ -22,3 +22,5 @@ ops! {
     }
     Return = "func.return" { traits(Pure, Terminator) operands(arguments: Variadic) }
 }
+
+const DRIFT: &[Drift] = &[Drift::Probe("")];

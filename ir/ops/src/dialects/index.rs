@@ -1,9 +1,9 @@
 //! `index`.
 
-use crate::Dialect;
 use crate::kinds::*;
+use crate::{Dialect, Drift};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "index", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "index", ops: &[OPS], drift: &[DRIFT] };
 
 keywords! {
     IndexCmpPredicate = "#index<cmp_predicate " {
@@ -44,3 +44,5 @@ interfaces! {
         operands(lhs: One, rhs: One)
     }
 }
+
+const DRIFT: &[Drift] = &[Drift::Probe("%r = index.add %i, %i")];

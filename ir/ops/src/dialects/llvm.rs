@@ -3,7 +3,7 @@
 use crate::Dialect;
 use crate::kinds::*;
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "llvm", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "llvm", ops: &[OPS], drift: &[] };
 
 keywords! {
     FCmpPredicate {

@@ -1,8 +1,8 @@
 //! `math`.
 
-use crate::{Dialect, Flags, arith};
+use crate::{Dialect, Drift, Flags, arith};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "math", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "math", ops: &[OPS], drift: &[DRIFT] };
 
 ops! {
     AbsF = "math.absf", Ceil = "math.ceil", Floor = "math.floor", IsFinite = "math.isfinite",
@@ -28,3 +28,5 @@ ops! {
         properties(fastmath = "fastmath": Flags<arith::FastMathFlags>)
     }
 }
+
+const DRIFT: &[Drift] = &[Drift::Probe("%r = math.absi %i : index")];

@@ -4,7 +4,7 @@ use crate::kinds::*;
 use crate::{Dialect, Drift, arith};
 use crate::{NumberedEnum, affine};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "memref", ops: &[OPS], drift: &[DRIFT] };
+pub const DIALECT: Dialect = Dialect { namespace: "memref", ops: &[OPS], drift: &[DRIFT] };
 
 ops! {
     Alloc = "memref.alloc", Alloca = "memref.alloca" as Allocation {
@@ -85,7 +85,23 @@ ops! {
     View = "memref.view" { traits(Pure) operands(source: One, byte_shift: One, sizes: Variadic) }
 }
 
+/// Whether its result is its operand's memory, seen otherwise.
+pub fn is_view(op: &mlir_hunt_ir::Op) -> bool {
+    const VIEWS: [&str; 8] = [
+        View::NAME,
+        SubView::NAME,
+        Cast::NAME,
+        ReinterpretCast::NAME,
+        MemorySpaceCast::NAME,
+        CollapseShape::NAME,
+        ExpandShape::NAME,
+        Transpose::NAME,
+    ];
+    VIEWS.contains(&&*op.name)
+}
+
 const DRIFT: &[Drift] = &[
+    Drift::Probe("%r = memref.alloc(%i) : memref<?xi8>"),
     Drift::Sample(
         "func.func @memory(%n: index, %x: i32) {
           %heap = memref.alloc(%n)[%n] : memref<?xi32, affine_map<(d0)[s0] -> (d0 + s0)>>

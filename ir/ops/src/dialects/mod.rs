@@ -25,7 +25,7 @@ macro_rules! dialects_with {
             asynchronous: semantics productions reductions routes runtime;
             builtin: semantics reductions;
             cf: semantics productions reductions;
-            func: semantics productions reductions routes;
+            func: semantics productions reductions;
             gpu: semantics productions reductions routes runtime;
             index: semantics productions;
             llvm: reductions routes;
@@ -35,7 +35,7 @@ macro_rules! dialects_with {
             scf: semantics productions reductions routes;
             tensor: reductions;
             ub: semantics;
-            vector: semantics productions reductions routes;
+            vector: semantics productions reductions;
         }
     };
 }

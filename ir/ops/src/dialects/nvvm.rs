@@ -2,7 +2,7 @@
 
 use crate::Dialect;
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "nvvm", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "nvvm", ops: &[OPS], drift: &[] };
 
 ops! {
     Barrier0 = "nvvm.barrier0" {}

@@ -3,7 +3,7 @@
 use crate::kinds::*;
 use crate::{Dialect, Drift};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "scf", ops: &[OPS], drift: &[DRIFT] };
+pub const DIALECT: Dialect = Dialect { namespace: "scf", ops: &[OPS], drift: &[DRIFT] };
 
 ops! {
     Condition = "scf.condition" { traits(Pure, Terminator) operands(condition: One, args: Variadic) }
@@ -46,8 +46,10 @@ ops! {
     Yield = "scf.yield" { traits(Pure, Terminator) operands(yielded: Variadic) }
 }
 
-const DRIFT: &[Drift] = &[Drift::Sample(
-    "func.func @loops(%n: index, %x: i32) {
+const DRIFT: &[Drift] = &[
+    Drift::Probe("scf.execute_region { scf.yield }"),
+    Drift::Sample(
+        "func.func @loops(%n: index, %x: i32) {
           %sum = scf.parallel (%i) = (%n) to (%n) step (%n) init (%x) -> i32 {
             scf.reduce(%x : i32) {
             ^bb0(%a: i32, %b: i32):
@@ -58,4 +60,5 @@ const DRIFT: &[Drift] = &[Drift::Sample(
           }
           return
         }",
-)];
+    ),
+];

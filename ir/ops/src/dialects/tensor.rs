@@ -2,7 +2,7 @@
 
 use crate::Dialect;
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "tensor", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "tensor", ops: &[OPS], drift: &[] };
 
 ops! {
     Splat = "tensor.splat" { traits(Pure) operands(input: One, dynamic_sizes: Variadic) }

@@ -3,7 +3,7 @@
 use crate::Dialect;
 use crate::kinds::*;
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "ub", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "ub", ops: &[OPS], drift: &[] };
 
 ops! {
     Poison = "ub.poison" { traits(ConstantLike, Pure) properties(value = "value": Any) }

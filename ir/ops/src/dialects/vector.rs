@@ -1,9 +1,9 @@
 //! The ops of `vector` that are interpreted.
 
 use crate::kinds::*;
-use crate::{Dialect, Flags, arith};
+use crate::{Dialect, Drift, Flags, arith};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "vector", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect { namespace: "vector", ops: &[OPS], drift: &[DRIFT] };
 
 keywords! {
     PrintPunctuation = "#vector.punctuation<" {
@@ -56,3 +56,5 @@ ops! {
     }
     Yield = "vector.yield" { traits(Pure, Terminator) operands(arguments: Variadic) }
 }
+
+const DRIFT: &[Drift] = &[Drift::Probe("%r = vector.broadcast %i : index to vector<2xindex>")];

@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 
 use crate::protocol::Failure;
 
-/// What one compiler does with the spellings of another. It is asked about each kind of attribute once.
+/// What one compiler does with the attributes of another. It is asked about each kind of attribute once.
 #[derive(Default)]
-pub struct Spellings {
+pub struct AttributeConversion {
     /// By the start of the attribute's text, up to its value.
     needs_the_other: FxHashMap<Arc<str>, bool>,
 }
 
-/// Where the value begins, and the other spelling of an attribute that may be an enum.
-fn other_spelling(text: &str) -> Option<(usize, impl Fn() -> String)> {
+/// Where the value begins, and the other syntax of an attribute that may be an enum.
+fn other_syntax(text: &str) -> Option<(usize, impl Fn() -> String)> {
     let (name, inside) = text.strip_suffix('>')?.split_once('<')?;
     let (dialect, kind, value, is_dotted) = match name.split_once('.') {
         Some((dialect, kind)) => (dialect, kind, inside, true),
@@ -35,8 +35,8 @@ fn visit<'a>(attribute: &'a Attribute, visitor: &mut impl FnMut(&'a Attribute)) 
     }
 }
 
-impl Spellings {
-    /// Asks about the kinds that are new, and returns whether any of those needs its other spelling.
+impl AttributeConversion {
+    /// Asks about the kinds that are new, and returns whether any of those needs its other syntax.
     /// `reads` says whether the compiler takes a module.
     pub fn probe(
         &mut self,
@@ -51,7 +51,7 @@ impl Spellings {
         let mut is_news = false;
         for attribute in attributes {
             if let Attribute::Opaque(text) = attribute
-                && let Some((start, other)) = other_spelling(text)
+                && let Some((start, other)) = other_syntax(text)
                 && !self.needs_the_other.contains_key(&text[..start])
             {
                 // Some tools load most dialects only along with `func`.
@@ -73,20 +73,20 @@ impl Spellings {
     pub fn apply(&self, module: &mut Module) {
         if self.change_anything() {
             module.root.walk_mut(&mut |op| {
-                op.properties.values_mut().chain(op.attributes.values_mut()).for_each(|it| self.respell(it))
+                op.properties.values_mut().chain(op.attributes.values_mut()).for_each(|it| self.convert(it))
             });
         }
     }
 
-    fn respell(&self, attribute: &mut Attribute) {
-        let respelled = match attribute {
-            Attribute::Array(items) => return items.iter_mut().for_each(|item| self.respell(item)),
-            Attribute::Opaque(text) => other_spelling(text)
+    fn convert(&self, attribute: &mut Attribute) {
+        let converted = match attribute {
+            Attribute::Array(items) => return items.iter_mut().for_each(|item| self.convert(item)),
+            Attribute::Opaque(text) => other_syntax(text)
                 .filter(|(start, _)| self.needs_the_other.get(&text[..*start]) == Some(&true))
                 .map(|(_, other)| other()),
             _ => None,
         };
-        respelled.into_iter().for_each(|text| *attribute = Attribute::opaque(&text));
+        converted.into_iter().for_each(|text| *attribute = Attribute::opaque(&text));
     }
 }
 
@@ -95,17 +95,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_kind_that_is_refused_is_respelled_and_each_is_asked_about_once() {
+    fn only_a_kind_that_is_refused_is_converted_and_each_is_asked_about_once() {
         let text =
             r#""x.op"() <{a = #gpu<dim x>, b = [#gpu<dim y>], c = #gpu.dims<z>, d = #x<y = 1>}> : () -> ()"#;
-        let (mut module, mut spellings, mut asked) =
-            (text.parse::<Module>().unwrap(), Spellings::default(), 0);
+        let (mut module, mut attributes, mut asked) =
+            (text.parse::<Module>().unwrap(), AttributeConversion::default(), 0);
         let reads = |text: &str| {
             asked += 1;
             Ok(!text.contains("<dim "))
         };
-        assert_eq!(spellings.probe(&module, reads), Ok(true));
-        spellings.apply(&mut module);
+        assert_eq!(attributes.probe(&module, reads), Ok(true));
+        attributes.apply(&mut module);
         let expected = "{a = #gpu.dim<x>, b = [#gpu.dim<y>], c = #gpu.dims<z>, d = #x<y = 1>}";
         assert_eq!((module.body()[0].properties.to_string().as_str(), asked), (expected, 3));
     }

@@ -5,23 +5,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use mlir_hunt_ir::{Attribute, Module, Op};
+use mlir_hunt_ir::{Attribute, Module, Op, SEGMENT_SIZES};
+use mlir_hunt_ops::Drift;
 use rustc_hash::{FxHashSet, FxHasher};
-
-use super::SEGMENT_SIZES;
-
-/// Properties of later versions that only make fewer programs defined. An interpreter that passes over them may miss a
-/// fault, and sees none that is not there.
-const PROMISES: [(&str, &str); 8] = [
-    ("affine.load", "alignment"),
-    ("affine.store", "alignment"),
-    ("arith.extui", "nonNeg"),
-    ("arith.index_castui", "nonNeg"),
-    ("arith.uitofp", "nonNeg"),
-    ("gpu.barrier", "address_spaces"),
-    ("gpu.launch", "cooperative"),
-    ("memref.load", "invariant"),
-];
 
 /// How well the reference, and so the interpreter, can follow a subject's module.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,7 +67,9 @@ pub fn lost_property(written: &Module, read: &Module) -> Option<String> {
         let is_lost = |&(name, value): &(&str, &Attribute)| {
             read.properties.get(name).is_none()
                 && !value.may_be_a_default()
-                && !PROMISES.contains(&(&written.name, name))
+                && !Drift::all().any(
+                    |it| matches!(it, Drift::Promise { op, property } if written.is(op) && *property == name),
+                )
         };
         written.properties.iter().find(is_lost).map(|(name, _)| format!("`{name}` of `{}`", written.name))
     })

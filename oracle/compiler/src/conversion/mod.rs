@@ -9,25 +9,23 @@ pub mod forms;
 pub mod learn;
 pub mod llvm_ir;
 mod prints;
-mod rewrites;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use mlir_hunt_ir::{Attribute, Module, Op};
+use mlir_hunt_ir::{Attribute, Module, Op, SEGMENT_SIZES};
+use mlir_hunt_ops::{Drift, Rewrite};
 use serde::{Deserialize, Serialize};
 
 pub use self::forms::Understanding;
-use self::rewrites::REWRITES;
-
-const SEGMENT_SIZES: &str = "operandSegmentSizes";
+pub use self::prints::is_replaceable;
 
 /// How a subject's ops differ from the reference's.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Conversion {
     /// By the op's name.
     changes: BTreeMap<String, Change>,
-    /// The ops whose row in [`REWRITES`] applies.
+    /// The ops whose [`Rewrite`] applies.
     rewritten: BTreeSet<String>,
     lacks_vector_print: bool,
 }
@@ -70,9 +68,13 @@ impl Conversion {
         });
     }
 
-    fn rewrite_of(&self, op: &Op) -> Option<&'static rewrites::Rewrite> {
-        REWRITES.iter().find(|rewrite| op.is(rewrite.op) && self.rewritten.contains(rewrite.op))
+    fn rewrite_of(&self, op: &Op) -> Option<&'static Rewrite> {
+        self.rewritten.get(&*op.name).and_then(|name| rewrites().find(|rewrite| rewrite.op == name))
     }
+}
+
+fn rewrites() -> impl Iterator<Item = &'static Rewrite> {
+    Drift::all().filter_map(|drift| if let Drift::Rewritten(rewrite) = drift { Some(rewrite) } else { None })
 }
 
 impl Change {

@@ -3,6 +3,9 @@
 use mlir_hunt_ir::{Module, Op, Retyping, Type};
 
 use super::Driver;
+
+use mlir_hunt_ops::{OpExt, gpu};
+
 use super::crossing::answer;
 use crate::conversion::llvm_ir::{check_runtime_calls, with_portable_floats};
 use crate::in_process::ask;
@@ -67,13 +70,13 @@ impl Driver {
     pub(super) fn serialise_on_reference(&mut self, pipeline: &str) -> Result<OpNames, Failure> {
         let mut module = parse_generic(&self.print(Form::Generic)?)?;
         let mut kernels = module.clone();
-        kernels.root.blocks_mut().for_each(|block| block.ops.retain(|op| op.is("gpu.module")));
+        kernels.root.blocks_mut().for_each(|block| block.ops.retain(Op::isa::<gpu::ModuleOp>));
         self.subject()?.load(kernels.to_string().as_bytes(), &[])?;
         self.hand_to_reference()?;
         self.reference().run_pass(pipeline)?;
         let binaries: Module = parse_generic(&self.reference().print(Form::Generic)?)?;
-        let mut binaries = binaries.body().iter().filter(|op| op.is("gpu.binary"));
-        let is_kernels = |op: &&mut Op| op.is("gpu.module");
+        let mut binaries = binaries.body().iter().filter(|op| op.isa::<gpu::Binary>());
+        let is_kernels = |op: &&mut Op| op.isa::<gpu::ModuleOp>();
         for place in module.root.blocks_mut().flat_map(|block| &mut block.ops).filter(is_kernels) {
             *place = binaries
                 .next()

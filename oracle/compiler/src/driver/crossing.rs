@@ -9,7 +9,7 @@ use mlir_hunt_ir::Module;
 
 use super::Driver;
 use crate::Understanding;
-use crate::conversion::attributes::Spellings;
+use crate::conversion::attributes::AttributeConversion;
 use crate::conversion::forms::{Forms, lost_property};
 use crate::interface::{Compiler, parse_generic};
 use crate::protocol::{Failure, Form};
@@ -23,7 +23,7 @@ pub struct Crossing {
 
 #[derive(Default)]
 struct Direction {
-    spellings: Spellings,
+    attributes: AttributeConversion,
     sound_forms: Forms,
 }
 
@@ -54,14 +54,14 @@ impl Driver {
     pub(super) fn export(&mut self, module: &Module) -> Result<(), Failure> {
         let Some(toolchain) = self.toolchain.clone() else { return Ok(()) };
         let mut converted = toolchain.conversion().to_subject(module).map_err(drift)?;
-        let mut loaded = self.load_respelled(&mut converted);
+        let mut loaded = self.load_converted(&mut converted);
         if let Err(Failure::Refused(_)) = loaded {
-            let mut spellings = std::mem::take(&mut self.crossing.to_subject.spellings);
-            let is_news = spellings
+            let mut attributes = std::mem::take(&mut self.crossing.to_subject.attributes);
+            let is_news = attributes
                 .probe(&converted, |text| Ok(answer(self.subject()?.load(text.as_bytes(), &[]))?.is_some()));
-            self.crossing.to_subject.spellings = spellings;
+            self.crossing.to_subject.attributes = attributes;
             if is_news? {
-                loaded = self.load_respelled(&mut converted);
+                loaded = self.load_converted(&mut converted);
             }
         }
         let complaint = match loaded {
@@ -85,10 +85,10 @@ impl Driver {
         if has_crossed { Ok(()) } else { Err(drift(complaint)) }
     }
 
-    fn load_respelled(&mut self, module: &mut Cow<Module>) -> Result<(), Failure> {
-        let spellings = &self.crossing.to_subject.spellings;
-        if spellings.change_anything() {
-            spellings.apply(module.to_mut());
+    fn load_converted(&mut self, module: &mut Cow<Module>) -> Result<(), Failure> {
+        let attributes = &self.crossing.to_subject.attributes;
+        if attributes.change_anything() {
+            attributes.apply(module.to_mut());
         }
         self.hand_over(module.to_string().as_bytes())
     }
@@ -103,7 +103,7 @@ impl Driver {
             meant.properties.iter().any(|(name, _)| theirs.attributes.get(name).is_some())
         });
         let back = parse_generic(&self.import(theirs)?.to_string())?;
-        Ok(!is_demoted && meant.first_difference(&back).is_none())
+        Ok(!is_demoted && mlir_hunt_ops::first_difference(&meant, &back).is_none())
     }
 
     /// `module` is the one that the subject holds. What the reference cannot follow stays as it is.
@@ -112,11 +112,11 @@ impl Driver {
         if !self.converts() || self.crossing.to_reference.sound_forms.cover(&module) {
             return Ok(module);
         }
-        let mut spellings = std::mem::take(&mut self.crossing.to_reference.spellings);
-        let probed = spellings
+        let mut attributes = std::mem::take(&mut self.crossing.to_reference.attributes);
+        let probed = attributes
             .probe(&module, |text| Ok(answer(self.reference().load(text.as_bytes(), &[]))?.is_some()));
-        spellings.apply(&mut module);
-        self.crossing.to_reference.spellings = spellings;
+        attributes.apply(&mut module);
+        self.crossing.to_reference.attributes = attributes;
         if probed.and_then(|_| self.check_on_reference(&module))? == Understanding::Full {
             return Ok(module);
         }
@@ -127,7 +127,7 @@ impl Driver {
     pub(super) fn converted(&self, mut module: Module) -> Module {
         if let Some(toolchain) = self.toolchain.as_ref().filter(|_| self.converts()) {
             toolchain.conversion().to_reference(&mut module);
-            self.crossing.to_reference.spellings.apply(&mut module);
+            self.crossing.to_reference.attributes.apply(&mut module);
         }
         module
     }

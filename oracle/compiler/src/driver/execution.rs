@@ -9,17 +9,11 @@ use super::Driver;
 use crate::code::Code;
 use crate::in_process::{InProcess, ask};
 use crate::interface::Compiler;
-use crate::protocol::{Action, Failure, Reply, StockRun};
+use crate::protocol::{Action, Failure, Reply, UpstreamRun};
 
 /// After a kernel's fault, CUDA refuses every call until the process ends.
 pub fn may_poison(gpu: GpuSettings, run: &Execution) -> bool {
-    gpu.device == Device::Cuda
-        && match &run.ending {
-            Ending::Returned(_) => false,
-            // An error that we do not know may be a lasting one. A module that is refused has not run.
-            Ending::Unsupported(why) => why.contains("CUDA_ERROR") && !why.starts_with("cuModuleLoad"),
-            _ => true,
-        }
+    gpu.device == Device::Cuda && !matches!(run.ending, Ending::Returned(_) | Ending::Unsupported(_))
 }
 
 impl Driver {
@@ -43,8 +37,12 @@ impl Driver {
     }
 
     /// Runs the code once on MLIR's own async runtime and the C library's heap.
-    pub fn execute_on_stock(&mut self, how: StockRun, cpu_time: Duration) -> Result<Execution, Failure> {
-        let action = Action::ExecuteOnStock(self.code()?, how, self.async_runtime());
+    pub fn execute_on_upstream(
+        &mut self,
+        how: UpstreamRun,
+        cpu_time: Duration,
+    ) -> Result<Execution, Failure> {
+        let action = Action::ExecuteOnUpstream(self.code()?, how, self.async_runtime());
         ask!(self.runner(cpu_time), action, Reply::Execution(run) => run)
     }
 
@@ -53,7 +51,7 @@ impl Driver {
         self.toolchain
             .as_ref()
             .and_then(|it| it.async_runtime())
-            .map_or_else(crate::stock_library, PathBuf::from)
+            .map_or_else(crate::upstream_library, PathBuf::from)
     }
 
     /// The name of the GPU. Without one, the failure is [`Failure::Broken`].

@@ -49,7 +49,7 @@ pub struct Driver {
 impl Driver {
     /// For the linked MLIR. A worker starts when it is first needed, and again after it dies.
     pub fn new(command: WorkerCommand) -> Self {
-        crate::janitor::appoint(&command);
+        crate::cleaner::appoint(&command);
         Self {
             reference: InProcess::linked(command),
             toolchain: None,

@@ -53,10 +53,10 @@ pub fn find(
 ) -> Result<(Kind, Option<PathBuf>), String> {
     let plugins = plugins.clone();
     let Some(path) = toolchain else {
-        let stock = crate::stock_library();
-        let opt = opt_tool.clone().unwrap_or_else(|| stock.with_file_name("../bin").join(OPT_TOOL));
+        let upstream = crate::upstream_library();
+        let opt = opt_tool.clone().unwrap_or_else(|| upstream.with_file_name("../bin").join(OPT_TOOL));
         let programs = Programs { opt, plugins, translator: None, code_generators: None };
-        return Ok((Kind::Tool(programs), opt_tool.is_none().then_some(stock)));
+        return Ok((Kind::Tool(programs), opt_tool.is_none().then_some(upstream)));
     };
     let bin = Some(path.join("bin")).filter(|bin| bin.is_dir()).unwrap_or(path.clone());
     let [own_opt, translator, optimiser, llc] =

@@ -69,7 +69,7 @@ impl Toolchain {
     /// Finds the compiler and tries what it can do, unless that is known of this very build. The error says why it
     /// cannot be used.
     pub fn open(paths: &ToolchainPaths, worker: &WorkerCommand) -> Result<Self, String> {
-        crate::janitor::appoint(worker);
+        crate::cleaner::appoint(worker);
         let paths = paths.resolved()?;
         let (mut kind, async_runtime) = discovery::find(&paths)?;
         let (capabilities, cache, files) = probe::probe(&mut kind, worker)?;

@@ -161,6 +161,6 @@ fn snapshots_show_all(subject: &mut dyn Compiler) -> Result<bool, Failure> {
 }
 
 fn lacks_ptx(subject: &mut dyn Compiler) -> bool {
-    let loaded = subject.load(b"gpu.module @empty [#nvvm.target] {}", &[]);
+    let loaded = subject.load(crate::EMPTY_KERNELS, &[]);
     loaded.is_ok() && matches!(subject.run_pass("gpu-module-to-binary{format=isa}"), Err(Failure::Refused(_)))
 }

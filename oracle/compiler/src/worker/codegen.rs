@@ -26,7 +26,7 @@ fn broken(error: impl std::fmt::Display) -> Failure {
     Failure::Broken(format!("LLVM cannot compile for this machine: {error}"))
 }
 
-/// A loop's hint that is not followed brings a warning, which could pass for the last words of a later crash.
+/// A loop's hint that is not followed brings a warning, which could pass for the fatal stderr of a later crash.
 pub fn quiet_context() -> Context {
     extern "C" fn keep_errors(diagnostic: LLVMDiagnosticInfoRef, _: *mut c_void) {
         // SAFETY: LLVM passes a live diagnostic, and its description is a C string.

@@ -244,7 +244,8 @@ impl Module<'_> {
             let some = |op: sys::MlirOperation| (!op.ptr.is_null()).then_some(op);
             let first = some(api::mlirBlockGetFirstOperation(api::mlirModuleGetBody(self.0)));
             let top = std::iter::successors(first, |&op| some(api::mlirOperationGetNextInBlock(op)));
-            let kernels = top.filter(|&op| text_of(api::mlirOperationGetName(op)) == "gpu.module");
+            let kernels = top
+                .filter(|&op| text_of(api::mlirOperationGetName(op)) == mlir_hunt_ops::gpu::ModuleOp::NAME);
             OpNames { all: names_in([self.op()]), on_device: names_in(kernels) }
         }
     }

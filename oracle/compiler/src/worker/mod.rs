@@ -10,8 +10,8 @@ mod jit;
 mod library;
 mod mlir;
 mod planted;
-mod stock;
 mod translation;
+mod upstream_runtime;
 
 use std::cell::LazyCell;
 use std::fs::File;
@@ -26,7 +26,7 @@ use self::encoder::Encoder;
 use self::jit::Jit;
 use self::mlir::{Context, Mlir, Module};
 pub use self::planted::PlantedFault;
-pub use self::stock::stock_library;
+pub use self::upstream_runtime::upstream_library;
 use crate::code::Code;
 use crate::protocol::{self, Action, Failure, Library, OpNames, Reply, Request, Response};
 use crate::snapshot::Snapshot;
@@ -39,7 +39,7 @@ struct Worker {
     mlir: Mlir,
     machines: Machines,
     checking: Option<Jit>,
-    stock: Option<stock::Runtime>,
+    upstream: Option<upstream_runtime::Runtime>,
     fault: Option<PlantedFault>,
 }
 
@@ -66,7 +66,7 @@ pub fn serve() -> io::Result<()> {
 /// For measuring what the oracle catches.
 #[doc(hidden)]
 pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
-    if let Some(swept) = crate::janitor::serve() {
+    if let Some(swept) = crate::cleaner::serve() {
         guard::exit(swept.is_err().into());
     }
     guard::install()?;
@@ -80,7 +80,7 @@ pub fn serve_with_fault(fault: Option<PlantedFault>) -> io::Result<()> {
     if let Ok(mlir) = mlir
         && let Some(socket) = forks::serve(control)?
     {
-        let worker = Worker { mlir, machines: Machines::default(), checking: None, stock: None, fault };
+        let worker = Worker { mlir, machines: Machines::default(), checking: None, upstream: None, fault };
         serve_cases(worker, BufReader::new(socket))?;
     }
     guard::exit(0)
@@ -187,8 +187,8 @@ impl Worker {
                     .map(|name| Reply::Text(name.to_owned()))
                     .map_err(Failure::Broken);
             }
-            Action::ExecuteOnStock(code, how, library) => {
-                let runtime = get_or_try(&mut self.stock, || stock::Runtime::load(library))?;
+            Action::ExecuteOnUpstream(code, how, library) => {
+                let runtime = get_or_try(&mut self.upstream, || upstream_runtime::Runtime::load(library))?;
                 return runtime.execute(code, *how, request.cpu_time).map(Reply::Execution);
             }
         }

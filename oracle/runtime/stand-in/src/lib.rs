@@ -37,7 +37,7 @@ fn in_context(act: impl FnOnce(&mut Simulator) -> Result<(), Failure>) -> CUresu
     unsafe { libc::printf(c"%.*s".as_ptr(), printed.len() as c_int, printed.as_ptr()) };
     match result {
         Ok(()) => CUDA_SUCCESS,
-        Err(Failure::Unsupported(_)) => CUDA_ERROR_NOT_SUPPORTED,
+        Err(Failure::Unsupported(_) | Failure::DriverError(_)) => CUDA_ERROR_NOT_SUPPORTED,
         Err(Failure::Fault(Subject::GpuCalls, _)) => CUDA_ERROR_INVALID_VALUE,
         Err(Failure::Deadlock(_)) => hang(),
         Err(Failure::Fault(..)) => {

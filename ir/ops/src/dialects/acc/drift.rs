@@ -5,15 +5,18 @@ use mlir_hunt_ir::{Attribute, Op, SEGMENT_SIZES, Type};
 use super::{DeviceType, KernelEnvironment};
 use crate::{Drift, Keyword, Rewrite};
 
-pub const DRIFT: &[Drift] = &[Drift::Rewritten(Rewrite {
-    op: KernelEnvironment::NAME,
-    sample: "func.func @f(%q: i32) {
+pub const DRIFT: &[Drift] = &[
+    Drift::Probe("acc.wait"),
+    Drift::Rewritten(Rewrite {
+        op: KernelEnvironment::NAME,
+        sample: "func.func @f(%q: i32) {
           acc.kernel_environment async(%q : i32) wait({%q : i32}) { ^bb0: }
           return
         }",
-    to_subject: drop_device_types,
-    to_reference: add_device_types,
-})];
+        to_subject: drop_device_types,
+        to_reference: add_device_types,
+    }),
+];
 
 fn for_any_device() -> Attribute {
     Attribute::Array(vec![DeviceType::None.encode()])

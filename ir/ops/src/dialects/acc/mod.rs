@@ -17,7 +17,7 @@ pub use self::loops::{Level, Sharing, with_gang_argument_kinds};
 pub use self::ops::*;
 use crate::{Dialect, Flags, Keyword, OpExt, View};
 
-pub(super) const DIALECT: Dialect = Dialect { namespace: "acc", ops: &[ops::OPS], drift: &[drift::DRIFT] };
+pub const DIALECT: Dialect = Dialect { namespace: "acc", ops: &[ops::OPS], drift: &[drift::DRIFT] };
 
 /// The groups that give a gang or a thread its own copy of a variable.
 pub const PRIVATISING: [Group; 3] = [Group::Private, Group::Firstprivate, Group::Reduction];
@@ -46,7 +46,7 @@ pub fn new_op(name: &str) -> Op {
 }
 
 pub fn is_compute(op: &Op) -> bool {
-    op.isa::<KernelsOrParallel>() || op.isa::<Serial>()
+    op.isa::<Compute>()
 }
 
 /// Whether it is the half of a data clause that stands before its construct.

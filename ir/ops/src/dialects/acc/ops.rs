@@ -194,3 +194,12 @@ ops! {
     Wait = "acc.wait" { operands(waits: Variadic, queues: Optional, device_num: Optional, if_cond: Optional) }
     Yield = "acc.yield" { traits(Pure, Terminator) operands(arguments: Variadic) }
 }
+
+interfaces! {
+    /// A compute construct. [`Clauses`](super::Clauses) has its further operands.
+    Compute: Parallel, Kernels, Serial {
+        operands(queues: Variadic, waits: Variadic)
+        properties(default_attr = "defaultAttr": ClauseDefaultValue, combined = "combined": Unit)
+        regions(body)
+    }
+}

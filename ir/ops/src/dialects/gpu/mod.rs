@@ -9,7 +9,7 @@ use crate::definition;
 use crate::kinds::*;
 use crate::{Dialect, Drift};
 
-pub(super) const DIALECT: Dialect =
+pub const DIALECT: Dialect =
     Dialect { namespace: "gpu", ops: &[OPS, launch::OPS], drift: &[DRIFT, launch::DRIFT] };
 
 keywords! {
@@ -110,6 +110,9 @@ ops! {
 /// The attribute of a module in which `gpu.launch_func` may stand.
 pub const CONTAINER_MODULE: &str = "gpu.container_module";
 
+/// The attribute of a function that can be launched.
+pub const KERNEL: &str = "gpu.kernel";
+
 pub fn token_type() -> Type {
     Type::opaque("!gpu.async.token")
 }
@@ -119,4 +122,5 @@ pub fn async_dependencies(op: &Op) -> Option<&[Value]> {
     op.operands.get(definition(&op.name)?.operand_range(op, "async_dependencies")?)
 }
 
-const DRIFT: &[Drift] = &[Drift::Promise { op: Barrier::NAME, property: "address_spaces" }];
+const DRIFT: &[Drift] =
+    &[Drift::Probe("gpu.wait"), Drift::Promise { op: Barrier::NAME, property: "address_spaces" }];

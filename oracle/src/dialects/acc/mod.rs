@@ -1,0 +1,107 @@
+//! `acc`.
+
+mod conditions;
+mod to_gpu;
+
+use std::collections::{HashMap, HashSet};
+
+use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
+use mlir_hunt_ops::acc::{self, Clauses, DeviceType, Group, PRIVATISING, is_compute, is_entry};
+use mlir_hunt_ops::{Keyword, OpExt, memref};
+
+use self::conditions::has_privates_by_host_name;
+use super::{Dialect, Hunt};
+use crate::debatable::has;
+use crate::deduplication::{Label, Labeller};
+use crate::suppression::WrongOutput;
+use crate::{Evidence, Kind, Pass, Role};
+
+pub const DIALECT: Dialect = Dialect {
+    hunt: Some(Hunt { about: "OpenACC", is_default: true }),
+    routes: route_files!["acc-host", "acc-gpu"],
+    fragments: route_files!["acc-early", "acc-late"],
+    conditions: conditions::CONDITIONS,
+    feature_prefixes: &["device-"],
+    is_converted: |text, _| text.starts_with("!acc."),
+    needs_interpreter: true,
+    ambiguity: |program| {
+        let clause = idle_clause(program)?;
+        Some((clause, format!("no construct lists this `{}`, so it is open whether it acts", clause.name)))
+    },
+    open_contracts: &[
+        ("what becomes of a clause for one device type when its loop is rewritten", |it, case| {
+            it.kind == Kind::WrongResult && has(case, |op| op.isa::<acc::Loop>() && names_our_device(op))
+        }),
+        (
+            "whether a variable of `acc.declare`, or a private one under the host's name, still gets an implicit data clause",
+            |it, case| {
+                it.pass == "acc-implicit-data"
+                    && it.evidence == Evidence::Interpreter
+                    && (has(case, |op| op.isa::<acc::Declare>() || op.attribute(acc::DECLARE).is_some())
+                        || has_privates_by_host_name(&case.program))
+            },
+        ),
+    ],
+    label,
+    ..Dialect::EMPTY
+};
+
+fn is_own(op: &Op) -> bool {
+    op.dialect() == acc::DIALECT.namespace
+}
+
+/// An entry op that no construct lists. Whether it acts by itself is not documented.
+fn idle_clause(program: &Module) -> Option<&Op> {
+    let groups = PRIVATISING.iter().chain(&[Group::Data]);
+    let listed: HashSet<&Value> =
+        groups.flat_map(|&group| program.ops().flat_map(move |op| op.group(group))).collect();
+    let is_idle =
+        |op: &Op| !op.isa::<acc::Cache>() && !op.results.iter().any(|result| listed.contains(result));
+    program.ops().find(|op| is_entry(op) && is_idle(op))
+}
+
+fn names_our_device(op: &Op) -> bool {
+    let mut items = op.properties.iter().filter_map(|(_, value)| Attribute::as_array(value)).flatten();
+    items.any(|item| matches!(DeviceType::decode(item), Some(DeviceType::Nvidia | DeviceType::Star)))
+}
+
+fn label(op: &Op, labeller: &Labeller) -> Option<Label> {
+    let is_branching = op.regions.iter().any(|region| region.blocks.len() > 1);
+    if let Some(nest) = op.view::<acc::Loop>() {
+        let may_descend = nest.step().iter().any(|&step| labeller.integer(step).is_none_or(|step| step < 0));
+        let label = Label::of(op).with("descending", may_descend).with("branching", is_branching);
+        Some(label.with("device-type", names_our_device(op)).with("nest", nest.step().len() > 1))
+    } else if is_compute(op) {
+        let is_construct = |inner: &Op| !inner.group(Group::Data).is_empty() || is_compute(inner);
+        let label = Label::of(op).renamed("acc.compute").with("branching", is_branching);
+        Some(label.with("around-construct", op.walk().skip(1).any(is_construct)))
+    } else {
+        None
+    }
+}
+
+impl Pass {
+    pub(crate) fn is_host_fallback(&self) -> bool {
+        ["", "=true", "=1"].iter().any(|value| self.has_option(&format!("enable-host-fallback{value}")))
+    }
+}
+
+pub fn captured_views(it: &WrongOutput) -> Option<&'static str> {
+    (!it.pass.has_role(Role::KnowsOpenacc) && viewed_captures(it.before) != viewed_captures(it.after))
+        .then_some("it changes which views an OpenACC region uses from outside")
+}
+
+/// For each construct or loop that uses a view from outside, the ops that make the memrefs that it so uses.
+fn viewed_captures(program: &Module) -> Vec<Vec<(&str, &Type)>> {
+    let makers: HashMap<Value, &Op> =
+        program.ops().flat_map(|op| op.results.iter().map(move |&it| (it, op))).collect();
+    let regions = program.ops().filter(|op| is_compute(op) || op.isa::<acc::Loop>());
+    let memrefs = |region: &Op| {
+        let captures =
+            region.captures().into_iter().filter(|&it| matches!(program.type_of(it), Type::MemRef(_)));
+        Vec::from_iter(captures.filter_map(|it| Some((*makers.get(&it)?, program.type_of(it)))))
+    };
+    let with_views =
+        regions.map(memrefs).filter(|memrefs| memrefs.iter().any(|(maker, _)| memref::is_view(maker)));
+    with_views.map(|memrefs| memrefs.into_iter().map(|(maker, ty)| (&*maker.name, ty)).collect()).collect()
+}

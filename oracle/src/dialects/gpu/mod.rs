@@ -1,0 +1,106 @@
+//! `gpu`: which passes and ops are for the device, and what its lowering assumes of streams.
+
+mod conditions;
+mod host_only;
+mod open_contracts;
+mod serialisation;
+pub mod suppressions;
+
+use mlir_hunt_compiler::Subject;
+use mlir_hunt_interpreter::MemoryModel;
+use mlir_hunt_ir::{Op, Type, Value};
+use mlir_hunt_ops::{Keyword, OpExt, gpu};
+
+use self::conditions::{has_clusters, has_layout};
+use super::{Dialect, Hunt};
+use crate::deduplication::{Label, Labeller};
+use crate::expected::Expected;
+use crate::lowering::Lowered;
+use crate::{Case, Pass, Pipeline, Route};
+
+pub const DIALECT: Dialect = Dialect {
+    hunt: Some(Hunt { about: "Kernels, streams and mapped loops", is_default: true }),
+    routes: route_files!["gpu", "gpu-async", "gpu-parallel", "gpu-unlowered"],
+    fragments: route_files!["gpu-outlining", "gpu-nvvm", "gpu-lowering"],
+    conditions: conditions::CONDITIONS,
+    feature_prefixes: &["kernel-", "token-", "unlowered-"],
+    is_executable: |name| name == gpu::Binary::NAME || name == gpu::LaunchFunc::NAME,
+    is_converted: |text, is_in_use| is_in_use && (text.starts_with("!gpu.") || text.starts_with("#gpu.")),
+    open_contracts: open_contracts::OPEN_CONTRACTS,
+    label,
+    ..Dialect::EMPTY
+};
+
+fn is_own(op: &Op) -> bool {
+    op.dialect() == gpu::DIALECT.namespace
+}
+
+fn label(op: &Op, labeller: &Labeller) -> Option<Label> {
+    let type_of = |&value: &Value| labeller.program.type_of(value);
+    let upper_bound = (op.view::<gpu::IdOrSize>().and_then(gpu::IdOrSize::upper_bound))
+        .or_else(|| op.view::<gpu::SubgroupIdOrSize>()?.upper_bound());
+    if let Some(shuffle) = op.view::<gpu::Shuffle>() {
+        Some(Label::of(op).with(shuffle.mode()?.keyword(), true))
+    } else if op.isa::<gpu::AnyLaunch>() {
+        let has_vector =
+            op.captures().iter().chain(&op.operands).any(|it| matches!(type_of(it), Type::Vector(_)));
+        let label = Label { family: gpu::Launch::NAME.into(), ..Label::of(op) };
+        Some(label.with("clusters", has_clusters(op)).with("vector-argument", has_vector))
+    } else if op.isa::<gpu::Memcpy>() {
+        Some(Label::of(op).with("view", op.operands.iter().map(type_of).any(has_layout)))
+    } else {
+        // At the edge of what 32 bits hold, or past it.
+        Some(
+            Label { family: "gpu.id".into(), ..Label::of(op) }
+                .with("huge-bound", upper_bound? >= i32::MAX.into()),
+        )
+    }
+}
+
+impl Pass {
+    /// Whether it runs on kernels alone.
+    pub fn is_on_device(&self) -> bool {
+        self.anchors.first().is_some_and(|anchor| anchor == gpu::ModuleOp::NAME)
+    }
+}
+
+impl Route {
+    /// The position of the pass after which kernels are not interpretable.
+    pub fn kernel_lowering(&self, pipeline: &Pipeline) -> Option<usize> {
+        self.step_that_lowers(pipeline, gpu::Func::NAME)
+    }
+}
+
+impl Case {
+    /// The position of the pass that makes the host's calls of the GPU runtime.
+    pub(crate) fn host_lowering(&self) -> Option<usize> {
+        self.route.step_that_lowers(&self.pipeline, gpu::Wait::NAME)
+    }
+
+    pub(crate) fn uses_device(&self) -> bool {
+        self.route.memory_model() == MemoryModel::Managed
+            || self.pipeline.own_step().is_some()
+            || self.program.ops().any(is_own)
+    }
+
+    pub(crate) fn leave_kernels_unoptimised(&mut self) {
+        for pass in self.pipeline.passes.iter_mut().filter(|pass| pass.name == "nvvm-attach-target") {
+            pass.options.retain(|option| !option.starts_with("O="));
+            pass.options.push("O=0".to_owned());
+        }
+    }
+}
+
+impl Expected {
+    pub fn leak_of_streams(&self) -> Option<Subject> {
+        (!self.facts.gpu.leaves_streams_open).then_some(Subject::GpuCalls)
+    }
+}
+
+impl Lowered {
+    /// Whether the program as it was written uses a stream after a blocking wait for it, and no pass has changed that.
+    pub fn reuses_streams(&self, expected: &Expected) -> bool {
+        expected.facts.gpu.reuses_streams
+            && self.facts.last().is_none_or(|(_, facts)| facts.gpu.reuses_streams)
+    }
+}

@@ -1,0 +1,50 @@
+//! What the documentation of `gpu` leaves open.
+
+use mlir_hunt_compiler::Subject;
+use mlir_hunt_ir::{Op, Type, Value};
+use mlir_hunt_ops::{OpExt, gpu};
+
+use super::conditions::has_layout;
+use crate::debatable::{OpenContract, has};
+use crate::dialects::asynchronous;
+use crate::{Evidence, Kind};
+
+pub const OPEN_CONTRACTS: &[OpenContract] = &[
+    ("whether lanes beyond a shuffle's width may execute it", |it, case| {
+        it.subject == Some(Subject::Kernel) && has(case, Op::isa::<gpu::Shuffle>)
+    }),
+    ("whether `gpu.printf` promotes an integer of fewer than 32 bits", |it, case| {
+        let is_narrow = |&value: &Value| matches!(case.program.type_of(value), Type::Integer(..32, _));
+        it.evidence == Evidence::Execution
+            && has(case, |op| op.isa::<gpu::Printf>() && op.operands.iter().any(is_narrow))
+    }),
+    ("whether `gpu.memcpy` takes a view with an offset", |it, case| {
+        let is_view = |&value: &Value| has_layout(case.program.type_of(value));
+        it.evidence == Evidence::Execution
+            && has(case, |op| op.isa::<gpu::Memcpy>() && op.operands.iter().any(is_view))
+    }),
+    ("who destroys the stream of a token that only a `gpu.wait async` waits for", |it, case| {
+        it.kind == Kind::Leak
+            && it.subject == Some(Subject::GpuCalls)
+            && has(case, |op| op.isa::<gpu::Wait>() && !op.results.is_empty() && !op.operands.is_empty())
+    }),
+    (
+        "which graphs of tokens `gpu-to-llvm` must turn into streams and events: its source assumes that a token is not used after a wait for it",
+        |it, case| {
+            it.evidence == Evidence::Execution
+                && it.subject == Some(Subject::GpuCalls)
+                && has(case, Op::isa::<gpu::Wait>)
+                && !has(case, asynchronous::is_own)
+        },
+    ),
+    ("whether the host waits for the dependencies of a launch that is not `async`", |it, case| {
+        let blocks = |op: &Op| {
+            op.results.is_empty()
+                && op.view::<gpu::Launch>().is_some_and(|it| !it.async_dependencies().is_empty())
+        };
+        it.evidence == Evidence::Interpreter && has(case, blocks)
+    }),
+    ("whether a loop without iterations may be mapped to a launch", |it, _| {
+        it.evidence == Evidence::Interpreter && it.subject == Some(Subject::GpuCalls)
+    }),
+];

@@ -1,0 +1,79 @@
+//! What each dialect brings to the oracle: its routes, the conditions that those name, and what is known of its faults.
+
+use mlir_hunt_ir::{Module, Op};
+
+use crate::debatable::OpenContract;
+use crate::deduplication::{Label, Labeller};
+use crate::route::CodedCondition;
+
+pub struct Dialect {
+    /// What `--dialect` says of it, if it can be hunted in.
+    pub hunt: Option<Hunt>,
+    /// The names and files of the routes of that hunt.
+    pub routes: &'static [(&'static str, &'static str)],
+    /// The same for sequences of stages that routes include.
+    pub fragments: &'static [(&'static str, &'static str)],
+    pub conditions: &'static [CodedCondition],
+    /// What the names of its features begin with, besides its own name.
+    pub feature_prefixes: &'static [&'static str],
+    /// Whether an op can be translated to LLVM IR as it is.
+    pub is_executable: fn(&str) -> bool,
+    /// Whether the routes convert a type or a memory space that is written so, in a program with or without ops of the dialect.
+    pub is_converted: fn(&str, bool) -> bool,
+    /// Whether its lowerings change what some programs mean, so that a compiled run cannot stand in for the interpreter.
+    pub needs_interpreter: bool,
+    /// An op for which the program has no one meaning though it can be interpreted, and why.
+    pub ambiguity: fn(&Module) -> Option<(&Op, String)>,
+    pub open_contracts: &'static [OpenContract],
+    /// How an op appears in deduplication keys, if not just by its name.
+    pub label: fn(&Op, &Labeller) -> Option<Label>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hunt {
+    pub about: &'static str,
+    /// Whether a campaign that names no dialect has it.
+    pub is_default: bool,
+}
+
+impl Dialect {
+    const EMPTY: Self = Self {
+        hunt: None,
+        routes: &[],
+        fragments: &[],
+        conditions: &[],
+        feature_prefixes: &[],
+        is_executable: |_| false,
+        is_converted: |_, _| false,
+        needs_interpreter: false,
+        ambiguity: |_| None,
+        open_contracts: &[],
+        label: |_, _| None,
+    };
+
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        REGISTERED.iter().map(|(_, dialect)| dialect)
+    }
+
+    pub fn named(namespace: &str) -> Option<&'static Self> {
+        REGISTERED.iter().find(|(name, _)| *name == namespace).map(|(_, dialect)| dialect)
+    }
+}
+
+/// The files of these names in `oracle/routes`.
+macro_rules! route_files {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/routes/", $name, ".toml")))),+]
+    };
+}
+
+macro_rules! register {
+    ($($name:ident)*) => {
+        $(pub mod $name;)*
+
+        /// Each with its namespace.
+        pub const REGISTERED: &[(&str, Dialect)] = &[$((mlir_hunt_ops::$name::DIALECT.namespace, $name::DIALECT)),*];
+    };
+}
+
+mlir_hunt_ops::dialects_with!(routes => register);

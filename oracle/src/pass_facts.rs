@@ -1,0 +1,72 @@
+//! What is known of passes, whichever route runs them: `oracle/routes/passes.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use mlir_hunt_ir::Module;
+use serde::Deserialize;
+
+use crate::Pass;
+use crate::names::Names;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Role {
+    /// The interpreter cannot follow its output.
+    ToLlvm,
+    /// It needs all passes before it, and what they have left unlowered meets lowered types in it.
+    ConvertsTypes,
+    /// Only elimination tells it from the other conversions, and from LLVM itself.
+    SharesLlvmPatterns,
+    AttachesTarget,
+    /// It makes kernels of loops.
+    MapsLoops,
+    KnowsOpenacc,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PassFacts {
+    /// The pass whose folds many others run too.
+    pub folding: Pass,
+    /// Where `mlir-opt` nests a pass that is given as a flag, if not on the module.
+    pub(crate) anchors: Vec<String>,
+    roles: BTreeMap<Role, Names>,
+    built_on: BTreeMap<String, Pass>,
+    pub plainer: Vec<Plainer>,
+}
+
+/// A pass that turns some ops into plainer ones.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plainer {
+    ops: Names,
+    pub pass: Pass,
+}
+
+pub static PASS_FACTS: LazyLock<PassFacts> =
+    LazyLock::new(|| toml::from_str(include_str!("../routes/passes.toml")).expect("the file is tested"));
+
+impl PassFacts {
+    pub fn has_role(&self, pass: &str, role: Role) -> bool {
+        self.roles.get(&role).is_some_and(|names| names.contains(pass))
+    }
+
+    /// The pass whose analysis or patterns this one uses.
+    pub fn base_of(&self, pass: &str) -> Option<&Pass> {
+        self.built_on.get(pass)
+    }
+}
+
+impl Plainer {
+    pub fn applies_to(&self, program: &Module) -> bool {
+        program.ops().any(|op| self.ops.contains(&op.name))
+    }
+}
+
+impl Pass {
+    pub fn has_role(&self, role: Role) -> bool {
+        PASS_FACTS.has_role(&self.name, role)
+    }
+}
