@@ -6,10 +6,10 @@ use mlir_hunt_ir::{Module, Value};
 use rustc_hash::FxHashMap;
 
 use crate::Predicate;
+use crate::analysis::Analysis;
 use crate::edit::{self, Edit};
-use crate::passes::{self, Pass};
+use crate::passes::{Pass, Phase};
 use crate::size::Size;
-use crate::survey::Survey;
 
 /// Up to here, a test costs little more than starting the compiler.
 const MANY_OPS: usize = 300;
@@ -31,23 +31,23 @@ impl<'p, P: Predicate> Driver<'p, P> {
     }
 
     pub fn run_to_fixed_point(mut self) -> Module {
-        passes::FIRST.iter().for_each(|&pass| self.run(pass, FEW_CHUNKS));
+        Phase::First.passes().for_each(|pass| self.run(pass, FEW_CHUNKS));
         if self.is_large() {
-            self.take_first(&self.list(passes::GUESSES), 0, 1);
+            Phase::Guess.passes().find_map(|pass| self.take_first(&self.list(pass), 0, 1));
         }
-        // While each test is dear, no pass goes into detail before all have had their turn.
+        // While each test is expensive, no pass goes into detail before all have had their turn.
         let mut most_chunks = FEW_CHUNKS;
         while self.is_large() && most_chunks < self.best.ops().count() {
-            if !self.helps_much(passes::BULK, most_chunks) && !self.helps_much(passes::MAIN, most_chunks) {
+            if !self.helps_much(Phase::Bulk, most_chunks) && !self.helps_much(Phase::Main, most_chunks) {
                 most_chunks *= 4;
             }
         }
-        while self.helps(passes::MAIN) || self.helps(passes::POLISH) {}
+        while self.helps(Phase::Main) || self.helps(Phase::Polish) {}
         self.best
     }
 
     pub fn run_without_guessing(mut self) -> Module {
-        while self.helps(passes::MAIN) {}
+        while self.helps(Phase::Main) {}
         self.best
     }
 
@@ -55,30 +55,30 @@ impl<'p, P: Predicate> Driver<'p, P> {
         self.best.ops().nth(MANY_OPS).is_some()
     }
 
-    fn helps(&mut self, passes: &[Pass]) -> bool {
+    fn helps(&mut self, phase: Phase) -> bool {
         let before = self.size;
-        passes.iter().for_each(|&pass| self.run(pass, usize::MAX));
+        phase.passes().for_each(|pass| self.run(pass, usize::MAX));
         self.size != before
     }
 
     /// Stops as soon as a quarter of the ops has gone.
-    fn helps_much(&mut self, passes: &[Pass], most_chunks: usize) -> bool {
+    fn helps_much(&mut self, phase: Phase, most_chunks: usize) -> bool {
         let goal = self.best.ops().count() * 3 / 4;
-        passes.iter().any(|&pass| {
+        phase.passes().any(|pass| {
             self.run(pass, most_chunks);
             self.best.ops().nth(goal).is_none()
         })
     }
 
     /// Users come before what they use, so that one sweep can remove a whole chain.
-    fn list(&self, pass: Pass) -> Vec<Edit> {
+    fn list(&self, pass: &Pass) -> Vec<Edit> {
         if self.predicate.is_exhausted() {
             return Vec::new();
         }
-        pass(&Survey::of(&self.best)).into_iter().rev().collect()
+        (pass.edits)(&Analysis::of(&self.best)).into_iter().rev().collect()
     }
 
-    fn run(&mut self, pass: Pass, most_chunks: usize) {
+    fn run(&mut self, pass: &Pass, most_chunks: usize) {
         let mut edits = self.list(pass);
         let mut chunk = edits.len();
         while chunk > 0 && edits.len() / chunk <= most_chunks {

@@ -2,16 +2,19 @@
 //! candidate that is smaller and still interesting, and repeats until no pass helps.
 //!
 //! Edits aim to keep a module valid, but only the predicate knows: it must refuse what does not verify.
+//!
+//! The core names no dialect. Each under `dialects` brings a `Dialect`: its own passes, and hooks for the generic ones.
 
+mod analysis;
+mod dialect;
+mod dialects;
 mod driver;
 mod edit;
+mod interfaces;
 mod passes;
-mod repair;
-
 mod size;
-mod spelling;
-mod stand_ins;
-mod survey;
+#[cfg(test)]
+mod tests;
 
 use mlir_hunt_ir::{Module, Value};
 use rustc_hash::FxHashMap;

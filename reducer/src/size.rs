@@ -1,14 +1,12 @@
 //! The order in which one module is simpler than another. Each step must descend in it, so a reduction ends.
 
-use mlir_hunt_acc::is_compute;
 use mlir_hunt_ir::{Attribute, Dim, Module, Op, Type, Value};
 use rustc_hash::FxHashSet;
 
-use crate::passes::constants::type_of_data;
-use crate::passes::launches::{ID_COUNTS, is_special_shuffle};
+use crate::dialect::Dialect;
+use crate::interfaces::constants::{self, is_constant, type_of_data};
+use crate::interfaces::functions::referenced_symbols;
 use crate::passes::types::{ordinary_element, types_in};
-use crate::spelling::is_constant;
-use crate::survey::referenced_symbols;
 
 /// An op with regions or successors takes a reader as long as several plain ones.
 const CONTROL_FLOW_WEIGHT: usize = 6;
@@ -19,7 +17,7 @@ const ARGUMENT_WEIGHT: usize = 4;
 pub struct Size {
     /// Constants do not count here, so that any op may give way to some.
     ops: usize,
-    /// Operands, results, properties, blocks and successors, and of a launch its captures and its sizes above 1.
+    /// Operands, results, properties, blocks and successors, and what each dialect counts as its ops' complexity.
     parts: usize,
     constants: usize,
     constant_bits: u64,
@@ -30,7 +28,7 @@ pub struct Size {
 impl Size {
     pub fn of(module: &Module) -> Self {
         let mut size = Self::default();
-        let is_one = |op: &&Op| op.attribute("value").and_then(Attribute::as_integer) == Some(1);
+        let is_one = |op: &&Op| constants::value(op).and_then(Attribute::as_integer) == Some(1);
         let ones: FxHashSet<&Value> = module.ops().filter(is_one).flat_map(|op| &op.results).collect();
         let referenced: FxHashSet<&str> = module.ops().flat_map(referenced_symbols).collect();
         size.parts = module.root.all_attributes().count();
@@ -41,30 +39,27 @@ impl Size {
             if is_constant(op) {
                 size.constants += 1;
                 size.parts += op.attributes.iter().count();
-                size.constant_bits += op.attribute("value").map_or(0, significant_bits);
+                size.constant_bits += constants::value(op).map_or(0, significant_bits);
             } else {
-                size.ops +=
-                    if op.regions.is_empty() && op.successors.is_empty() { 1 } else { CONTROL_FLOW_WEIGHT };
-                size.parts += op.operands.len() + op.results.len() + op.successors.len();
-                let arguments = op.blocks().map(|block| block.arguments.len()).sum::<usize>();
-                if op.symbol_name().is_some_and(|name| !referenced.contains(name)) {
-                    // Nothing has to supply these, so one is simpler than any op.
-                    size.parts += arguments;
-                } else {
-                    // No launch can do without its ids.
-                    let fixed = if op.is("gpu.launch") { ID_COUNTS[0] } else { 0 };
-                    size.ops += ARGUMENT_WEIGHT * arguments.saturating_sub(fixed);
-                }
-                size.parts += op.all_attributes().count();
-                size.parts += usize::from(is_compute(op) && !op.is("acc.serial") || is_special_shuffle(op));
-                if op.name.starts_with("gpu.launch") {
-                    size.parts += op.captures().len()
-                        + op.operands.iter().filter(|operand| !ones.contains(operand)).count();
-                }
-                size.parts += op.blocks().count();
+                let is_unreferenced = op.symbol_name().is_some_and(|name| !referenced.contains(name));
+                size.add_op(op, is_unreferenced, &|value| ones.contains(&value));
             }
         }
         size
+    }
+
+    fn add_op(&mut self, op: &Op, is_unreferenced: bool, is_one: &dyn Fn(Value) -> bool) {
+        let dialect = Dialect::of(op);
+        self.ops += if op.regions.is_empty() && op.successors.is_empty() { 1 } else { CONTROL_FLOW_WEIGHT };
+        self.parts += op.operands.len() + op.results.len() + op.successors.len();
+        self.parts += op.all_attributes().count() + op.blocks().count() + (dialect.complexity)(op, is_one);
+        let arguments = op.blocks().map(|block| block.arguments.len()).sum::<usize>();
+        if is_unreferenced {
+            // Nothing has to supply these, so one is simpler than any op.
+            self.parts += arguments;
+        } else {
+            self.ops += ARGUMENT_WEIGHT * arguments.saturating_sub((dialect.fixed_arguments)(op));
+        }
     }
 }
 

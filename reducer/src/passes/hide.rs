@@ -1,30 +1,25 @@
 //! A loop, a branch or a call is often needed only because folding cannot see through it. A load says that more
 //! plainly. So this tries the edits of other passes again, with the constants that they bring loaded from globals.
 
-use super::{Pass, branches, erase, hoist, kernels, signatures, slots};
-use crate::edit::{Change, Edit};
-use crate::stand_ins::StandIns;
-use crate::survey::Survey;
+use mlir_hunt_ir::Op;
 
-const PASSES: [Pass; 6] = [
-    kernels::run_on_host,
-    hoist::hoist_bodies,
-    slots::drop_slots,
-    signatures::drop_parameters_and_results,
-    branches::drop_block_arguments,
-    erase::any_ops,
-];
+use super::Phase;
+use crate::analysis::Analysis;
+use crate::dialect::Dialect;
+use crate::edit::{Change, Edit, StandIns};
+use crate::interfaces::constants::is_constant;
 
-pub fn hide_values(survey: &Survey) -> Vec<Edit> {
+pub fn hide_values(analysis: &Analysis) -> Vec<Edit> {
+    // Hiding a dialect's own constant would bring other dialects into its code.
+    let may_hide = |op: &&Op| is_constant(op) && Dialect::of(op).is_fallback;
     let hidden = |mut edit: Edit| {
         // A constant that takes a value's place is erased, so that it comes back hidden too.
         let stand_ins = edit.iter().filter_map(|change| {
-            if let Change::Replace(_, new) = change { survey.definer(*new) } else { None }
+            if let Change::Replace(_, new) = change { analysis.definer(*new) } else { None }
         });
-        let erasures: Edit =
-            stand_ins.filter(|op| op.is("arith.constant")).map(|op| Change::erase(survey.site(op))).collect();
+        let erasures: Edit = stand_ins.filter(may_hide).map(|op| Change::erase(analysis.site(op))).collect();
         edit.extend(erasures.into_iter().chain([Change::Supply(StandIns::HiddenConstants)]));
         edit
     };
-    PASSES.into_iter().flat_map(|pass| pass(survey)).map(hidden).collect()
+    Phase::Hide.passes().flat_map(|pass| (pass.edits)(analysis)).map(hidden).collect()
 }

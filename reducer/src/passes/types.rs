@@ -3,9 +3,8 @@
 use itertools::Itertools;
 use mlir_hunt_ir::{Dim, FloatKind, Module, Retyping, Type};
 
+use crate::analysis::Analysis;
 use crate::edit::{Change, Edit};
-
-use crate::survey::Survey;
 
 /// Those of values, and those that declarations name.
 pub fn types_in(module: &Module) -> impl Iterator<Item = &Type> {
@@ -13,8 +12,8 @@ pub fn types_in(module: &Module) -> impl Iterator<Item = &Type> {
     module.root.definitions().map(|value| module.type_of(value)).chain(declared)
 }
 
-pub fn shrink_shapes(survey: &Survey) -> Vec<Edit> {
-    let dims = types_in(survey.module).filter_map(|ty| ty.shaped()?.dims.as_ref()).flatten();
+pub fn shrink_shapes(analysis: &Analysis) -> Vec<Edit> {
+    let dims = types_in(analysis.module).filter_map(|ty| ty.shaped()?.dims.as_ref()).flatten();
     let sizes = dims
         .filter_map(|dim| if let Dim::Fixed(size) = dim { Some(*size) } else { None })
         .sorted()
@@ -38,8 +37,8 @@ pub fn ordinary_element(ty: &Type) -> Option<Type> {
     }
 }
 
-pub fn simplify_elements(survey: &Survey) -> Vec<Edit> {
+pub fn simplify_elements(analysis: &Analysis) -> Vec<Edit> {
     let retype =
         |old: &Type| Some(vec![Change::Retype(Retyping::Element(old.clone(), ordinary_element(old)?))]);
-    types_in(survey.module).map(Type::element).unique().filter_map(retype).collect()
+    types_in(analysis.module).map(Type::element).unique().filter_map(retype).collect()
 }

@@ -1,12 +1,15 @@
 //! A module as passes see it: each op with a number, and who defines and uses each value.
 
-use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
+use mlir_hunt_ir::{Module, Op, Type, Value};
+use mlir_hunt_ops::View;
 use rustc_hash::FxHashMap;
+
+use crate::interfaces::functions::callee;
 
 /// An op's position in the order in which ops print.
 pub type Site = usize;
 
-pub struct Survey<'m> {
+pub struct Analysis<'m> {
     pub module: &'m Module,
     ops: Vec<&'m Op>,
     sites: FxHashMap<*const Op, Site>,
@@ -17,16 +20,13 @@ pub struct Survey<'m> {
     symbols: FxHashMap<&'m str, &'m Op>,
 }
 
-impl<'m> Survey<'m> {
+impl<'m> Analysis<'m> {
     pub fn of(module: &'m Module) -> Self {
         let ops: Vec<&Op> = module.ops().collect();
         let (mut users, mut callers) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for &op in &ops {
             op.operands.iter().for_each(|&operand| users.entry(operand).or_default().push(op));
-            op.attribute("callee")
-                .and_then(|callee| callee.as_str())
-                .into_iter()
-                .for_each(|name| callers.entry(name).or_default().push(op));
+            callee(op).into_iter().for_each(|name| callers.entry(name).or_default().push(op));
         }
         let sites = ops.iter().enumerate().map(|(site, &op)| (std::ptr::from_ref(op), site)).collect();
         let definers =
@@ -41,6 +41,11 @@ impl<'m> Survey<'m> {
 
     pub fn ops(&self) -> impl Iterator<Item = &'m Op> {
         self.ops.iter().copied()
+    }
+
+    /// The well-formed ops of one kind.
+    pub fn views<V: View<'m>>(&self) -> impl Iterator<Item = V> {
+        self.ops().filter_map(V::of)
     }
 
     /// `None` at the top level.
@@ -76,26 +81,4 @@ impl<'m> Survey<'m> {
     pub fn have_one_type(&self, a: Value, b: Value) -> bool {
         self.module.type_of(a) == self.module.type_of(b)
     }
-}
-
-/// The terminators that leave the op's regions.
-pub fn exits(op: &Op) -> impl Iterator<Item = &Op> {
-    op.blocks().filter_map(|block| block.ops.last()).filter(|last| last.successors.is_empty())
-}
-
-/// Whether the last op of a block looks like a terminator. Some blocks have none.
-pub fn ends_block(last: &Op) -> bool {
-    let has_own_regions = ["scf.reduce", "scf.forall.in_parallel"].contains(&&*last.name);
-    !last.successors.is_empty()
-        || last.results.is_empty()
-            && last.symbol_name().is_none()
-            && (last.blocks().next().is_none() || has_own_regions)
-}
-
-/// The names in the op's own symbol references.
-pub fn referenced_symbols(op: &Op) -> impl Iterator<Item = &str> {
-    op.all_attributes()
-        .filter_map(|(_, it)| if let Attribute::Symbol(path) = it { Some(path) } else { None })
-        .flatten()
-        .map(|it| &**it)
 }

@@ -1,0 +1,6 @@
+//! `index`.
+
+use crate::dialect::Dialect;
+
+pub const DIALECT: Dialect =
+    Dialect { namespace: "index", keeps_operands: |_| true, is_arithmetic: true, ..Dialect::DEFAULT };

@@ -1,0 +1,178 @@
+//! Makes a candidate from a module and some edits.
+
+use std::collections::BTreeSet;
+
+use mlir_hunt_ir::{Module, Op, Region, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::repair::repair;
+use super::{Change, Edit, StandIns, drop_attribute};
+use crate::analysis::Site;
+use crate::interfaces::branches::is_jump;
+use crate::interfaces::constants::is_constant;
+use crate::interfaces::functions::{set_signature, signature};
+use crate::interfaces::regions::is_terminator;
+
+/// `None` if the result could not be repaired.
+pub fn apply(module: &Module, edits: &[Edit], constants: &FxHashMap<Value, u64>) -> Option<Module> {
+    let mut candidate = module.clone();
+    let mut root = std::mem::replace(&mut candidate.root, Op::new(""));
+    let mut applier = Applier {
+        module: &mut candidate,
+        at_site: FxHashMap::default(),
+        dropped: FxHashSet::default(),
+        replacements: FxHashMap::default(),
+        constants: constants.clone(),
+        next_site: 0,
+    };
+    edits.iter().flatten().for_each(|change| applier.note(change));
+    applier.change_regions(&mut root);
+    let Applier { replacements, constants, .. } = applier;
+    root.replace_uses(&resolved(&replacements)?);
+    candidate.root = root;
+    let (mut kind, mut kept) = (StandIns::Constants, unused_constants(module));
+    for change in edits.iter().flatten() {
+        match change {
+            Change::Supply(wanted) => kind = kind.max(*wanted),
+            Change::Keep(constant) => _ = kept.insert(*constant),
+            Change::Retype(retyping) => retyping.apply(&mut candidate),
+            Change::DropModuleAttribute(name) => drop_attribute(&mut candidate.root, name),
+            _ => {}
+        }
+    }
+    repair(candidate, &constants, kind, kept)
+}
+
+/// One of these may be what the fault is about.
+fn unused_constants(module: &Module) -> FxHashSet<Value> {
+    let used: FxHashSet<&Value> = module.ops().flat_map(|op| &op.operands).collect();
+    let constants = module.ops().filter(|op| is_constant(op)).flat_map(|op| &op.results);
+    constants.filter(|it| !used.contains(it)).copied().collect()
+}
+
+/// Follows chains of replacements to their ends. `None` if there is a cycle.
+fn resolved(replacements: &FxHashMap<Value, Value>) -> Option<FxHashMap<Value, Value>> {
+    let mut ends = FxHashMap::default();
+    for &start in replacements.keys() {
+        let mut chain = vec![start];
+        while let Some(&next) = chain.last().and_then(|last| ends.get(last).or(replacements.get(last))) {
+            chain.push(Some(next).filter(|_| chain.len() <= replacements.len())?);
+        }
+        let end = chain.pop()?;
+        ends.extend(chain.into_iter().map(|value| (value, end)));
+    }
+    Some(ends)
+}
+
+struct Applier<'a> {
+    module: &'a mut Module,
+    at_site: FxHashMap<Site, Vec<&'a Change>>,
+    dropped: FxHashSet<Value>,
+    replacements: FxHashMap<Value, Value>,
+    constants: FxHashMap<Value, u64>,
+    next_site: Site,
+}
+
+impl<'a> Applier<'a> {
+    fn note(&mut self, change: &'a Change) {
+        match (change, change.site()) {
+            (_, Some(site)) => self.at_site.entry(site).or_default().push(change),
+            (&Change::DropValue(value), _) => _ = self.dropped.insert(value),
+            (&Change::Replace(old, new), _) => _ = self.replacements.insert(old, new),
+            _ => {}
+        }
+    }
+
+    fn change_regions(&mut self, op: &mut Op) {
+        for block in op.blocks_mut() {
+            block.arguments.retain(|argument| !self.dropped.contains(argument));
+            for op in std::mem::take(&mut block.ops) {
+                self.change_op(op, &mut block.ops);
+            }
+        }
+    }
+
+    fn change_op(&mut self, mut op: Op, into: &mut Vec<Op>) {
+        let changes = self.at_site.remove(&self.next_site).unwrap_or_default();
+        self.next_site += 1;
+        let parameters = op.blocks().next().map(|entry| entry.arguments.clone());
+        self.change_regions(&mut op);
+        op.results.retain(|result| !self.dropped.contains(result));
+        // What would move a position waits until all positions have been read.
+        let [mut operands, mut regions, mut function_results] = [(); 3].map(|()| BTreeSet::new());
+        let mut updates = Vec::new();
+        for change in changes {
+            match *change {
+                Change::Splice(_, ref ops) => return into.extend(ops.iter().cloned()),
+                Change::Build(_, ref types, ref build) => {
+                    let values: Vec<_> = types.iter().map(|ty| self.module.new_value(ty.clone())).collect();
+                    return into.push(build(&values));
+                }
+                Change::Hoist(_, region) => return into.extend(take_body(op, region)),
+                Change::Update(_, ref update) => updates.push(update),
+                Change::DropOperand(_, position) => _ = operands.insert(position),
+                Change::DropRegion(_, position) => _ = regions.insert(position),
+                Change::DropFunctionResult(_, position) => _ = function_results.insert(position),
+                Change::SetOperandToConstant(_, position, bits) => {
+                    let operand = &mut op.operands[position];
+                    *operand = self.module.new_value(self.module.type_of(*operand).clone());
+                    self.constants.insert(*operand, bits);
+                }
+                Change::SinkConstant(_, ref constant) => self.sink(constant, &mut op),
+                Change::MergeBlocks(_) => {
+                    op.regions.iter_mut().for_each(|region| merge_blocks(region, &mut self.replacements))
+                }
+                _ => {}
+            }
+        }
+        operands.range(..op.operands.len()).rev().for_each(|&position| op.remove_operand(position));
+        updates.into_iter().for_each(|update| update(&mut op));
+        remove_all(&mut op.regions, &regions);
+        if let Some(parameters) = parameters {
+            self.shrink_signature(&mut op, &parameters, &function_results);
+        }
+        into.push(op);
+    }
+
+    fn sink(&mut self, constant: &Op, op: &mut Op) {
+        let copy = self.module.duplicate(constant);
+        let inside = constant.results.iter().copied().zip(copy.results.clone()).collect();
+        op.blocks_mut().flat_map(|block| &mut block.ops).for_each(|inner| inner.replace_uses(&inside));
+        if let Some(entry) = op.blocks_mut().next() {
+            entry.ops.insert(0, copy);
+        }
+    }
+
+    fn shrink_signature(&self, function: &mut Op, parameters: &[Value], results: &BTreeSet<usize>) {
+        let Some(mut signature) = signature(function) else { return };
+        let mut parameters = parameters.iter();
+        signature.inputs.retain(|_| parameters.next().is_none_or(|it| !self.dropped.contains(it)));
+        remove_all(&mut signature.results, results);
+        set_signature(function, signature);
+    }
+}
+
+fn remove_all<T>(items: &mut Vec<T>, positions: &BTreeSet<usize>) {
+    positions.iter().rev().for_each(|&position| _ = items.remove(position));
+}
+
+fn take_body(mut op: Op, region: usize) -> Vec<Op> {
+    let mut body = op.regions.swap_remove(region).blocks.into_iter().next().unwrap_or_default().ops;
+    body.pop_if(|last| is_terminator(last, &op));
+    body
+}
+
+fn merge_blocks(region: &mut Region, replacements: &mut FxHashMap<Value, Value>) {
+    let mut predecessors = vec![0; region.blocks.len()];
+    let successors = region.blocks.iter().flat_map(|block| &block.ops).flat_map(|op| &op.successors);
+    successors.for_each(|&block| predecessors[block] += 1);
+    for block in 0..region.blocks.len() {
+        while let Some(branch) = region.blocks[block].ops.pop_if(|last| {
+            is_jump(last) && matches!(last.successors[..], [next] if predecessors[next] == 1 && next != block)
+        }) {
+            let next = std::mem::take(&mut region.blocks[branch.successors[0]]);
+            replacements.extend(next.arguments.into_iter().zip(branch.operands));
+            region.blocks[block].ops.extend(next.ops);
+        }
+    }
+}

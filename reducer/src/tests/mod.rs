@@ -1,0 +1,93 @@
+//! Tests of single passes, on the inputs in `tests/passes`.
+//!
+//! Each file begins with names of passes. Under each name is a line for each [candidate](summary) that the pass makes
+//! and that is smaller. `BLESS=1 cargo test` writes those lines, which are then to be read.
+
+mod summary;
+mod well_formed;
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use mlir_hunt_ir::Module;
+use rustc_hash::FxHashMap;
+
+use self::summary::summary;
+use crate::analysis::Analysis;
+use crate::edit::apply;
+use crate::passes::{Pass, Phase, SCHEDULE};
+use crate::size::Size;
+
+struct Fixture {
+    path: PathBuf,
+    header: String,
+    input: String,
+    module: Module,
+}
+
+impl Fixture {
+    fn all() -> Vec<Self> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/passes");
+        folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).sorted().map(Self::read).collect()
+    }
+
+    fn read(path: PathBuf) -> Self {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let (header, input): (Vec<_>, Vec<_>) =
+            text.split_inclusive('\n').partition(|it| it.starts_with("//"));
+        Self { path, header: header.concat(), input: input.concat(), module: text.parse().unwrap() }
+    }
+
+    fn passes(&self) -> impl Iterator<Item = &'static Pass> {
+        let names = self.header.lines().map(|line| &line["// ".len()..]).filter(|it| !it.starts_with(' '));
+        names.map(|name| *SCHEDULE.iter().find(|pass| pass.name == name).expect(name))
+    }
+
+    fn candidates(&self, pass: &Pass) -> impl Iterator<Item = Module> {
+        let edits = (pass.edits)(&Analysis::of(&self.module)).into_iter();
+        let candidates = edits.filter_map(|edit| apply(&self.module, &[edit], &FxHashMap::default()));
+        candidates.filter(|candidate| Size::of(candidate) < Size::of(&self.module))
+    }
+}
+
+#[test]
+fn each_pass_makes_the_candidates_that_its_files_list() {
+    for fixture in Fixture::all() {
+        let mut header = String::new();
+        for pass in fixture.passes() {
+            header += &format!("// {}\n", pass.name);
+            let summaries = fixture.candidates(pass).map(|candidate| summary(&fixture.module, &candidate));
+            header.extend(summaries.unique().map(|summary| format!("//   {summary}\n")));
+        }
+        if std::env::var_os("BLESS").is_some() {
+            std::fs::write(&fixture.path, header + &fixture.input).unwrap();
+        } else {
+            assert!(header == fixture.header, "{} gives\n{header}", fixture.path.display());
+        }
+    }
+}
+
+#[test]
+fn each_pass_has_a_file_that_it_makes_smaller() {
+    let fixtures = Fixture::all();
+    for pass in SCHEDULE.iter() {
+        let mut own = fixtures.iter().filter(|fixture| fixture.passes().any(|it| it.name == pass.name));
+        assert!(own.any(|fixture| fixture.candidates(pass).next().is_some()), "{}", pass.name);
+    }
+}
+
+#[test]
+fn the_passes_of_dialects_take_their_places_among_the_generic_ones() {
+    let expected = [
+        "erase::outer_ops",
+        "constructs::drop_constructs",
+        "erase::dead_ops",
+        "kernels::drop_kernel_parameters",
+        "erase::any_ops",
+        "host::run_on_host",
+        "constructs::serialise",
+        "hoist::hoist_bodies",
+    ];
+    let names = Phase::Main.passes().map(|pass| pass.name).filter(|name| expected.contains(name));
+    assert_eq!(names.collect_vec(), expected);
+}
