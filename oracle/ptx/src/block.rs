@@ -5,15 +5,15 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::instructions::warp;
-use crate::launch::Place;
-use crate::thread::{Checked, JUNK, Machine, State, Thread, quoting};
+use crate::launch::Position;
+use crate::thread::{Checked, Machine, State, Thread, UNDEFINED, with_context_lines};
 use crate::{Error, Function, Host, Kernel, Module};
 
 pub const WARP_SIZE: usize = 32;
-/// After so many instructions even an undisturbed thread gives way, in case it spins on another's work.
-const LONGEST_TURN: u32 = 100_000;
+/// After so many instructions a thread is preempted under any schedule, in case it spins on another's work.
+const MAX_TIME_SLICE: u32 = 100_000;
 
-pub struct Order {
+pub struct Scheduler {
     seed: u64,
     random: SplitMix64,
 }
@@ -23,10 +23,10 @@ pub struct Block<'a> {
     pub shared: Vec<u8>,
     pub shared_addresses: &'a [u64],
     pub host: &'a mut dyn Host,
-    pub order: &'a mut Order,
+    pub scheduler: &'a mut Scheduler,
 }
 
-impl Order {
+impl Scheduler {
     pub fn new(seed: u64) -> Self {
         Self { seed, random: SplitMix64::seed_from_u64(seed) }
     }
@@ -41,9 +41,9 @@ impl Order {
         order
     }
 
-    /// Every other random order also interrupts threads.
-    fn turn(&mut self) -> u32 {
-        if self.seed > 1 && self.seed % 2 == 1 { 1 + self.random.next_u32() % 64 } else { LONGEST_TURN }
+    /// Every other random schedule also preempts threads.
+    fn time_slice(&mut self) -> u32 {
+        if self.seed > 1 && self.seed % 2 == 1 { 1 + self.random.next_u32() % 64 } else { MAX_TIME_SLICE }
     }
 }
 
@@ -60,14 +60,14 @@ impl Block<'_> {
             shared_addresses: self.shared_addresses,
             data: &mut self.module.data,
             host: self.host,
-            // The first order is also the kindest: it has the zeros that a fresh device mostly has.
-            filler: if self.order.seed == 0 { 0 } else { JUNK as u8 },
+            // The first schedule is also the most lenient: it has the zeros that a fresh device mostly has.
+            fill_byte: if self.scheduler.seed == 0 { 0 } else { UNDEFINED as u8 },
         }
     }
 
-    fn start(&mut self, kernel: Kernel, place: Place, arguments: &[Vec<u8>]) -> Checked<Thread> {
+    fn start(&mut self, kernel: Kernel, position: Position, arguments: &[Vec<u8>]) -> Checked<Thread> {
         let mut thread = Thread::default();
-        thread.place = place;
+        thread.position = position;
         self.machine(&mut thread).enter(kernel.0)?;
         for (parameter, bytes) in self.module.functions[kernel.0].parameters.iter().zip(arguments) {
             thread.stack[parameter.offset..][..parameter.size].copy_from_slice(bytes);
@@ -75,17 +75,23 @@ impl Block<'_> {
         Ok(thread)
     }
 
-    pub fn run(mut self, kernel: Kernel, place: Place, size: u32, arguments: &[Vec<u8>]) -> Checked<()> {
+    pub fn run(
+        mut self,
+        kernel: Kernel,
+        position: Position,
+        size: u32,
+        arguments: &[Vec<u8>],
+    ) -> Checked<()> {
         let mut threads: Vec<Thread> = (0..size)
-            .map(|rank| self.start(kernel, Place { rank, ..place }, arguments))
+            .map(|rank| self.start(kernel, Position { rank, ..position }, arguments))
             .collect::<Checked<_>>()?;
         while threads.iter().any(|thread| !matches!(thread.state, State::Exited)) {
             let mut warps: Vec<&mut [Thread]> = threads.chunks_mut(WARP_SIZE).collect();
-            for warp in self.order.permutation(warps.len()) {
+            for warp in self.scheduler.permutation(warps.len()) {
                 self.run_warp(warps[warp])?;
             }
             if !threads.iter().any(is_running) {
-                open_barrier(&mut threads, &self.module.functions)?;
+                release_barrier(&mut threads, &self.module.functions)?;
             }
         }
         Ok(())
@@ -93,8 +99,8 @@ impl Block<'_> {
 
     fn run_warp(&mut self, lanes: &mut [Thread]) -> Checked<()> {
         loop {
-            for lane in self.order.permutation(lanes.len()) {
-                let steps = self.order.turn();
+            for lane in self.scheduler.permutation(lanes.len()) {
+                let steps = self.scheduler.time_slice();
                 self.machine(&mut lanes[lane]).run(steps)?;
             }
             if !warp::complete_collectives(lanes) {
@@ -105,7 +111,7 @@ impl Block<'_> {
 }
 
 /// For when no thread can run. A barrier does not wait for threads that have exited.
-fn open_barrier(threads: &mut [Thread], functions: &[Function]) -> Checked<()> {
+fn release_barrier(threads: &mut [Thread], functions: &[Function]) -> Checked<()> {
     let (mut awaited, mut instruction) = (None, None);
     for thread in threads {
         let here = (thread.frame.function, thread.frame.next);
@@ -115,7 +121,7 @@ fn open_barrier(threads: &mut [Thread], functions: &[Function]) -> Checked<()> {
                 if is_aligned && *instruction.get_or_insert(here) != here {
                     let fault =
                         Error::Fault("the threads of a block wait at different aligned barriers".into());
-                    return Err(quoting(fault, functions, here));
+                    return Err(with_context_lines(fault, functions, here));
                 }
             }
             _ => return Err(Error::Deadlock.into()),

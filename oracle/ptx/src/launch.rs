@@ -1,8 +1,8 @@
 //! A launch: its limits, its blocks, and the special registers that tell a thread where it is.
 
-use crate::block::{Block, Order, WARP_SIZE};
+use crate::block::{Block, Scheduler, WARP_SIZE};
 use crate::memory::WIDEST_ACCESS;
-use crate::thread::JUNK;
+use crate::thread::UNDEFINED;
 use crate::{Error, Function, Host, Kernel, Module};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Launch {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Position {
     pub launch: Launch,
     pub block: [u32; 3],
     /// Its rank in the block, in which x varies fastest.
@@ -25,26 +25,26 @@ pub struct Place {
 }
 
 /// Takes an axis.
-type Read = fn(&Place, usize) -> u32;
+type Read = fn(&Position, usize) -> u32;
 
 #[derive(Clone, Copy)]
 pub struct Special(Read, usize);
 
 const SPECIAL_REGISTERS: &[(&str, Read)] = &[
-    ("%tid", |place, axis| coordinates(place.rank.into(), place.launch.block)[axis]),
-    ("%ntid", |place, axis| place.launch.block[axis]),
-    ("%ctaid", |place, axis| place.block[axis]),
-    ("%nctaid", |place, axis| place.launch.grid[axis]),
-    ("%clusterid", |place, axis| place.block[axis] / place.cluster(axis)),
-    ("%nclusterid", |place, axis| place.launch.grid[axis] / place.cluster(axis)),
-    ("%cluster_ctaid", |place, axis| place.block[axis] % place.cluster(axis)),
-    ("%cluster_nctaid", Place::cluster),
-    ("%laneid", |place, _| place.rank % WARP_SIZE as u32),
-    ("%dynamic_smem_size", |place, _| place.launch.dynamic_shared_bytes),
+    ("%tid", |position, axis| coordinates(position.rank.into(), position.launch.block)[axis]),
+    ("%ntid", |position, axis| position.launch.block[axis]),
+    ("%ctaid", |position, axis| position.block[axis]),
+    ("%nctaid", |position, axis| position.launch.grid[axis]),
+    ("%clusterid", |position, axis| position.block[axis] / position.cluster(axis)),
+    ("%nclusterid", |position, axis| position.launch.grid[axis] / position.cluster(axis)),
+    ("%cluster_ctaid", |position, axis| position.block[axis] % position.cluster(axis)),
+    ("%cluster_nctaid", Position::cluster),
+    ("%laneid", |position, _| position.rank % WARP_SIZE as u32),
+    ("%dynamic_smem_size", |position, _| position.launch.dynamic_shared_bytes),
     ("WARP_SZ", |_, _| WARP_SIZE as u32),
 ];
 
-impl Place {
+impl Position {
     fn cluster(&self, axis: usize) -> u32 {
         self.launch.cluster.map_or(1, |cluster| cluster[axis])
     }
@@ -57,8 +57,8 @@ impl Special {
         Some(Self(*read, ["x", "y", "z"].iter().position(|known| *known == axis)?))
     }
 
-    pub fn read(self, place: &Place) -> u32 {
-        self.0(place, self.1)
+    pub fn read(self, position: &Position) -> u32 {
+        self.0(position, self.1)
     }
 }
 
@@ -74,8 +74,7 @@ fn coordinates(rank: u64, sizes: [u32; 3]) -> [u32; 3] {
 impl Launch {
     /// The limits that all current devices share.
     pub fn check(&self) -> Result<(), Error> {
-        let fits =
-            |sizes: [u32; 3], most: [u32; 3]| (0..3).all(|axis| (1..=most[axis]).contains(&sizes[axis]));
+        let fits = |sizes: [u32; 3], max: [u32; 3]| (0..3).all(|axis| (1..=max[axis]).contains(&sizes[axis]));
         let divides = |cluster: [u32; 3]| (0..3).all(|axis| self.grid[axis].is_multiple_of(cluster[axis]));
         if !fits(self.grid, [i32::MAX as u32, 65535, 65535]) {
             Err(Error::Fault("a kernel is launched with an invalid grid size".into()))
@@ -88,8 +87,8 @@ impl Launch {
         }
     }
 
-    fn suits(&self, kernel: &Function) -> bool {
-        kernel.most_threads.is_none_or(|most| volume(self.block) <= most)
+    fn meets_directives_of(&self, kernel: &Function) -> bool {
+        kernel.max_threads.is_none_or(|max| volume(self.block) <= max)
             && kernel.required_block.is_none_or(|block| block == self.block)
             && kernel.required_cluster.zip(self.cluster).is_none_or(|(required, given)| required == given)
     }
@@ -118,7 +117,7 @@ impl Module {
 
         let shared_bytes =
             (static_bytes + launch.dynamic_shared_bytes as usize).next_multiple_of(WIDEST_ACCESS);
-        if !launch.suits(function) {
+        if !launch.meets_directives_of(function) {
             return Err(Error::Fault("a kernel is launched with sizes that its directives forbid".into()));
         } else if !self.parameter_sizes(kernel).eq(arguments.iter().map(Vec::len)) {
             return Err(Error::Fault(
@@ -133,17 +132,17 @@ impl Module {
                 format!("more than {MAX_SHARED_BYTES} bytes of shared memory or {MAX_BLOCKS} blocks");
             return Err(Error::Unsupported(limits));
         }
-        let mut order = Order::new(seed);
-        for rank in order.permutation(volume(launch.grid) as usize) {
+        let mut scheduler = Scheduler::new(seed);
+        for rank in scheduler.permutation(volume(launch.grid) as usize) {
             let block = Block {
                 module: self,
-                shared: vec![JUNK as u8; shared_bytes],
+                shared: vec![UNDEFINED as u8; shared_bytes],
                 shared_addresses: &shared_addresses,
                 host,
-                order: &mut order,
+                scheduler: &mut scheduler,
             };
-            let place = Place { launch, block: coordinates(rank as u64, launch.grid), rank: 0 };
-            block.run(kernel, place, volume(launch.block) as u32, arguments).map_err(|error| *error)?;
+            let position = Position { launch, block: coordinates(rank as u64, launch.grid), rank: 0 };
+            block.run(kernel, position, volume(launch.block) as u32, arguments).map_err(|error| *error)?;
         }
         Ok(())
     }

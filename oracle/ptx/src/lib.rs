@@ -18,7 +18,7 @@ mod types;
 
 use crate::instructions::Instruction;
 pub use crate::launch::Launch;
-use crate::thread::Source;
+use crate::thread::SlotInit;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -75,11 +75,11 @@ struct Function {
     /// What each slot holds at first. Constants and labels have slots too.
     slots: Vec<u64>,
     /// The slots whose first value depends on the thread or the call.
-    sources: Vec<(usize, Source)>,
+    slot_inits: Vec<(usize, SlotInit)>,
     parameters: Vec<Extent>,
     results: Vec<Extent>,
     frame_bytes: usize,
-    most_threads: Option<u64>,
+    max_threads: Option<u64>,
     required_block: Option<[u32; 3]>,
     required_cluster: Option<[u32; 3]>,
 }

@@ -51,7 +51,7 @@ impl Machine<'_> {
         if !address.is_multiple_of(size as u64) {
             return thread::fault("a kernel makes a misaligned access");
         }
-        let (storage, offset, complaint) = match space.resolve(address) {
+        let (storage, offset, message) = match space.resolve(address) {
             (Space::Shared, offset) => {
                 (&mut *self.shared, offset, "a kernel accesses shared memory out of bounds")
             }
@@ -64,7 +64,7 @@ impl Machine<'_> {
             _ => return self.host.memory(address, size).map_err(|why| Error::Fault(why.into()).into()),
         };
         let bytes = storage.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..size));
-        bytes.ok_or_else(|| Error::Fault(complaint.into()).into())
+        bytes.ok_or_else(|| Error::Fault(message.into()).into())
     }
 
     pub fn load(&mut self, space: Space, address: u64, size: usize) -> thread::Checked<u64> {

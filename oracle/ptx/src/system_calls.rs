@@ -1,7 +1,7 @@
 //! The functions that the driver supplies to kernels.
 
 use crate::memory::{DATA_WINDOW, Space, WIDEST_ACCESS, from_bytes};
-use crate::thread::{Checked, JUNK, Machine, fault};
+use crate::thread::{Checked, Machine, UNDEFINED, fault};
 use crate::{Error, Extent, Printed};
 
 type SystemCall = fn(&mut Machine, [u64; 2]) -> Checked<u64>;
@@ -49,7 +49,7 @@ fn malloc(machine: &mut Machine, [size, _]: [u64; 2]) -> Checked<u64> {
             Error::Unsupported(format!("kernels that allocate more than {MAX_DATA_BYTES} bytes")).into()
         );
     };
-    machine.data.resize(end.next_multiple_of(WIDEST_ACCESS), JUNK as u8);
+    machine.data.resize(end.next_multiple_of(WIDEST_ACCESS), UNDEFINED as u8);
     Ok(DATA_WINDOW + start as u64)
 }
 

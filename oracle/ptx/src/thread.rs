@@ -1,14 +1,14 @@
 //! One thread: its registers, its stack, and the loop that steps it.
 
 use crate::instructions::warp::Collective;
-use crate::launch::{Place, Special};
+use crate::launch::{Position, Special};
 use crate::{Error, Extent, Function, Host};
 
 /// The most local memory that a thread can have on any device.
 const MAX_STACK_BYTES: usize = 512 << 10;
 const MAX_CALL_DEPTH: usize = 256;
 /// What the ISA calls undefined or unpredictable.
-pub const JUNK: u64 = 0xABAB_ABAB_ABAB_ABAB;
+pub const UNDEFINED: u64 = 0xABAB_ABAB_ABAB_ABAB;
 
 /// Boxed, so that the common case stays small.
 pub type Checked<T> = Result<T, Box<Error>>;
@@ -19,7 +19,11 @@ pub fn fault<T>(message: &'static str) -> Checked<T> {
 
 /// Adds to a fault the instructions of a function that lead up to `next`.
 #[cold]
-pub fn quoting(error: Error, functions: &[Function], (function, next): (usize, usize)) -> Box<Error> {
+pub fn with_context_lines(
+    error: Error,
+    functions: &[Function],
+    (function, next): (usize, usize),
+) -> Box<Error> {
     const LINES: usize = 6;
     let Error::Fault(message) = error else { return error.into() };
     let lines = functions[function].code[next.saturating_sub(LINES)..next].iter().map(|it| &*it.text);
@@ -28,7 +32,7 @@ pub fn quoting(error: Error, functions: &[Function], (function, next): (usize, u
 
 /// What a slot holds when its function begins.
 #[derive(Clone, Copy)]
-pub enum Source {
+pub enum SlotInit {
     /// The local address of this offset in the frame.
     Frame(usize),
     /// The shared address of this variable.
@@ -60,7 +64,7 @@ pub struct Frame {
 
 #[derive(Default)]
 pub struct Thread {
-    pub place: Place,
+    pub position: Position,
     pub state: State,
     pub frame: Frame,
     /// Each with the variables that take the results of its call.
@@ -78,7 +82,7 @@ pub struct Machine<'a> {
     pub data: &'a mut Vec<u8>,
     pub host: &'a mut dyn Host,
     /// What local memory holds before it is written.
-    pub filler: u8,
+    pub fill_byte: u8,
 }
 
 impl Machine<'_> {
@@ -97,8 +101,9 @@ impl Machine<'_> {
             let instruction = &self.functions[frame.function].code[frame.next];
             frame.next += 1;
             if instruction.guard.is_none_or(|(slot, wanted)| (frame.slots[slot] & 1 == 1) == wanted) {
-                let place = (frame.function, frame.next);
-                (instruction.action)(self).map_err(|error| quoting(*error, self.functions, place))?;
+                let position = (frame.function, frame.next);
+                (instruction.action)(self)
+                    .map_err(|error| with_context_lines(*error, self.functions, position))?;
             }
         }
         Ok(())
@@ -110,7 +115,7 @@ impl Machine<'_> {
         if start.saturating_add(size) > MAX_STACK_BYTES {
             return Err(Error::Unsupported(format!("more than {MAX_STACK_BYTES} bytes of stack")).into());
         }
-        self.thread.stack.resize(start + size, self.filler);
+        self.thread.stack.resize(start + size, self.fill_byte);
         Ok(start)
     }
 
@@ -119,11 +124,11 @@ impl Machine<'_> {
         let callee = &self.functions[function];
         let base = self.grow_stack(callee.frame_bytes, crate::parse::MAX_FRAME_ALIGNMENT)?;
         let mut slots = callee.slots.clone();
-        for &(slot, source) in &callee.sources {
-            slots[slot] = match source {
-                Source::Frame(offset) => (base + offset) as u64,
-                Source::Shared(variable) => self.shared_addresses[variable],
-                Source::Special(special) => special.read(&self.thread.place).into(),
+        for &(slot, init) in &callee.slot_inits {
+            slots[slot] = match init {
+                SlotInit::Frame(offset) => (base + offset) as u64,
+                SlotInit::Shared(variable) => self.shared_addresses[variable],
+                SlotInit::Special(special) => special.read(&self.thread.position).into(),
             };
         }
         Ok(std::mem::replace(&mut self.thread.frame, Frame { function, next: 0, slots, base }))

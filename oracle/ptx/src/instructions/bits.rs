@@ -9,7 +9,7 @@ pub const INSTRUCTIONS: Table = &[
     ("xor", |syntax| syntax.on_integers(|[a, b]| a ^ b)),
     ("not", |syntax| syntax.on_integers(|[a]| !a)),
     ("cnot", |syntax| syntax.on_integers(|[a]| (a == 0).into())),
-    ("lop3", look_up),
+    ("lop3", lookup_table),
     ("shl", |syntax| shift(syntax, |number, amount| number << amount)),
     ("shr", |syntax| shift(syntax, |number, amount| number >> amount)),
     ("shf", funnel_shift),
@@ -28,7 +28,7 @@ fn of_bits(syntax: &mut Syntax, compute: fn(u64, u32) -> u64) -> Option<Action> 
     syntax.compute(move |[a]| compute(a & mask(width), width))
 }
 
-fn look_up(syntax: &mut Syntax) -> Option<Action> {
+fn lookup_table(syntax: &mut Syntax) -> Option<Action> {
     syntax.on_integers(|[a, b, c, table]| {
         let literal = |bits: i128, is_set| if is_set == 0 { !bits } else { bits };
         let rows = (0..8).filter(|row| table >> row & 1 == 1);

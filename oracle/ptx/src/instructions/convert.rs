@@ -2,14 +2,14 @@
 
 use super::float::ROUNDINGS;
 use super::{Action, Syntax, Table};
-use crate::number::{Format, Rounding};
+use crate::number::{Format, NEAREST};
 use crate::types::{Type, mask};
 
 pub const INSTRUCTIONS: Table = &[("cvt", convert)];
 
-type ToWhole = fn(f64) -> f64;
+type ToIntegral = fn(f64) -> f64;
 
-const TO_WHOLE: [(&str, ToWhole); 4] =
+const TO_INTEGRAL: [(&str, ToIntegral); 4] =
     [("rni", f64::round_ties_even), ("rzi", f64::trunc), ("rmi", f64::floor), ("rpi", f64::ceil)];
 
 fn convert(syntax: &mut Syntax) -> Option<Action> {
@@ -38,20 +38,20 @@ fn flush_for(syntax: &mut Syntax) -> impl Fn(Format, u64) -> u64 + Copy + Send +
 }
 
 fn to_integer(syntax: &mut Syntax, format: Format, to: Type) -> Option<Action> {
-    let (to_whole, flush) = (syntax.choice(&TO_WHOLE)?, flush_for(syntax));
+    let (to_integral, flush) = (syntax.choice(&TO_INTEGRAL)?, flush_for(syntax));
     syntax.ignore(&["sat"]);
     let of_nan = if format == Format::F64 || to.width == 64 { 1 << (to.width - 1) } else { 0 };
     syntax.compute(move |[a]| {
         let number = format.decode(flush(format, a));
-        to.extend(if number.is_nan() { of_nan } else { to.saturate(to_whole(number) as i128) as u64 })
+        to.extend(if number.is_nan() { of_nan } else { to.saturate(to_integral(number) as i128) as u64 })
     })
 }
 
 fn between_floats(syntax: &mut Syntax, source: Format, target: Format, to: Type) -> Option<Action> {
-    let rounding = syntax.choice(&ROUNDINGS).unwrap_or(Rounding::NearestEven);
-    let (to_whole, flush) = (syntax.choice(&TO_WHOLE).unwrap_or(|number| number), flush_for(syntax));
+    let rounding = syntax.choice(&ROUNDINGS).unwrap_or(NEAREST);
+    let (to_integral, flush) = (syntax.choice(&TO_INTEGRAL).unwrap_or(|number| number), flush_for(syntax));
     let convert = move |bits| {
-        flush(target, target.round(to_whole(source.decode(flush(source, bits))), 0.0, rounding))
+        flush(target, target.round(to_integral(source.decode(flush(source, bits))), rounding))
             & mask(to.width)
     };
     if to.lanes == 2 {

@@ -5,14 +5,14 @@
 //! `f64` has more than twice the precision.
 
 use super::{Action, Syntax, Table};
-use crate::number::{Format, Rounding};
+use crate::number::{Format, NEAREST, Rounding};
 
 pub const INSTRUCTIONS: Table = &[
-    ("add", |syntax| rounded(syntax, |format, [a, b], rounding| format.round_sum(a, b, rounding))),
-    ("sub", |syntax| rounded(syntax, |format, [a, b], rounding| format.round_sum(a, -b, rounding))),
-    ("add", |syntax| mixed(syntax, |[a, c]| (a, c))),
-    ("sub", |syntax| mixed(syntax, |[a, c]| (a, -c))),
-    ("fma", |syntax| mixed(syntax, |[a, b, c]| (a * b, c))),
+    ("add", |syntax| rounded(syntax, Format::add)),
+    ("sub", |syntax| rounded(syntax, Format::subtract)),
+    ("add", |syntax| mixed(syntax, Format::add)),
+    ("sub", |syntax| mixed(syntax, Format::subtract)),
+    ("fma", |syntax| mixed(syntax, Format::multiply_add)),
     ("mul", |syntax| nearest(syntax, |[a, b]| a * b)),
     ("fma", fused_multiply_add),
     ("mad", fused_multiply_add),
@@ -21,20 +21,20 @@ pub const INSTRUCTIONS: Table = &[
         nearest(syntax, |[a, b]| a / b)
     }),
     ("div", approximate_quotient),
-    ("rcp", |syntax| nearest(syntax.exactly(), |[a]| 1.0 / a)),
-    ("sqrt", |syntax| nearest(syntax.exactly(), |[a]| a.sqrt())),
-    ("min", |syntax| extreme(syntax, std::cmp::Ordering::Less)),
-    ("max", |syntax| extreme(syntax, std::cmp::Ordering::Greater)),
+    ("rcp", |syntax| nearest(syntax.allowing_approx(), |[a]| 1.0 / a)),
+    ("sqrt", |syntax| nearest(syntax.allowing_approx(), |[a]| a.sqrt())),
+    ("min", |syntax| min_or_max(syntax, std::cmp::Ordering::Less)),
+    ("max", |syntax| min_or_max(syntax, std::cmp::Ordering::Greater)),
     ("abs", |syntax| on_floats(syntax, |format, [a]| a & !format.sign_bit())),
     ("neg", |syntax| on_floats(syntax, |format, [a]| a ^ format.sign_bit())),
     ("copysign", |syntax| on_floats(syntax, |format, [a, b]| a & format.sign_bit() | b & !format.sign_bit())),
 ];
 
 pub const ROUNDINGS: [(&str, Rounding); 4] = [
-    ("rn", Rounding::NearestEven),
+    ("rn", NEAREST),
     ("rz", Rounding::TowardZero),
-    ("rm", Rounding::Down),
-    ("rp", Rounding::Up),
+    ("rm", Rounding::TowardNegative),
+    ("rp", Rounding::TowardPositive),
 ];
 
 /// On the bits in each lane.
@@ -50,23 +50,23 @@ fn on_floats<const N: usize>(
 
 fn rounded<const N: usize>(
     syntax: &mut Syntax,
-    compute: impl Fn(Format, [f64; N], Rounding) -> u64 + Send + 'static,
+    compute: impl Fn(Format, [u64; N], Rounding) -> u64 + Send + 'static,
 ) -> Option<Action> {
-    let rounding = syntax.choice(&ROUNDINGS).unwrap_or(Rounding::NearestEven);
-    on_floats(syntax, move |format, lanes| compute(format, lanes.map(|bits| format.decode(bits)), rounding))
+    let rounding = syntax.choice(&ROUNDINGS).unwrap_or(NEAREST);
+    on_floats(syntax, move |format, lanes| compute(format, lanes, rounding))
 }
 
 /// Only with rounding to nearest.
 fn nearest<const N: usize>(syntax: &mut Syntax, compute: fn([f64; N]) -> f64) -> Option<Action> {
     syntax.ignore(&["rn"]);
     on_floats(syntax, move |format, lanes| {
-        format.round(compute(lanes.map(|bits| format.decode(bits))), 0.0, Rounding::NearestEven)
+        format.round(compute(lanes.map(|bits| format.decode(bits))), NEAREST)
     })
 }
 
 impl Syntax<'_> {
     /// The approximations of `f64` work on its upper half alone, and are not taken.
-    fn exactly(&mut self) -> &mut Self {
+    fn allowing_approx(&mut self) -> &mut Self {
         if self.modifiers.contains(&"f32") {
             self.ignore(&["approx"]);
         }
@@ -85,27 +85,31 @@ fn fused_multiply_add(syntax: &mut Syntax) -> Option<Action> {
         nearest(syntax, |[a, b, c]| a.mul_add(b, c))
     } else {
         let is_rectified = syntax.flag("relu");
-        rounded(syntax, move |format, [a, b, c], rounding| match format.round_sum(a * b, c, rounding) {
+        rounded(syntax, move |format, operands, rounding| match format.multiply_add(operands, rounding) {
             bits if is_rectified && bits & format.sign_bit() != 0 => 0,
             bits => bits,
         })
     }
 }
 
-/// The last operand and the result are `f32`, and the rest are narrower. `terms` gives the two that are added.
-fn mixed<const N: usize>(syntax: &mut Syntax, terms: fn([f64; N]) -> (f64, f64)) -> Option<Action> {
-    let rounding = syntax.choice(&ROUNDINGS).unwrap_or(Rounding::NearestEven);
+/// The last operand and the result are `f32`, and the rest are narrower.
+fn mixed<const N: usize>(
+    syntax: &mut Syntax,
+    compute: fn(Format, [u64; N], Rounding) -> u64,
+) -> Option<Action> {
+    let rounding = syntax.choice(&ROUNDINGS).unwrap_or(NEAREST);
     syntax.flag("f32").then_some(())?;
     let narrow = syntax.choice(&[("f16", Format::F16), ("bf16", Format::BF16)])?;
-    syntax.compute(move |operands: [u64; N]| {
-        let format = |position| if position + 1 < N { narrow } else { Format::F32 };
-        let (a, b) = terms(std::array::from_fn(|position| format(position).decode(operands[position])));
-        Format::F32.round_sum(a, b, rounding)
+    syntax.compute(move |mut operands: [u64; N]| {
+        for operand in &mut operands[..N - 1] {
+            *operand = Format::F32.round(narrow.decode(*operand), NEAREST);
+        }
+        compute(Format::F32, operands, rounding)
     })
 }
 
 /// -0 is less than +0. A NaN loses, unless `.NaN` says that it wins.
-fn extreme(syntax: &mut Syntax, wanted: std::cmp::Ordering) -> Option<Action> {
+fn min_or_max(syntax: &mut Syntax, wanted: std::cmp::Ordering) -> Option<Action> {
     let keeps_nan = syntax.flag("NaN");
     let choose = move |a: f64, b: f64| match (a.is_nan(), b.is_nan()) {
         (true, _) | (_, true) if keeps_nan => f64::NAN,
@@ -115,9 +119,11 @@ fn extreme(syntax: &mut Syntax, wanted: std::cmp::Ordering) -> Option<Action> {
     };
     if syntax.operands.len() == 4 {
         rounded(syntax, move |format, [a, b, c], rounding| {
-            format.round(choose(choose(a, b), c), 0.0, rounding)
+            format.round(choose(choose(format.decode(a), format.decode(b)), format.decode(c)), rounding)
         })
     } else {
-        rounded(syntax, move |format, [a, b], rounding| format.round(choose(a, b), 0.0, rounding))
+        rounded(syntax, move |format, [a, b], rounding| {
+            format.round(choose(format.decode(a), format.decode(b)), rounding)
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Integer arithmetic.
 
 use super::{Action, Syntax, Table, action};
-use crate::thread::JUNK;
+use crate::thread::UNDEFINED;
 use crate::types::{Type, mask};
 
 pub const INSTRUCTIONS: Table = &[
@@ -13,12 +13,12 @@ pub const INSTRUCTIONS: Table = &[
     ("subc", |syntax| with_carry(syntax, -1, true)),
     ("mul", |syntax| product(syntax).and_then(|product| syntax.compute(move |[a, b]| product(a, b)))),
     ("mad", multiply_add),
-    ("div", |syntax| syntax.on_integers(|[a, b]| a.checked_div(b).unwrap_or(JUNK.into()))),
-    ("rem", |syntax| syntax.on_integers(|[a, b]| a.checked_rem(b).unwrap_or(JUNK.into()))),
+    ("div", |syntax| syntax.on_integers(|[a, b]| a.checked_div(b).unwrap_or(UNDEFINED.into()))),
+    ("rem", |syntax| syntax.on_integers(|[a, b]| a.checked_rem(b).unwrap_or(UNDEFINED.into()))),
     ("abs", |syntax| syntax.on_integers(|[a]| a.abs())),
     ("neg", |syntax| syntax.on_integers(|[a]| -a)),
-    ("min", |syntax| extreme(syntax, i128::min)),
-    ("max", |syntax| extreme(syntax, i128::max)),
+    ("min", |syntax| min_or_max(syntax, i128::min)),
+    ("max", |syntax| min_or_max(syntax, i128::max)),
     ("sad", |syntax| syntax.on_integers(|[a, b, c]| c + (a - b).abs())),
     ("dp4a", |syntax| dot_product(syntax, 4)),
     ("dp2a", |syntax| dot_product(syntax, 2)),
@@ -49,7 +49,7 @@ fn multiply_add(syntax: &mut Syntax) -> Option<Action> {
     syntax.compute(move |[a, b, c]| product(a, b).wrapping_add(c))
 }
 
-fn extreme(syntax: &mut Syntax, choose: fn(i128, i128) -> i128) -> Option<Action> {
+fn min_or_max(syntax: &mut Syntax, choose: fn(i128, i128) -> i128) -> Option<Action> {
     let least = if syntax.flag("relu") { 0 } else { i128::MIN };
     syntax.on_integers(move |[a, b]| choose(a, b).max(least))
 }

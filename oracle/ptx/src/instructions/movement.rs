@@ -2,7 +2,7 @@
 
 use super::{Action, Syntax, Table, action};
 use crate::memory::{Space, from_bytes};
-use crate::number::{Format, Rounding};
+use crate::number::{Format, NEAREST};
 use crate::parse::Operand;
 use crate::thread::{Machine, fault};
 use crate::types::{Type, mask};
@@ -133,7 +133,7 @@ type Update = fn(Type, [u64; 3]) -> u64;
 
 const UPDATES: [(&str, Update); 10] = [
     ("add", |ty, [old, b, _]| match ty.format() {
-        Some(format) => format.round_sum(format.decode(old), format.decode(b), Rounding::NearestEven),
+        Some(format) => format.add([old, b], NEAREST),
         None => old.wrapping_add(b),
     }),
     ("and", |_, [old, b, _]| old & b),

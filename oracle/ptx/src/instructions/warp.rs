@@ -6,7 +6,7 @@
 use super::control::wait;
 use super::{Action, Syntax, Table, action};
 use crate::block::WARP_SIZE;
-use crate::thread::{JUNK, State, Thread, fault};
+use crate::thread::{State, Thread, UNDEFINED, fault};
 use crate::types::Kind;
 
 pub const INSTRUCTIONS: Table = &[("shfl", shuffle), ("redux", reduce), ("vote", vote), ("bar", synchronise)];
@@ -44,7 +44,7 @@ fn collective<const N: usize>(syntax: &mut Syntax, operation: Operation, kept: u
     action(move |machine| {
         let values = sources.map(|source| machine.get(source) as u32);
         let (mask, mut operands) = (values[N - 1], [0; 3]);
-        if mask >> (machine.thread.place.rank % WARP_SIZE as u32) & 1 == 0 {
+        if mask >> (machine.thread.position.rank % WARP_SIZE as u32) & 1 == 0 {
             return fault("a thread takes part in a warp's instruction whose mask leaves it out");
         }
         operands[..N - 1].copy_from_slice(&values[..N - 1]);
@@ -140,6 +140,6 @@ impl Collective {
             Operation::Butterfly => Some(lane ^ offset).filter(|&source| source <= bound),
             _ => Some(first | offset & !segment).filter(|&source| source <= bound),
         };
-        source.map_or([own, 0], |source| [values[source as usize].unwrap_or(JUNK as u32), 1])
+        source.map_or([own, 0], |source| [values[source as usize].unwrap_or(UNDEFINED as u32), 1])
     }
 }

@@ -7,7 +7,7 @@ use super::variable::Variable;
 use super::{Parser, Symbol};
 use crate::instructions::Instruction;
 use crate::launch::Special;
-use crate::thread::{JUNK, Source};
+use crate::thread::{SlotInit, UNDEFINED};
 use crate::{Error, Extent, Function};
 
 pub const MAX_FRAME_ALIGNMENT: usize = 256;
@@ -184,16 +184,16 @@ impl<'t> Body<'t> {
         }
         let (slot, stem) =
             (self.function.slots.len(), name.trim_end_matches(|next: char| next.is_ascii_digit()));
-        let mut first = JUNK;
+        let mut first = UNDEFINED;
         match (self.symbol(parser, name), Special::named(name)) {
             (Some(Symbol::Global(address)), _) => first = address,
             (Some(Symbol::Shared(variable)), _) => {
-                self.function.sources.push((slot, Source::Shared(variable)))
+                self.function.slot_inits.push((slot, SlotInit::Shared(variable)))
             }
             (Some(Symbol::InFrame(extent)), _) => {
-                self.function.sources.push((slot, Source::Frame(extent.offset)))
+                self.function.slot_inits.push((slot, SlotInit::Frame(extent.offset)))
             }
-            (_, Some(special)) => self.function.sources.push((slot, Source::Special(special))),
+            (_, Some(special)) => self.function.slot_inits.push((slot, SlotInit::Special(special))),
             // `_` takes a result that is not wanted.
             _ if name == "_" || self.registers.contains(name) || self.registers.contains(stem) => {}
             _ => _ = self.awaited_labels.insert(name),

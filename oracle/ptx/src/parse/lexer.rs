@@ -7,7 +7,7 @@ pub struct Lexer<'t> {
     rest: &'t str,
 }
 
-fn without_blanks(mut text: &str) -> &str {
+fn skip_trivia(mut text: &str) -> &str {
     loop {
         text = text.trim_start();
         text = match text.split_at_checked(2) {
@@ -38,7 +38,7 @@ pub fn literal(word: &str) -> Option<u64> {
 
 impl<'t> Lexer<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { rest: without_blanks(text) }
+        Self { rest: skip_trivia(text) }
     }
 
     /// Empty at the end.
@@ -58,7 +58,7 @@ impl<'t> Lexer<'t> {
 
     pub fn advance(&mut self) -> &'t str {
         let token = self.peek();
-        self.rest = without_blanks(&self.rest[token.len()..]);
+        self.rest = skip_trivia(&self.rest[token.len()..]);
         token
     }
 

@@ -109,7 +109,7 @@ impl<'t> Parser<'t> {
         let name = lexer.word()?;
         (body.function.name, body.function.parameters) = (name.to_owned(), body.parameters(lexer)?);
         while lexer.peek().starts_with('.') {
-            tune(&mut body.function, lexer)?;
+            tuning_directive(&mut body.function, lexer)?;
         }
         let functions = &mut self.module.functions;
         let position = match *self.symbols.entry(name).or_insert(Symbol::Function(functions.len())) {
@@ -127,7 +127,7 @@ impl<'t> Parser<'t> {
 }
 
 /// A directive between a function's header and its body.
-fn tune(function: &mut Function, lexer: &mut Lexer) -> Result<(), Error> {
+fn tuning_directive(function: &mut Function, lexer: &mut Lexer) -> Result<(), Error> {
     let sizes = |lexer: &mut Lexer| {
         let mut sizes = [lexer.number()? as u32, 1, 1];
         for size in &mut sizes[1..] {
@@ -137,8 +137,7 @@ fn tune(function: &mut Function, lexer: &mut Lexer) -> Result<(), Error> {
     };
     match lexer.advance() {
         ".maxntid" => {
-            function.most_threads =
-                Some(sizes(lexer)?.map(u64::from).into_iter().fold(1, u64::saturating_mul))
+            function.max_threads = Some(sizes(lexer)?.map(u64::from).into_iter().fold(1, u64::saturating_mul))
         }
         ".reqntid" => function.required_block = Some(sizes(lexer)?),
         ".reqnctapercluster" => function.required_cluster = Some(sizes(lexer)?),
