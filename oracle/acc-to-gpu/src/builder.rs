@@ -1,13 +1,9 @@
 //! Appends ops to the block that is being built.
 
-use mlir_hunt_acc::{Clauses, Group};
 use mlir_hunt_ir::{Attribute, Block, Dim, Module, Op, Region, Type, Value};
+use mlir_hunt_ops::{acc, arith, memref, scf};
 
 use crate::Lowered;
-
-/// `arith.cmpi`'s predicates.
-pub const EQUAL: i64 = 0;
-pub const LESS: i64 = 2;
 
 pub struct Builder {
     /// Only for its table of types, until the ops are put into it.
@@ -15,8 +11,27 @@ pub struct Builder {
     pub ops: Vec<Op>,
 }
 
-pub fn i64_attribute(value: i64) -> Attribute {
-    Attribute::Integer(value.into(), Type::I64)
+/// A memref with its first indices. With all of them, it is one element.
+pub struct Slice {
+    pub memref: Value,
+    pub indices: Vec<Value>,
+}
+
+impl Builder {
+    /// The values of `source` stay valid in what it builds.
+    pub fn new(source: &Module) -> Self {
+        Self { module: source.clone(), ops: Vec::new() }
+    }
+}
+
+impl Slice {
+    pub fn whole(memref: Value) -> Self {
+        Self { memref, indices: Vec::new() }
+    }
+
+    pub fn at(&self, index: Value) -> Self {
+        Self { memref: self.memref, indices: [&self.indices[..], &[index]].concat() }
+    }
 }
 
 pub trait Build: Sized {
@@ -26,90 +41,107 @@ pub trait Build: Sized {
         self.builder().module.type_of(value).clone()
     }
 
-    fn fresh(&mut self, ty: Type) -> Value {
+    fn new_value(&mut self, ty: Type) -> Value {
         self.builder().module.new_value(ty)
     }
 
-    fn push(&mut self, op: Op) {
-        self.builder().ops.push(op);
+    fn push(&mut self, op: impl Into<Op>) {
+        self.builder().ops.push(op.into());
     }
 
-    fn emit(&mut self, op: Op, ty: Type) -> Value {
-        let result = self.fresh(ty);
-        self.push(op.with_results(&[result]));
+    /// Gives the op one result.
+    fn emit(&mut self, op: impl Into<Op>, ty: Type) -> Value {
+        let result = self.new_value(ty);
+        self.push(op.into().with_results(&[result]));
         result
     }
 
     fn integer(&mut self, value: i64, ty: Type) -> Value {
-        self.emit(
-            Op::new("arith.constant").with_property("value", Attribute::Integer(value.into(), ty.clone())),
-            ty,
-        )
+        self.emit(arith::Constant::build().value(Attribute::Integer(value.into(), ty.clone())), ty)
     }
 
     fn index(&mut self, value: i64) -> Value {
         self.integer(value, Type::Index)
     }
 
-    /// An op of `arith` whose result has the type of its last operand.
-    fn arith(&mut self, name: &str, operands: &[Value]) -> Value {
-        let ty = self.type_of(operands[operands.len() - 1]);
-        self.emit(Op::new(&format!("arith.{name}")).with_operands(operands), ty)
+    /// `name` is that of an [`arith::IntegerBinary`].
+    fn binary(&mut self, name: &str, lhs: Value, rhs: Value) -> Value {
+        let ty = self.type_of(rhs);
+        self.emit(arith::IntegerBinary::build(name).lhs(lhs).rhs(rhs), ty)
     }
 
-    fn arith_with(&mut self, name: &str, value: Value, constant: i64) -> Value {
-        let ty = self.type_of(value);
-        let constant = self.integer(constant, ty);
-        self.arith(name, &[value, constant])
+    fn binary_with(&mut self, name: &str, lhs: Value, constant: i64) -> Value {
+        let ty = self.type_of(lhs);
+        let rhs = self.integer(constant, ty);
+        self.binary(name, lhs, rhs)
     }
 
-    fn compare(&mut self, predicate: i64, a: Value, b: Value) -> Value {
-        let op =
-            Op::new("arith.cmpi").with_operands(&[a, b]).with_property("predicate", i64_attribute(predicate));
-        self.emit(op, Type::I1)
+    fn add(&mut self, lhs: Value, rhs: Value) -> Value {
+        self.binary(arith::AddI::NAME, lhs, rhs)
+    }
+
+    fn subtract(&mut self, lhs: Value, rhs: Value) -> Value {
+        self.binary(arith::SubI::NAME, lhs, rhs)
+    }
+
+    fn multiply(&mut self, lhs: Value, rhs: Value) -> Value {
+        self.binary(arith::MulI::NAME, lhs, rhs)
+    }
+
+    fn compare(&mut self, predicate: arith::CmpIPredicate, lhs: Value, rhs: Value) -> Value {
+        self.emit(arith::CmpI::build().predicate(predicate).lhs(lhs).rhs(rhs), Type::I1)
+    }
+
+    fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        let ty = self.type_of(if_false);
+        self.emit(arith::Select::build().condition(condition).true_value(if_true).false_value(if_false), ty)
     }
 
     /// Between `index` and an integer type, with the sign.
     fn cast(&mut self, value: Value, to: Type) -> Value {
-        if self.type_of(value) == to {
-            value
-        } else {
-            self.emit(Op::new("arith.index_cast").with_operands(&[value]), to)
-        }
+        if self.type_of(value) == to { value } else { self.emit(arith::IndexCast::build().input(value), to) }
+    }
+
+    /// Returns the ops that `build` emits, for another place.
+    fn detached<T>(&mut self, build: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<(Vec<Op>, T)> {
+        let outer = std::mem::take(&mut self.builder().ops);
+        let built = build(self)?;
+        Ok((std::mem::replace(&mut self.builder().ops, outer), built))
     }
 
     fn block(&mut self, arguments: &[Value], build: impl FnOnce(&mut Self) -> Lowered) -> Lowered<Block> {
-        let outer = std::mem::take(&mut self.builder().ops);
-        build(self)?;
-        Ok(Block { arguments: arguments.to_vec(), ops: std::mem::replace(&mut self.builder().ops, outer) })
+        Ok(Block { arguments: arguments.to_vec(), ops: self.detached(build)?.0 })
     }
 
-    fn yielding(&mut self, arguments: &[Value], build: impl FnOnce(&mut Self) -> Lowered) -> Lowered<Region> {
+    /// A region for an op of `scf` without results.
+    fn region(&mut self, arguments: &[Value], build: impl FnOnce(&mut Self) -> Lowered) -> Lowered<Region> {
         let mut block = self.block(arguments, build)?;
-        block.ops.push(Op::new("scf.yield"));
+        block.ops.push(scf::Yield::build().finish());
         Ok(block.into())
     }
 
-    fn when(&mut self, condition: Option<Value>, build: impl FnOnce(&mut Self) -> Lowered) -> Lowered {
+    /// Without a condition, the code always runs.
+    fn if_then(&mut self, condition: Option<Value>, build: impl FnOnce(&mut Self) -> Lowered) -> Lowered {
         let Some(condition) = condition else { return build(self) };
-        let then = self.yielding(&[], build)?;
-        self.push(
-            Op::new("scf.if").with_operands(&[condition]).with_region(then).with_region(Region::default()),
-        );
+        let then = self.region(&[], build)?;
+        self.push(scf::If::build().condition(condition).then_region(then));
         Ok(())
     }
 
-    /// The bounds are the first value, the end and the step.
-    fn repeat(&mut self, bounds: [Value; 3], build: impl FnOnce(&mut Self, Value) -> Lowered) -> Lowered {
-        let counter = self.fresh(Type::Index);
-        let body = self.yielding(&[counter], |this| build(this, counter))?;
-        self.push(Op::new("scf.for").with_operands(&bounds).with_region(body));
+    fn for_loop(
+        &mut self,
+        [first, end, step]: [Value; 3],
+        build: impl FnOnce(&mut Self, Value) -> Lowered,
+    ) -> Lowered {
+        let counter = self.new_value(Type::Index);
+        let body = self.region(&[counter], |this| build(this, counter))?;
+        self.push(scf::For::build().lower_bound(first).upper_bound(end).step(step).body(body));
         Ok(())
     }
 
     fn count_to(&mut self, end: Value, build: impl FnOnce(&mut Self, Value) -> Lowered) -> Lowered {
         let bounds = [self.index(0), end, self.index(1)];
-        self.repeat(bounds, build)
+        self.for_loop(bounds, build)
     }
 
     fn dims_of(&mut self, memref: Value) -> Vec<Dim> {
@@ -117,11 +149,11 @@ pub trait Build: Sized {
     }
 
     fn size_of(&mut self, memref: Value, dimension: usize) -> Value {
-        if let Dim::Fixed(size) = self.dims_of(memref)[dimension] {
+        if let Some(&Dim::Fixed(size)) = self.dims_of(memref).get(dimension) {
             return self.index(size as i64);
         }
         let dimension = self.index(dimension as i64);
-        self.emit(Op::new("memref.dim").with_operands(&[memref, dimension]), Type::Index)
+        self.emit(memref::Dim::build().source(memref).index(dimension), Type::Index)
     }
 
     fn dynamic_sizes(&mut self, memref: Value) -> Vec<Value> {
@@ -129,39 +161,42 @@ pub trait Build: Sized {
         dims.map(|(dimension, _)| self.size_of(memref, dimension)).collect()
     }
 
-    /// A place is a memref with its indices.
-    fn load(&mut self, place: &[Value]) -> Value {
-        let element = self.type_of(place[0]).element().clone();
-        self.emit(Op::new("memref.load").with_operands(place), element)
+    fn load(&mut self, element: &Slice) -> Value {
+        let ty = self.type_of(element.memref).element().clone();
+        self.emit(memref::Load::build().memref(element.memref).indices(&element.indices), ty)
     }
 
-    fn store(&mut self, value: Value, place: &[Value]) {
-        self.push(Op::new("memref.store").with_operands(&[value]).with_operands(place));
+    fn store(&mut self, value: Value, element: &Slice) {
+        self.push(memref::Store::build().value(value).memref(element.memref).indices(&element.indices));
     }
 
-    /// Copies element by element. Each side is a memref with its first indices, and the rest have one shape.
-    fn copy_elements(&mut self, source: &[Value], target: &[Value]) -> Lowered {
-        if self.dims_of(source[0]).len() < source.len() {
+    /// The two have one shape.
+    fn copy_elements(&mut self, source: &Slice, target: &Slice) -> Lowered {
+        if self.dims_of(source.memref).len() <= source.indices.len() {
             let element = self.load(source);
             self.store(element, target);
             return Ok(());
         }
-        let size = self.size_of(source[0], source.len() - 1);
-        self.count_to(size, |this, index| {
-            this.copy_elements(&[source, &[index]].concat(), &[target, &[index]].concat())
-        })
+        let size = self.size_of(source.memref, source.indices.len());
+        self.count_to(size, |this, index| this.copy_elements(&source.at(index), &target.at(index)))
     }
 
-    /// The lower and the upper bound of an `acc.bounds`.
-    fn ends_of(&mut self, bounds: &Op) -> [Value; 2] {
-        let [lower, upper, extent] = [Group::Lower, Group::Upper, Group::Extent]
-            .map(|group| bounds.first(group).map(|value| self.cast(value, Type::Index)));
+    /// The first and the last index.
+    fn ends_of(&mut self, bounds: acc::DataBounds) -> [Value; 2] {
+        let [lower, upper, extent] = [bounds.lower_bound(), bounds.upper_bound(), bounds.extent()]
+            .map(|given| given.map(|value| self.cast(value, Type::Index)));
         let lower = lower.unwrap_or_else(|| self.index(0));
         let upper = upper.unwrap_or_else(|| {
-            let end = extent.map_or(lower, |extent| self.arith("addi", &[lower, extent]));
-            self.arith_with("subi", end, 1)
+            let end = extent.map_or(lower, |extent| self.add(lower, extent));
+            self.binary_with(arith::SubI::NAME, end, 1)
         });
         [lower, upper]
+    }
+
+    /// The number of indices from `first` to `last`.
+    fn extent(&mut self, first: Value, last: Value) -> Value {
+        let distance = self.subtract(last, first);
+        self.binary_with(arith::AddI::NAME, distance, 1)
     }
 }
 

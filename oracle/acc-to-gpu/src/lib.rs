@@ -10,11 +10,13 @@
 mod builder;
 mod data;
 mod kernels;
+mod source;
 
 use mlir_hunt_ir::Module;
 
-pub use crate::data::plain::without_data_model;
+pub use crate::data::gpu_only::without_data_model;
 pub use crate::data::runtime::call_runtime;
+use crate::kernels::Parallelism;
 
 /// What in a program cannot be lowered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,5 +30,5 @@ fn unsupported<T>(what: impl Into<String>) -> Lowered<T> {
 
 pub fn make_kernels(program: &Module) -> Result<Module, Unsupported> {
     // No defined program depends on how many gangs and threads it gets, so one of each will always do.
-    kernels::lower(program, true).or_else(|_| kernels::lower(program, false))
+    kernels::lower(program, Parallelism::Full).or_else(|_| kernels::lower(program, Parallelism::OneThread))
 }

@@ -1,64 +1,63 @@
 //! The same kernels in a program of `gpu` alone, which owes nothing to our runtime. A fault that shows there is MLIR's.
 
-use mlir_hunt_acc::is_entry;
-use mlir_hunt_ir::{Module, Op, Type, Value};
-use rustc_hash::FxHashMap;
+use mlir_hunt_ir::{Module, Op, Type};
+use mlir_hunt_ops::pending::compiler::acc;
+use mlir_hunt_ops::{OpExt, gpu};
 
-use super::{Rewrite, is_declaration};
+use super::{HostVariables, Rewrite, is_declaration};
 use crate::builder::{Build, Builder};
 use crate::{Lowered, Unsupported};
 
-struct Plain {
+struct GpuOnly {
     builder: Builder,
-    /// For the result of each entry op so far, its variable.
-    variables: FxHashMap<Value, Value>,
+    /// Of the entry ops so far.
+    variables: HostVariables,
 }
 
 /// Takes the output of [`make_kernels`](crate::make_kernels). Each launch copies in, and back, all that it uses, so the
 /// result is that of a device which shares the host's memory.
 pub fn without_data_model(kernels: &Module) -> Result<Module, Unsupported> {
-    let builder = Builder { module: kernels.clone(), ops: Vec::new() };
-    Plain { builder, variables: FxHashMap::default() }.rewrite_program(kernels)
+    GpuOnly { builder: Builder::new(kernels), variables: HostVariables::default() }.rewrite_program()
 }
 
-impl Build for Plain {
+impl Build for GpuOnly {
     fn builder(&mut self) -> &mut Builder {
         &mut self.builder
     }
 }
 
-impl Rewrite for Plain {
+impl Rewrite for GpuOnly {
     fn rewrite(&mut self, op: Op) -> Lowered {
-        if is_entry(&op) {
-            self.variables
-                .insert(op.results[0], *self.variables.get(&op.operands[0]).unwrap_or(&op.operands[0]));
-        }
-        match op.dialect() {
-            _ if is_declaration(&op) => Ok(()),
-            "acc" => self.unwrap(op),
-            _ if op.is("gpu.launch") => self.launch(op),
-            _ => self.keep(op),
+        self.variables.record(&op);
+        if is_declaration(&op) {
+            Ok(())
+        } else if acc::is_own_op(&op) {
+            self.inline_body(op)
+        } else if op.isa::<gpu::Launch>() {
+            self.launch_on_copies(op)
+        } else {
+            self.keep(op)
         }
     }
 }
 
-impl Plain {
-    fn launch(&mut self, mut launch: Op) -> Lowered {
-        launch.replace_uses(&self.variables);
+impl GpuOnly {
+    fn launch_on_copies(&mut self, mut launch: Op) -> Lowered {
+        launch.replace_uses(&self.variables.0);
         let mut copies = Vec::new();
         for host in launch.captures() {
             if let ty @ Type::MemRef(_) = self.type_of(host) {
                 let sizes = self.dynamic_sizes(host);
-                let device = self.emit(Op::new("gpu.alloc").with_segments(&[&[], &sizes, &[]]), ty);
-                self.push(Op::new("gpu.memcpy").with_operands(&[device, host]));
+                let device = self.emit(gpu::Alloc::build().dynamic_sizes(&sizes), ty);
+                self.push(gpu::Memcpy::build().dst(device).src(host));
                 copies.push((host, device));
             }
         }
         launch.replace_uses(&copies.iter().copied().collect());
         self.keep(launch)?;
         for (host, device) in copies {
-            self.push(Op::new("gpu.memcpy").with_operands(&[host, device]));
-            self.push(Op::new("gpu.dealloc").with_operands(&[device]));
+            self.push(gpu::Memcpy::build().dst(host).src(device));
+            self.push(gpu::Dealloc::build().memref(device));
         }
         Ok(())
     }

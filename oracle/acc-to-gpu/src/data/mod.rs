@@ -1,15 +1,16 @@
 //! The two ways to be rid of what [`make_kernels`](crate::make_kernels) leaves of `acc`.
 
-pub mod plain;
+pub mod gpu_only;
 pub mod runtime;
-mod sections;
 
-use mlir_hunt_acc::is_entry;
-use mlir_hunt_ir::{Block, Module, Op, Region};
+use mlir_hunt_ir::{Module, Op, Value};
+use mlir_hunt_ops::pending::compiler::acc;
+use mlir_hunt_ops::{OpExt, scf};
 use rustc_hash::FxHashMap;
 
 use crate::Lowered;
 use crate::builder::Build;
+use crate::source::Entry;
 
 /// A rewrite that puts other ops in place of each of a block's.
 trait Rewrite: Build {
@@ -26,7 +27,7 @@ trait Rewrite: Build {
 
     fn keep(&mut self, mut op: Op) -> Lowered {
         self.rewrite_regions(&mut op)?;
-        for name in ["acc.declare", "acc.routine_info", "acc.specialized_routine"] {
+        for name in [acc::DECLARE, acc::ROUTINE_INFO, acc::SPECIALIZED_ROUTINE] {
             op.attributes.remove(name);
         }
         self.push(op);
@@ -34,41 +35,45 @@ trait Rewrite: Build {
     }
 
     /// Puts the body of an op of `acc` in its place.
-    fn unwrap(&mut self, mut op: Op) -> Lowered {
-        let Region { mut blocks } = op.regions.pop().unwrap_or_default();
-        if blocks.len() > 1 {
-            end_with(&mut blocks, "scf.yield");
-            return self.keep(Op::new("scf.execute_region").with_region(Region { blocks }));
+    fn inline_body(&mut self, mut op: Op) -> Lowered {
+        let mut body = op.regions.pop().unwrap_or_default();
+        if body.blocks.len() > 1 {
+            let terminators = body.blocks.iter_mut().filter_map(|block| block.ops.last_mut());
+            for terminator in terminators.filter(|op| op.isa::<acc::Terminator>()) {
+                *terminator = scf::Yield::build().finish();
+            }
+            return self.keep(scf::ExecuteRegion::build().body(body).finish());
         }
-        let mut ops = blocks.into_iter().flat_map(|block| block.ops).filter(|op| !op.is("acc.terminator"));
-        ops.try_for_each(|op| self.rewrite(op))
+        let ops = body.blocks.into_iter().flat_map(|block| block.ops);
+        ops.filter(|op| !op.isa::<acc::Terminator>()).try_for_each(|op| self.rewrite(op))
     }
 
-    /// The whole program, in which each entry op's result that is still used has become its variable.
-    fn rewrite_program(mut self, program: &Module) -> Lowered<Module> {
-        let mut root = program.root.clone();
+    /// The builder's program, in which each entry op's result that is still used has become its variable.
+    fn rewrite_program(mut self) -> Lowered<Module> {
+        let mut root = std::mem::replace(&mut self.builder().module.root, Op::new(""));
+        let mut variables = HostVariables::default();
+        root.walk().for_each(|op| variables.record(op));
         self.rewrite_regions(&mut root)?;
-        let mut variables = FxHashMap::default();
-        for entry in program.ops().filter(|op| is_entry(op)) {
-            variables
-                .insert(entry.results[0], *variables.get(&entry.operands[0]).unwrap_or(&entry.operands[0]));
-        }
-        root.replace_uses(&variables);
+        root.replace_uses(&variables.0);
         let mut module = std::mem::take(&mut self.builder().module);
         module.root = root;
         Ok(module)
     }
 }
 
-fn end_with(blocks: &mut [Block], terminator: &str) {
-    for last in
-        blocks.iter_mut().filter_map(|block| block.ops.last_mut()).filter(|op| op.is("acc.terminator"))
-    {
-        *last = Op::new(terminator);
+/// For the result of each entry op, the host's variable.
+#[derive(Default)]
+struct HostVariables(FxHashMap<Value, Value>);
+
+impl HostVariables {
+    fn record(&mut self, op: &Op) {
+        if let Some(Entry { variable, result, .. }) = Entry::of(op) {
+            self.0.insert(result, *self.0.get(&variable).unwrap_or(&variable));
+        }
     }
 }
 
 /// Whether the op stands in the module and has no code that runs where it stands.
 fn is_declaration(op: &Op) -> bool {
-    op.dialect() == "acc" && op.symbol_name().is_some()
+    acc::is_own_op(op) && op.symbol_name().is_some()
 }

@@ -1,30 +1,33 @@
 //! Atomics. In a defined program only updates that commute meet one another, so a read or a write can be a plain one.
 
 use mlir_hunt_ir::{Op, Type, Value};
+use mlir_hunt_ops::arith::{self, AtomicRMWKind};
+use mlir_hunt_ops::{acc, memref};
 
 use super::Lowering;
-use super::threads::{Owner, Runner};
-use crate::builder::{Build, i64_attribute};
+use super::threads::{Executor, Owner};
+use crate::builder::{Build, Slice};
+use crate::source::{malformed, view};
 use crate::{Lowered, unsupported};
 
-/// The ops that a device has an instruction for, with their `AtomicRMWKind`s.
-const DIRECT: [(&str, i64); 9] = [
-    ("arith.addf", 0),
-    ("arith.addi", 1),
-    ("arith.andi", 2),
-    ("arith.maxsi", 6),
-    ("arith.maxui", 7),
-    ("arith.minsi", 10),
-    ("arith.minui", 11),
-    ("arith.ori", 14),
-    ("arith.xori", 15),
+/// The ops that a device has an atomic instruction for. All are commutative.
+const NATIVE: [(&str, AtomicRMWKind); 9] = [
+    (arith::AddF::NAME, AtomicRMWKind::Addf),
+    (arith::AddI::NAME, AtomicRMWKind::Addi),
+    (arith::AndI::NAME, AtomicRMWKind::Andi),
+    (arith::MaxSI::NAME, AtomicRMWKind::Maxs),
+    (arith::MaxUI::NAME, AtomicRMWKind::Maxu),
+    (arith::MinSI::NAME, AtomicRMWKind::Mins),
+    (arith::MinUI::NAME, AtomicRMWKind::Minu),
+    (arith::OrI::NAME, AtomicRMWKind::Ori),
+    (arith::XOrI::NAME, AtomicRMWKind::Xori),
 ];
 
 /// The kind and the operand of an update that is one of those ops.
-fn direct(update: &Op) -> Option<(i64, Value)> {
-    let block = update.blocks().next()?;
-    let ([op, last], [current]) = (&block.ops[..], &block.arguments[..]) else { return None };
-    let &(_, kind) = DIRECT.iter().find(|(name, _)| op.is(name) && op.results == last.operands)?;
+fn as_native(update: acc::AtomicUpdate) -> Option<(AtomicRMWKind, Value)> {
+    let block = update.body().blocks.first()?;
+    let ([op, terminator], [current]) = (&block.ops[..], &block.arguments[..]) else { return None };
+    let &(_, kind) = NATIVE.iter().find(|(name, _)| op.is(name) && op.results == terminator.operands)?;
     match op.operands[..] {
         [own, other] | [other, own] if own == *current && other != *current => Some((kind, other)),
         _ => None,
@@ -33,49 +36,66 @@ fn direct(update: &Op) -> Option<(i64, Value)> {
 
 impl<'m> Lowering<'m> {
     pub fn lower_atomic(&mut self, op: &'m Op) -> Lowered {
-        let operands = self.names_of(&op.operands);
-        self.once(|this| match &*op.name {
-            "acc.atomic.read" => this.copy_elements(&operands[..1], &operands[1..2]),
-            "acc.atomic.update" => this.update(op, operands[0]),
-            "acc.atomic.capture" => this.inline(&op.regions[0], &[]).map(drop),
-            _ => {
-                this.store(operands[1], &operands[..1]);
-                Ok(())
+        match &*op.name {
+            acc::AtomicRead::NAME => {
+                let read: acc::AtomicRead = view(op)?;
+                let [source, target] = [read.x(), read.v()].map(|it| Slice::whole(self.mapped(it)));
+                self.once(|this| this.copy_elements(&source, &target))
             }
-        })
+            acc::AtomicWrite::NAME => {
+                let write: acc::AtomicWrite = view(op)?;
+                let (target, value) = (Slice::whole(self.mapped(write.x())), self.mapped(write.expr()));
+                self.once(|this| {
+                    this.store(value, &target);
+                    Ok(())
+                })
+            }
+            acc::AtomicUpdate::NAME => {
+                let update: acc::AtomicUpdate = view(op)?;
+                let target = self.mapped(update.x());
+                self.once(|this| this.update(update, target))
+            }
+            _ => {
+                let capture: acc::AtomicCapture = view(op)?;
+                self.once(|this| this.inline(capture.body(), &[]).map(drop))
+            }
+        }
     }
 
-    fn update(&mut self, op: &'m Op, target: Value) -> Lowered {
-        let (ty, is_alone) =
-            (self.type_of(target).element().clone(), self.kernel.gang_count() * self.kernel.threads == 1);
-        if is_alone || self.context.runner == Runner::Host || self.owners.get(&target) == Some(&Owner::Thread)
-        {
-            let old = self.load(&[target]);
-            let new = self.inline(&op.regions[0], &[old])?;
-            self.store(new[0], &[target]);
+    fn updated_value(&mut self, update: acc::AtomicUpdate<'m>, old: Value) -> Lowered<Value> {
+        self.inline(update.body(), &[old])?.first().copied().ok_or_else(|| malformed(&update))
+    }
+
+    fn is_uncontended(&self, target: Value) -> bool {
+        self.context.executor == Executor::Host
+            || self.kernel.sizes.gang_count() * self.kernel.sizes.threads == 1
+            || self.owners.get(&target) == Some(&Owner::Thread)
+    }
+
+    fn update(&mut self, update: acc::AtomicUpdate<'m>, target: Value) -> Lowered {
+        if self.is_uncontended(target) {
+            let old = self.load(&Slice::whole(target));
+            let new = self.updated_value(update, old)?;
+            self.store(new, &Slice::whole(target));
             return Ok(());
         }
-        let atomic = match (direct(op), &ty) {
-            _ if !matches!(ty.bit_width(), Some(8 | 16 | 32 | 64)) => None,
-            (Some((kind, operand)), Type::Integer(..) | Type::Float(_)) => Some(
-                Op::new("memref.atomic_rmw")
-                    .with_operands(&[self.name(operand), target])
-                    .with_property("kind", i64_attribute(kind)),
-            ),
-            (_, Type::Integer(..)) => {
-                let old = self.fresh(ty.clone());
-                let body = self.block(&[old], |this| {
-                    let new = this.inline(&op.regions[0], &[old])?;
-                    this.push(Op::new("memref.atomic_yield").with_operands(&new));
-                    Ok(())
-                });
-                Some(Op::new("memref.generic_atomic_rmw").with_operands(&[target]).with_region(body?))
+        let ty = self.type_of(target).element().clone();
+        let atomic = match (ty.bit_width(), &ty, as_native(update)) {
+            (Some(8 | 16 | 32 | 64), Type::Integer(..) | Type::Float(_), Some((kind, operand))) => {
+                memref::AtomicRMW::build().kind(kind).value(self.mapped(operand)).memref(target).finish()
             }
-            _ => None,
+            (Some(8 | 16 | 32 | 64), Type::Integer(..), None) => {
+                let old = self.new_value(ty.clone());
+                let body = self.block(&[old], |this| {
+                    let new = this.updated_value(update, old)?;
+                    this.push(memref::AtomicYield::build().result(new));
+                    Ok(())
+                })?;
+                memref::GenericAtomicRMW::build().memref(target).atomic_body(body).finish()
+            }
+            _ => return unsupported("this atomic update, on several threads"),
         };
-        atomic.map_or_else(
-            || unsupported("this atomic update, on several threads"),
-            |atomic| Ok(_ = self.emit(atomic, ty)),
-        )
+        self.emit(atomic, ty);
+        Ok(())
     }
 }

@@ -1,270 +1,174 @@
-//! Compute constructs.
+//! Compute constructs: whether they are offloaded, and the data that their kernels get.
 
-use mlir_hunt_acc::{Clauses, Group, Sharing, data_clause, is_entry, new_op, provider_of};
-use mlir_hunt_ir::{Attribute, Block, Op, Type, Value};
+use mlir_hunt_ir::{Block, Op, Type, Value};
+use mlir_hunt_ops::acc::{self, Clauses, DataClause, Group};
+use mlir_hunt_ops::{OpExt, View, arith, memref, scf};
 use rustc_hash::FxHashMap;
 
-use super::privates::{Partial, Privatised};
-use super::threads::Runner;
-use super::{Context, Lowering};
+use super::privates::PrivateVariable;
+use super::sizes::Sizes;
+use super::threads::Executor;
+use super::{Context, Lowering, Mapping};
 use crate::Lowered;
-use crate::builder::{Build, i64_attribute};
+use crate::builder::Build;
+use crate::source::{Entry, result_of};
 
-/// An implementation may start fewer gangs and lanes than are asked for. These keep simulation quick, and differ from
-/// the interpreter's, so that the two check each other.
-const MOST_GANGS: [i64; 3] = [4, 2, 2];
-const MOST_THREADS: i64 = 33;
-const USUAL_THREADS: i64 = 5;
-/// The arguments of `gpu.launch` before its attributions.
-const IDS: usize = 12;
-
+/// The data of a construct that is offloaded.
 #[derive(Default)]
-pub struct Kernel<'m> {
-    pub gangs: [i64; 3],
-    pub threads: i64,
-    ids: Vec<Value>,
-    pub attributions: Vec<Value>,
-    /// The kernel's first ops, and those that follow them.
-    pub allocations: Vec<Op>,
-    pub prologue: Vec<Op>,
-    /// What the host must do before the launch.
-    pub on_host: Vec<Op>,
-    pub partials: Vec<Partial<'m>>,
-}
-
-type Pairs = Vec<(Value, Value)>;
-
-impl Kernel<'_> {
-    pub fn gang(&self, dimension: usize) -> Value {
-        self.ids[dimension]
-    }
-
-    pub fn thread(&self) -> Value {
-        self.ids[3]
-    }
-
-    /// Values are numbered in the order in which they are made.
-    pub fn is_from_host(&self, value: Value) -> bool {
-        value < self.ids[0] || self.on_host.iter().any(|op| op.results.contains(&value))
-    }
-
-    pub fn gang_count(&self) -> i64 {
-        self.gangs.iter().product()
-    }
-
-    pub fn first_runner(&self) -> Runner {
-        if self.threads > 1 { Runner::Block } else { Runner::Thread }
-    }
+struct DeviceData {
+    /// For the construct's variables.
+    mapping: Mapping,
+    /// The clauses that the `acc.kernel_environment` starts.
+    operands: Vec<Value>,
+    /// The exit ops of clauses that the source lacks.
+    exits: Vec<Op>,
 }
 
 impl<'m> Lowering<'m> {
-    pub fn constant(&self, value: Value) -> Option<i64> {
-        self.definers.get(&value).filter(|op| op.is("arith.constant"))?.attribute("value")?.as_integer()
-    }
-
     pub fn lower_compute(&mut self, op: &'m Op) -> Lowered {
-        let mut is_offloaded = op.first(Group::If).map(|condition| self.name(condition));
+        let mut condition = op.first(Group::If).map(|condition| self.mapped(condition));
         match op.clause(Group::OnSelf) {
-            _ if self.context.runner != Runner::Host => return self.run_locally(op),
+            _ if self.context.executor != Executor::Host => return self.run_locally(op),
             Some([]) => return self.run_locally(op),
-            Some([on_self, ..]) => {
-                let on_self = self.name(*on_self);
-                let elsewhere = self.arith_with("xori", on_self, 1);
-                is_offloaded =
-                    Some(is_offloaded.map_or(elsewhere, |it| self.arith("andi", &[it, elsewhere])));
+            Some(&[on_self, ..]) => {
+                let on_self = self.mapped(on_self);
+                let elsewhere = self.binary_with(arith::XOrI::NAME, on_self, 1);
+                condition =
+                    Some(condition.map_or(elsewhere, |it| self.binary(arith::AndI::NAME, it, elsewhere)));
             }
             None => {}
         }
-        let Some(condition) = is_offloaded else { return self.offload(op) };
-        let then = self.yielding(&[], |this| this.offload(op))?;
-        let otherwise = self.yielding(&[], |this| this.run_locally(op))?;
-        self.push(Op::new("scf.if").with_operands(&[condition]).with_region(then).with_region(otherwise));
+        let Some(condition) = condition else { return self.offload(op) };
+        let offloaded = self.region(&[], |this| this.offload(op))?;
+        let local = self.region(&[], |this| this.run_locally(op))?;
+        self.push(scf::If::build().condition(condition).then_region(offloaded).else_region(local));
         Ok(())
     }
 
+    /// On whatever runs the code around it. The host uses its own variables.
     fn run_locally(&mut self, op: &'m Op) -> Lowered {
-        let mut names = Vec::new();
-        for captured in
-            op.captures().into_iter().filter(|_| self.context.runner == Runner::Host).collect::<Vec<_>>()
-        {
-            let mut variable = captured;
-            while let Some(entry) =
-                self.definers.get(&variable).filter(|op| is_entry(op) && !op.is("acc.use_device"))
-            {
-                variable = entry.operands[0];
-            }
-            names.push((captured, self.name(variable)));
-        }
-        let context = Context { is_local: true, level: None, ..self.context };
-        self.with_names(&names, |this| {
-            this.with_context(context, |this| this.inline(&op.regions[0], &[]).map(drop))
-        })
-    }
-
-    /// The counts of gangs, and of threads.
-    fn sizes(&self, op: &Op) -> ([i64; 3], i64) {
-        let asked = |group, position: usize| {
-            Some(self.constant(*op.clause(group)?.get(position)?).unwrap_or(1).max(1))
-        };
-        let is_shared_out = |inner: &Op| {
-            inner.is("func.call")
-                || [Group::Worker, Group::Vector].iter().any(|&group| inner.clause(group).is_some())
-        };
-        if !self.is_wide || op.is("acc.serial") {
-            return ([1; 3], 1);
-        }
-        let has_gangs = op.is("acc.parallel") || is_one_loop(op);
-        let gangs = [0, 1, 2].map(|dimension| match asked(Group::NumGangs, dimension) {
-            Some(count) if has_gangs && (dimension == 0 || op.is("acc.parallel")) => {
-                count.min(MOST_GANGS[dimension])
-            }
-            None if has_gangs && dimension == 0 => MOST_GANGS[0],
-            _ => 1,
-        });
-        let threads = asked(Group::VectorLength, 0).unwrap_or(USUAL_THREADS).min(MOST_THREADS);
-        (gangs, if op.walk().any(is_shared_out) { threads } else { 1 })
-    }
-
-    /// A new entry op on the host.
-    pub fn add_clause(&mut self, name: &str, variable: Value, bounds: &[Value]) -> Value {
-        let (ty, op) =
-            (self.type_of(variable), new_op(name).with(Group::Var, &[variable]).with(Group::Bounds, bounds));
-        self.emit(op.with_property("varType", Attribute::Type(ty.element().clone())), ty)
-    }
-
-    /// The names for the construct's variables, and those of its data operands that have an action of their own.
-    fn own_clauses(&mut self, op: &Op) -> Lowered<(Pairs, Vec<Value>)> {
-        let entries: Vec<&Op> =
-            op.group(Group::Data).iter().map(|&operand| self.entry_of(operand)).collect::<Lowered<_>>()?;
-        let (mut names, mut operands) = (Vec::new(), Vec::new());
-        for entry in &entries {
-            let provider = provider_of(entry, &entries);
-            let clause = self.name(provider.unwrap_or(entry).results[0]);
-            names.extend([(entry.operands[0], clause), (entry.results[0], clause)]);
-            if provider.is_none() && !self.open_clauses.contains(&entry.results[0]) {
-                operands.push(clause);
-            }
-        }
-        Ok((names, operands))
+        let captures = if self.context.executor == Executor::Host { op.captures() } else { Vec::new() };
+        let on_host = |captured| (captured, self.mapped(self.defining_ops.host_variable(captured)));
+        let mapping: Mapping = captures.into_iter().map(on_host).collect();
+        let context = Context { is_offloaded: false, level: None, ..self.context };
+        self.with_mapping(&mapping, |this| this.with_context(context, |this| this.inline_body(op)))
     }
 
     fn offload(&mut self, op: &'m Op) -> Lowered {
-        let (mut names, mut operands) = self.own_clauses(op)?;
-        let (mut variables, mut exits) = (self.privatised(op)?, Vec::new());
-        for Privatised { entry, original, bounds, .. } in &mut variables {
-            let mapped = names.iter().find(|(variable, _)| *variable == entry.operands[0]);
-            match (&*entry.name, mapped) {
-                ("acc.firstprivate", _) => {
-                    *original = self.add_clause("acc.firstprivate_map", *original, bounds)
-                }
-                ("acc.reduction", Some(&(_, device))) => *original = device,
-                ("acc.reduction", None) if !self.clause_ops.contains_key(original) => {
-                    let host = std::mem::replace(original, self.add_clause("acc.copyin", *original, bounds));
-                    let exit =
-                        new_op("acc.copyout").with(Group::AccVar, &[*original]).with(Group::Var, &[host]);
-                    let element = Attribute::Type(self.type_of(host).element().clone());
-                    exits.push(
-                        exit.with_property("varType", element)
-                            .with_property("dataClause", data_clause("copy")),
-                    );
-                }
-                _ => continue,
-            }
-            operands.extend((!operands.contains(original)).then_some(*original));
-        }
-        // A kernel has its own copy of a constant.
-        let mut constants = Vec::new();
-        for captured in op.captures() {
-            if let Some(&get) = self.definers.get(&captured).filter(|op| op.is("memref.get_global"))
-                && self.symbol_in(get, "name")?.flag("constant")
-            {
-                constants.push(self.builder.module.duplicate(get));
-                names.push((captured, constants[constants.len() - 1].results[0]));
-            }
-        }
+        let mut data = self.data_clauses(op)?;
+        let mut variables = self.private_variables(op)?;
+        variables.iter_mut().for_each(|variable| self.put_original_on_device(variable, &mut data));
+        let constants = self.copy_constants(op, &mut data.mapping)?;
 
-        let (gangs, threads) = self.sizes(op);
-        let mut body = self.launch(gangs, threads, |this| {
+        let mut body = self.launch(self.sizes_for(op), |this| {
             this.kernel.allocations.extend(constants);
-            this.with_names(&names, |this| {
-                this.with_copies(&variables, |this| this.inline(&op.regions[0], &[]).map(drop))
+            this.with_mapping(&data.mapping, |this| {
+                this.with_copies(&variables, |this| this.inline_body(op))
             })?;
-            this.store_partials()
+            this.store_partial_results()
         })?;
-        let partials = std::mem::take(&mut self.kernel.partials);
-        if !partials.is_empty() {
-            body.extend(self.launch([1; 3], 1, |this| this.combine_partials(&partials))?);
+        let partial_results = std::mem::take(&mut self.kernel.partial_results);
+        if !partial_results.is_empty() {
+            body.extend(
+                self.launch(Sizes::ONE_THREAD, |this| this.combine_partial_results(&partial_results))?,
+            );
         }
-        operands.extend(partials.iter().map(|partial| partial.results));
-        let mut environment =
-            new_op("acc.kernel_environment").with_region(Block { arguments: Vec::new(), ops: body });
-        operands.extend(self.look_up_captures(&mut environment, &operands));
+        data.operands.extend(partial_results.iter().map(|partial| partial.array));
+
+        let body = Block { arguments: Vec::new(), ops: body };
+        let mut environment = acc::KernelEnvironment::build().body(body).finish();
+        self.look_up_captures(&mut environment, &mut data.operands);
         for group in [Group::Async, Group::Wait] {
-            if let Some(values) = op.clause(group) {
-                environment = environment.with(group, &self.names_of(values));
+            if let Some(queues) = op.clause(group) {
+                environment = environment.with(group, &self.all_mapped(queues));
             }
         }
-        self.push(environment.with(Group::Data, &operands));
-        exits.into_iter().rev().for_each(|exit| self.push(exit));
+        self.push(environment.with(Group::Data, &data.operands));
+        data.exits.into_iter().rev().for_each(|exit| self.push(exit));
         Ok(())
     }
 
-    /// The ops that launch a kernel with this code.
-    fn launch(
-        &mut self,
-        gangs: [i64; 3],
-        threads: i64,
-        build: impl FnOnce(&mut Self) -> Lowered,
-    ) -> Lowered<Vec<Op>> {
-        let ids = (0..IDS).map(|_| self.fresh(Type::Index)).collect();
-        self.kernel = Kernel { gangs, threads, ids, ..Kernel::default() };
-        let context = Context { runner: self.kernel.first_runner(), ..Context::default() };
-        let code = self.with_context(context, |this| this.block(&[], build))?.ops;
-        let Kernel { ids, attributions, allocations, prologue, on_host, .. } = &mut self.kernel;
-        let ops =
-            [std::mem::take(allocations), std::mem::take(prologue), code, vec![Op::new("gpu.terminator")]];
-        let body =
-            Block { arguments: [&ids[..], attributions].concat(), ops: ops.into_iter().flatten().collect() };
-        let count = i64_attribute(attributions.len() as i64);
-        self.builder.ops.append(on_host);
-        let launching = self.block(&[], |this| {
-            let sizes = [gangs[0], gangs[1], gangs[2], threads, 1, 1].map(|size| [this.index(size)]);
-            let segments: Vec<&[Value]> =
-                [&[][..]].into_iter().chain(sizes.iter().map(|size| &size[..])).chain([&[][..]; 4]).collect();
-            let mut launch = Op::new("gpu.launch").with_segments(&segments).with_region(body);
-            launch.attributes.set("workgroup_attributions", count);
-            this.push(launch);
-            Ok(())
-        });
-        Ok(launching?.ops)
+    /// A new entry op on the host.
+    pub fn add_clause(&mut self, op_name: &str, variable: Value, bounds: &[Value]) -> Value {
+        let ty = self.type_of(variable);
+        self.emit(
+            acc::DataEntry::build(op_name).var(variable).bounds(bounds).var_type(ty.element().clone()),
+            ty,
+        )
+    }
+
+    /// The construct's own. One that another clause provides for, here or around, is not started again.
+    fn data_clauses(&mut self, op: &Op) -> Lowered<DeviceData> {
+        let entries = op.group(Group::Data).iter().map(|&operand| self.defining_ops.entry(operand));
+        let entries: Vec<Entry> = entries.collect::<Lowered<_>>()?;
+        let siblings: Vec<&Op> = entries.iter().map(|entry| entry.op.op()).collect();
+        let mut data = DeviceData::default();
+        for entry in entries {
+            let provider = acc::provider_of(&entry.op, &siblings);
+            let clause = self.mapped(provider.map_or(Ok(entry.result), result_of)?);
+            data.mapping.extend([(entry.variable, clause), (entry.result, clause)]);
+            if provider.is_none() && !self.open_clauses.contains(&entry.result) {
+                data.operands.push(clause);
+            }
+        }
+        Ok(data)
+    }
+
+    /// A kernel reads the original of a `firstprivate`, and updates that of a reduction.
+    fn put_original_on_device(&mut self, variable: &mut PrivateVariable, data: &mut DeviceData) {
+        let PrivateVariable { entry, original, bounds, .. } = variable;
+        let host = *original;
+        let on_device = data.mapping.iter().find(|(variable, _)| *variable == entry.variable);
+        *original = match (&*entry.op.name, on_device) {
+            (acc::Firstprivate::NAME, _) => self.add_clause(acc::FirstprivateMapInitial::NAME, host, bounds),
+            (acc::Reduction::NAME, Some(&(_, device))) => device,
+            (acc::Reduction::NAME, None) if !self.clause_ops.contains_key(&host) => {
+                let device = self.add_clause(acc::Copyin::NAME, host, bounds);
+                let element = self.type_of(host).element().clone();
+                let exit = acc::Copyout::build().acc_var(device).var(host).var_type(element);
+                data.exits.push(exit.data_clause(DataClause::Copy).finish());
+                device
+            }
+            _ => return,
+        };
+        if !data.operands.contains(original) {
+            data.operands.push(*original);
+        }
+    }
+
+    /// A kernel has its own copy of a constant global. Returns the ops that get those which `op` uses.
+    fn copy_constants(&mut self, op: &Op, mapping: &mut Mapping) -> Lowered<Vec<Op>> {
+        let mut copies = Vec::new();
+        for captured in op.captures() {
+            if let Some(get) = self.defining_ops.view::<memref::GetGlobal>(captured)
+                && self.gets_constant(get)?
+            {
+                let copy = self.builder.module.duplicate(&get);
+                mapping.push((captured, result_of(&copy)?));
+                copies.push(copy);
+            }
+        }
+        Ok(copies)
     }
 
     /// Gives the kernels, for each other memref of the host's that they use, whatever the device has of it.
-    fn look_up_captures(&mut self, environment: &mut Op, named: &[Value]) -> Vec<Value> {
-        let (mut replacements, mut added) = (FxHashMap::default(), Vec::new());
-        for captured in environment.captures().into_iter().filter(|captured| !named.contains(captured)) {
-            let (variable, bounds) = match self.clause_ops.get(&captured) {
-                _ if !matches!(self.builder.module.type_of(captured), Type::MemRef(_)) => continue,
-                Some(entry) if entry.is("acc.use_device") => continue,
-                Some(entry) => (entry.operands[0], entry.group(Group::Bounds).to_vec()),
+    fn look_up_captures(&mut self, environment: &mut Op, operands: &mut Vec<Value>) {
+        let mut replacements = FxHashMap::default();
+        for captured in environment.captures() {
+            if operands.contains(&captured)
+                || !matches!(self.builder.module.type_of(captured), Type::MemRef(_))
+            {
+                continue;
+            }
+            let (variable, bounds) = match self.clause_ops.get(&captured).and_then(acc::DataEntry::of) {
+                Some(entry) if entry.isa::<acc::UseDevice>() => continue,
+                Some(entry) => (entry.var(), entry.bounds().to_vec()),
                 None => (captured, Vec::new()),
             };
-            added.push(self.add_clause("acc.getdeviceptr", variable, &bounds));
-            replacements.insert(captured, added[added.len() - 1]);
+            let clause = self.add_clause(acc::GetDevicePtr::NAME, variable, &bounds);
+            operands.push(clause);
+            replacements.insert(captured, clause);
         }
         environment.replace_uses(&replacements);
-        added
     }
-}
-
-/// Whether all that `kernels` does is one independent loop, so that it needs no barrier between gangs.
-fn is_one_loop(construct: &Op) -> bool {
-    let is_inert =
-        |op: &&Op| op.dialect() == "arith" || is_entry(op) || op.is("acc.bounds") || op.is("acc.terminator");
-    let mut work = construct.blocks().flat_map(|block| &block.ops).filter(|op| !is_inert(op));
-    let is_shared_out = |op: &Op| {
-        let sharing = Sharing::of(op, |_| None);
-        op.is("acc.loop") && sharing.is_some_and(|sharing| sharing.gangs(op, None, false) == Some(0))
-    };
-    work.next().is_some_and(is_shared_out) && work.next().is_none()
 }
