@@ -1,12 +1,13 @@
 //! Debug information: a subprogram for each function, and a variable for some of its integers.
 
-use mlir_hunt_ir::{Attribute, Module, Op, Type};
+use mlir_hunt_ir::{Attribute, Module, Type};
+use mlir_hunt_ops::llvm;
 
-use crate::{functions, set};
+use crate::{attribute, functions};
 
 const FILE: &str = "#llvm.di_file<\"program.mlir\" in \"\">";
 /// For each block.
-const MOST_VARIABLES: usize = 3;
+const MAX_VARIABLES: usize = 3;
 
 pub fn describe(module: &mut Module, _: &str) {
     let before = module.clone();
@@ -22,22 +23,24 @@ pub fn describe(module: &mut Module, _: &str) {
         function.location = Some(format!("fused<{subprogram}>[\"program.mlir\":1:1]").into());
         for block in function.blocks_mut() {
             let computed = block.ops.iter().enumerate().filter(|(_, op)| !op.operands.is_empty());
-            let integers = computed.filter_map(|(position, op)| match before.type_of(*op.results.first()?) {
-                Type::Integer(width @ (8 | 16 | 32 | 64), _) => Some((position, op.results[0], width)),
-                _ => None,
+            let integers = computed.filter_map(|(position, op)| {
+                let result = *op.results.first()?;
+                let Type::Integer(width @ (8 | 16 | 32 | 64), _) = before.type_of(result) else {
+                    return None;
+                };
+                Some((position, result, width))
             });
-            for (position, value, width) in integers.rev().take(MOST_VARIABLES).collect::<Vec<_>>() {
+            for (position, value, width) in integers.rev().take(MAX_VARIABLES).collect::<Vec<_>>() {
                 let ty = format!(
                     "#llvm.di_basic_type<tag = DW_TAG_base_type, name = \"i{width}\", sizeInBits = {width}, encoding = DW_ATE_signed>"
                 );
-                let variable = format!(
+                let variable = attribute!(
                     "#llvm.di_local_variable<scope = {subprogram}, name = \"v{}\", file = {FILE}, line = 1, type = {ty}>",
                     value.index()
                 );
-                let mut note = Op::new("llvm.intr.dbg.value").with_operands(&[value]);
-                set(&mut note, "varInfo", &variable);
-                set(&mut note, "locationExpr", "#llvm.di_expression<>");
-                block.ops.insert(position + 1, note);
+                let debug_value = llvm::DbgValue::build().value(value).var_info(variable);
+                let debug_value = debug_value.location_expr(attribute!("#llvm.di_expression<>"));
+                block.ops.insert(position + 1, debug_value.finish());
             }
         }
     }

@@ -1,81 +1,98 @@
 //! How functions are linked, called and compiled. The program is one module, and only `@main` is called from outside.
 
 use mlir_hunt_ir::{Attribute, Block, Module, Op};
+use mlir_hunt_ops::pending::compiler::llvm;
+use mlir_hunt_ops::{Keyword, OpExt};
 use rustc_hash::FxHashSet;
 
-use crate::{functions, is_coroutine, ops_in, set};
+use crate::{attribute, functions, ops_in};
 
-fn helpers(module: &mut Module) -> impl Iterator<Item = &mut Op> {
+/// LLVM splits one into functions that it makes itself.
+fn is_coroutine(function: &Op) -> bool {
+    function.walk().any(llvm::is_coroutine_intrinsic)
+}
+
+/// Those that only the program's own code calls.
+fn internal_functions(module: &mut Module) -> impl Iterator<Item = &mut Op> {
     functions(module).filter(|function| function.symbol_name() != Some("main") && !is_coroutine(function))
 }
 
 pub fn linkage(module: &mut Module, linkage: &str) {
-    let linkage = format!("#llvm.linkage<{linkage}>");
-    helpers(module).for_each(|function| set(function, "linkage", &linkage));
-    let globals =
-        ops_in(&mut module.root).filter(|op| op.is("llvm.mlir.global") && op.attribute("value").is_some());
-    globals.for_each(|global| set(global, "linkage", &linkage));
+    let linkage = attribute!("#llvm.linkage<{linkage}>");
+    for function in internal_functions(module).filter_map(llvm::Func::edit) {
+        function.linkage(linkage.clone());
+    }
+    let initialised = ops_in(&mut module.root).filter(|op| op.view().and_then(llvm::Global::value).is_some());
+    for global in initialised.filter_map(llvm::Global::edit) {
+        global.linkage(linkage.clone());
+    }
 }
 
 pub fn comdat(module: &mut Module, _: &str) {
     const TABLE: &str = "mlir_hunt.comdat";
     let mut selectors = Vec::new();
-    for function in helpers(module) {
-        let name = function.symbol_name().unwrap_or_default().to_owned();
-        set(function, "linkage", "#llvm.linkage<linkonce_odr>");
-        function.properties.set("comdat", Attribute::Symbol(vec![TABLE.into(), name.as_str().into()]));
-        let selector = Op::new("llvm.comdat_selector").with_property("sym_name", Attribute::string(&name));
-        selectors.push(selector.with_property("comdat", Attribute::opaque("0 : i64")));
+    for function in internal_functions(module) {
+        let name = function.symbol_name().unwrap_or_default();
+        selectors.push(
+            llvm::ComdatSelector::build().sym_name(name).comdat(llvm::ComdatKind::Any.encode()).finish(),
+        );
+        let (linkage, selector) =
+            (attribute!("#llvm.linkage<linkonce_odr>"), vec![TABLE.into(), name.into()]);
+        llvm::Func::edit(function).map(|function| function.linkage(linkage).comdat(selector));
     }
-    let table = Op::new("llvm.comdat").with_property("sym_name", Attribute::string(TABLE));
     if !selectors.is_empty() {
-        module.push(table.with_region(Block { arguments: Vec::new(), ops: selectors }));
+        let body = Block { arguments: Vec::new(), ops: selectors };
+        module.push(llvm::Comdat::build().sym_name(TABLE).body(body).finish());
     }
 }
 
 /// For the functions that are only called by name.
 pub fn calling_convention(module: &mut Module, convention: &str) {
-    let (convention, mut changed) = (format!("#llvm.cconv<{convention}>"), FxHashSet::default());
-    let others = module.ops().filter(|op| !op.is("llvm.call")).flat_map(Op::all_attributes);
-    let mentioned = others
-        .map(|(_, attribute)| attribute.to_string())
-        .filter(|text| text.contains('@'))
-        .collect::<String>();
-    for function in helpers(module) {
-        let name = Attribute::symbol(function.symbol_name().unwrap_or_default());
-        if !mentioned.contains(&name.to_string()) {
-            set(function, "CConv", &convention);
+    let (convention, mut changed) = (attribute!("#llvm.cconv<{convention}>"), FxHashSet::default());
+    // As text, because a reference may lie in an attribute that is opaque.
+    let others = module.ops().filter(|op| !op.isa::<llvm::Call>()).flat_map(Op::all_attributes);
+    let references: String = others.map(|(_, it)| it.to_string()).filter(|text| text.contains('@')).collect();
+    for function in internal_functions(module) {
+        let name = function.symbol_name().unwrap_or_default().to_owned();
+        if !references.contains(&Attribute::symbol(&name).to_string()) {
+            llvm::Func::edit(function).map(|function| function.cconv(convention.clone()));
             changed.insert(name);
         }
     }
-    let calls = functions(module)
-        .flat_map(ops_in)
-        .filter(|op| op.attribute("callee").is_some_and(|it| changed.contains(it)));
-    calls.for_each(|call| set(call, "CConv", &convention));
+    let calls_changed =
+        |op: &&mut Op| op.view().and_then(llvm::Call::callee).is_some_and(|it| changed.contains(it));
+    for call in functions(module).flat_map(ops_in).filter(calls_changed).filter_map(llvm::Call::edit) {
+        call.cconv(convention.clone());
+    }
 }
 
 /// `tail` says that the callee touches nothing on the caller's stack.
 pub fn tail_calls(module: &mut Module, kind: &str) {
-    let fits = |function: &&mut Op| {
-        kind == "notail" || !is_coroutine(function) && !function.walk().any(|op| op.is("llvm.alloca"))
-    };
-    let calls = functions(module).filter(fits).flat_map(ops_in).filter(|op| op.is("llvm.call"));
-    calls.for_each(|call| set(call, "TailCallKind", &format!("#llvm.tailcallkind<{kind}>")));
+    let has_stack = |function: &Op| is_coroutine(function) || function.walk().any(Op::isa::<llvm::Alloca>);
+    let callers = functions(module).filter(|function| kind == "notail" || !has_stack(function));
+    for call in callers.flat_map(ops_in).filter_map(llvm::Call::edit) {
+        call.tail_call_kind(attribute!("#llvm.tailcallkind<{kind}>"));
+    }
 }
 
 pub fn frame_pointer(module: &mut Module, kind: &str) {
-    functions(module)
-        .for_each(|function| set(function, "frame_pointer", &format!("#llvm.framePointerKind<\"{kind}\">")));
+    for function in functions(module).filter_map(llvm::Func::edit) {
+        function.frame_pointer(attribute!("#llvm.framePointerKind<\"{kind}\">"));
+    }
 }
 
 /// Any machine can do without a feature. All functions lose it, so that they pass vectors alike.
-pub fn target_features(module: &mut Module, lacking: &str) {
-    functions(module).for_each(|function| {
-        set(function, "target_features", &format!("#llvm.target_features<[\"-{lacking}\"]>"))
-    });
+pub fn target_features(module: &mut Module, disabled: &str) {
+    for function in functions(module).filter_map(llvm::Func::edit) {
+        function.target_features(attribute!("#llvm.target_features<[\"-{disabled}\"]>"));
+    }
 }
 
 pub fn inlining(module: &mut Module, wanted: &str) {
-    let name = if wanted == "true" { "always_inline" } else { "no_inline" };
-    helpers(module).for_each(|function| function.properties.set(name, Attribute::Unit));
+    for function in internal_functions(module).filter_map(llvm::Func::edit) {
+        match wanted {
+            "true" => function.always_inline(true),
+            _ => function.no_inline(true),
+        };
+    }
 }

@@ -1,8 +1,9 @@
 //! Gives a program in the LLVM dialect attributes that are true of it, and so must not change its result.
 //!
-//! A decoration goes on every op of which it can be proved. It needs no luck, so it stays while a case is reduced. The
-//! proofs assume only that the program is defined and ends.
+//! A decoration goes on every op of which it can be proved. It draws nothing at random, so it stays while a case is
+//! reduced. The proofs assume only that the program is defined and ends.
 
+mod control_flow;
 mod debug_info;
 mod facts;
 mod functions;
@@ -10,7 +11,8 @@ mod loops;
 mod memory;
 mod values;
 
-use mlir_hunt_ir::{Attribute, Module, Op};
+use mlir_hunt_ir::{Module, Op};
+use mlir_hunt_ops::{OpExt, llvm};
 
 /// It is given the option's value.
 type Decoration = fn(&mut Module, &str);
@@ -57,19 +59,17 @@ const DECORATIONS: &[(&str, Decoration)] = &[
 pub fn decorate(module: &mut Module, options: &[String]) -> Result<(), String> {
     let options: Vec<_> =
         options.iter().map(|option| option.split_once('=').unwrap_or((option, "true"))).collect();
-    let is_plain =
+    let is_word =
         |value: &str| value.chars().all(|next| next.is_ascii_alphanumeric() || "_.-".contains(next));
     for (name, value) in &options {
-        if !DECORATIONS.iter().any(|(known, _)| known == name) || !is_plain(value) {
+        if !DECORATIONS.iter().any(|(known, _)| known == name) || !is_word(value) {
             return Err(format!("there is no decoration `{name}={value}`"));
         }
     }
     for (name, decoration) in DECORATIONS {
-        options
-            .iter()
-            .rfind(|(given, _)| given == name)
-            .into_iter()
-            .for_each(|(_, value)| decoration(module, value));
+        if let Some((_, value)) = options.iter().rfind(|(given, _)| given == name) {
+            decoration(module, value);
+        }
     }
     Ok(())
 }
@@ -77,18 +77,17 @@ pub fn decorate(module: &mut Module, options: &[String]) -> Result<(), String> {
 /// The host's functions that have bodies.
 fn functions(module: &mut Module) -> impl Iterator<Item = &mut Op> {
     let top_level = module.root.blocks_mut().flat_map(|block| &mut block.ops);
-    top_level.filter(|op| op.is("llvm.func") && op.blocks().next().is_some())
+    top_level.filter(|op| op.isa::<llvm::Func>() && op.blocks().next().is_some())
 }
 
 fn ops_in(function: &mut Op) -> impl Iterator<Item = &mut Op> {
     function.blocks_mut().flat_map(|block| &mut block.ops)
 }
 
-fn set(op: &mut Op, name: &str, text: &str) {
-    op.properties.set(name, Attribute::opaque(text));
+/// Takes its text as `format!` does.
+macro_rules! attribute {
+    ($($text:tt)+) => {
+        mlir_hunt_ir::Attribute::opaque(&format!($($text)+))
+    };
 }
-
-/// LLVM splits one into functions that it makes itself.
-fn is_coroutine(function: &Op) -> bool {
-    function.walk().any(|op| op.name.starts_with("llvm.intr.coro."))
-}
+use attribute;

@@ -1,37 +1,36 @@
 //! Loop annotations and branch weights. Nearly all are hints, which are true of any loop.
 
-use mlir_hunt_ir::{Attribute, Module, Op, Type};
+use mlir_hunt_ir::{Attribute, Module, Op, Region, Type};
+use mlir_hunt_ops::OpExt;
+use mlir_hunt_ops::pending::compiler::llvm;
 
-use crate::facts::Facts;
-use crate::{functions, ops_in, set};
+use crate::control_flow::incoming_edges;
+use crate::facts::with_facts;
+use crate::{attribute, functions, ops_in};
 
-const ANNOTATION: &str = "loop_annotation";
-
-fn annotate(branch: &mut Op, field: &str) {
-    let text = match branch.attribute(ANNOTATION).map(Attribute::to_string) {
-        None => format!("#llvm.loop_annotation<{field}>"),
-        // One that the program brought may be an alias, or have this field already.
-        Some(text) if !text.ends_with('>') || text.contains(field.split(' ').next().unwrap_or(field)) => {
-            return;
-        }
-        Some(text) => format!("{}, {field}>", &text[..text.len() - 1]),
+/// Adds a field, written `name = value`, to the annotation of a branch. Any other op is left alone.
+fn annotate(op: &mut Op, field: &str) {
+    let Some(branch) = op.view::<llvm::Branch>() else { return };
+    let name = field.split(' ').next().unwrap_or(field);
+    let annotation = match branch.loop_annotation().map(Attribute::to_string) {
+        None => attribute!("#llvm.loop_annotation<{field}>"),
+        Some(text) => match text.strip_suffix('>') {
+            Some(start) if !start.contains(name) => attribute!("{start}, {field}>"),
+            // One that the program brought may be an alias, or have this field already.
+            _ => return,
+        },
     };
-    set(branch, ANNOTATION, &text);
+    llvm::Branch::edit(op).map(|branch| branch.loop_annotation(annotation));
 }
 
-fn goes_back(branch: &Op, from: usize) -> bool {
-    matches!(&*branch.name, "llvm.br" | "llvm.cond_br")
-        && branch.successors.iter().any(|&block| block <= from)
-}
-
+/// Annotates each back edge.
 pub fn hint(module: &mut Module, field: &str) {
     for (position, block) in functions(module).flat_map(|function| function.blocks_mut().enumerate()) {
-        block
-            .ops
-            .last_mut()
-            .filter(|last| goes_back(last, position))
-            .into_iter()
-            .for_each(|last| annotate(last, field));
+        if let Some(branch) = block.ops.last_mut()
+            && branch.successors.iter().any(|&successor| successor <= position)
+        {
+            annotate(branch, field);
+        }
     }
 }
 
@@ -60,38 +59,43 @@ pub fn unroll(module: &mut Module, how: &str) {
 /// The iterations of a loop that only reads cannot depend on each other through memory.
 pub fn parallel_accesses(module: &mut Module, _: &str) {
     const GROUP: &str = "#llvm.access_group<id = distinct[1000]<>>";
-    let before = module.clone();
-    let facts = Facts::of(&before);
-    for function in functions(module) {
-        let blocks = &mut function.regions[0].blocks;
-        let mut predecessors = vec![Vec::new(); blocks.len()];
-        for (from, block) in blocks.iter().enumerate() {
-            block.ops.iter().flat_map(|op| &op.successors).for_each(|&to| predecessors[to].push(from));
-        }
-        for header in 1..blocks.len().saturating_sub(1) {
-            // With one way in besides the body's, the loop has no other blocks.
-            let body = header + 1;
-            let is_loop = predecessors[body] == [header]
-                && matches!(predecessors[header][..], [entry, back] if entry < header && back == body);
-            let ops = || blocks[header..=body].iter().flat_map(|block| &block.ops);
-            let ends_in_a_jump = blocks[body].ops.last().is_some_and(|last| last.is("llvm.br"));
-            if is_loop && ends_in_a_jump && ops().all(|op| op.is("llvm.load") || !facts.has_effects(op)) {
-                for op in blocks[header..=body].iter_mut().flat_map(|block| &mut block.ops) {
-                    match &*op.name {
-                        "llvm.load" => set(op, "access_groups", &format!("[{GROUP}]")),
-                        "llvm.br" if op.successors == [header] => {
-                            annotate(op, &format!("parallelAccesses = {GROUP}"))
-                        }
-                        _ => {}
+    with_facts(module, |module, facts| {
+        for region in functions(module).flat_map(|function| &mut function.regions) {
+            for header in headers_of_simple_loops(region) {
+                let blocks = &mut region.blocks[header..=header + 1];
+                let mut ops = blocks.iter().flat_map(|block| &block.ops);
+                if ops.any(|op| facts.has_effects(op) && !op.isa::<llvm::Load>()) {
+                    continue;
+                }
+                for op in blocks.iter_mut().flat_map(|block| &mut block.ops) {
+                    if op.successors == [header] {
+                        annotate(op, &format!("parallelAccesses = {GROUP}"));
+                    } else if let Some(load) = llvm::Load::edit(op) {
+                        load.access_groups(vec![Attribute::opaque(GROUP)]);
                     }
                 }
             }
         }
-    }
+    });
 }
 
-/// How often the first way is said to be taken, for each hundred times that the other is.
+/// Of the loops that have only a header and, after it, a body that jumps back.
+fn headers_of_simple_loops(region: &Region) -> Vec<usize> {
+    let incoming = incoming_edges(region);
+    let is_header = |&header: &usize| match (&incoming[header][..], &incoming[header + 1][..]) {
+        ([entry, back], [into_body]) => {
+            (into_body.from, back.from) == (header, header + 1)
+                && entry.from < header
+                && back.branch.isa::<llvm::Br>()
+        }
+        _ => false,
+    };
+    (1..region.blocks.len().saturating_sub(1)).filter(is_header).collect()
+}
+
+/// How often the true edge is said to be taken, for each hundred times that the false one is.
 pub fn branch_weights(module: &mut Module, weight: &str) {
-    let branches = functions(module).flat_map(ops_in).filter(|op| op.is("llvm.cond_br"));
-    branches.for_each(|branch| set(branch, "branch_weights", &format!("array<i32: {weight}, 100>")));
+    for branch in functions(module).flat_map(ops_in).filter_map(llvm::CondBr::edit) {
+        branch.branch_weights(attribute!("array<i32: {weight}, 100>"));
+    }
 }

@@ -1,60 +1,64 @@
 //! Promises about numbers.
 
-use mlir_hunt_ir::{Attribute, Module, Op, Type};
+use mlir_hunt_ir::{Attribute, Module, Op};
+use mlir_hunt_ops::OpExt;
+use mlir_hunt_ops::pending::compiler::llvm::{self, FastmathFlags, OverflowFlags};
 
-use crate::facts::{Facts, is_within, whole_range};
-use crate::{functions, ops_in, set};
-
-const NO_SIGNED_WRAP: i64 = 1;
-const NO_UNSIGNED_WRAP: i64 = 2;
+use crate::facts::{Facts, Range, with_facts};
+use crate::{functions, ops_in};
 
 pub fn overflow_flags(module: &mut Module, _: &str) {
-    let before = module.clone();
-    let facts = Facts::of(&before);
-    let are_natural =
-        |op: &Op| op.operands.iter().all(|&it| facts.range(it).is_some_and(|range| range.0 >= 0));
-    for op in functions(module).flat_map(ops_in) {
-        if matches!(&*op.name, "llvm.zext" | "llvm.uitofp") && are_natural(op) {
-            op.properties.set("nonNeg", Attribute::Unit);
-        } else if matches!(&*op.name, "llvm.add" | "llvm.sub" | "llvm.mul" | "llvm.trunc")
-            && let Some((range, width)) = facts.unwrapped(op).zip(facts.width(op.results[0]))
-            && is_within(range, whole_range(width))
-        {
-            let flags = NO_SIGNED_WRAP | if range.0 >= 0 && are_natural(op) { NO_UNSIGNED_WRAP } else { 0 };
-            let own = op.attribute("overflowFlags").and_then(Attribute::as_integer).unwrap_or(0);
-            op.properties.set("overflowFlags", Attribute::Integer((own | flags).into(), Type::I32));
+    with_facts(module, |module, facts| {
+        for op in functions(module).flat_map(ops_in) {
+            if op.view().is_some_and(|cast: llvm::WithNonNegFlag| facts.is_non_negative(cast.arg())) {
+                llvm::WithNonNegFlag::edit(op).map(|cast| cast.non_neg(true));
+            } else if let Some(flags) = op.view().and_then(|op| proved_overflow_flags(op, facts)) {
+                llvm::WithOverflowFlags::edit(op).map(|op| op.overflow_flags(flags));
+            }
         }
-    }
+    });
+}
+
+/// With those that it has.
+fn proved_overflow_flags(op: llvm::WithOverflowFlags, facts: &Facts) -> Option<OverflowFlags> {
+    let width = facts.width(*op.results.first()?)?;
+    let range = facts.exact_range(&op).filter(|range| range.fits(width))?;
+    let is_non_negative = range.min >= 0 && op.arguments().iter().all(|&it| facts.is_non_negative(it));
+    Some(OverflowFlags { nsw: true, nuw: is_non_negative || op.overflow_flags().nuw })
 }
 
 /// The other flags allow a result to change.
 pub fn fast_math_flags(module: &mut Module, _: &str) {
-    let before = module.clone();
-    let facts = Facts::of(&before);
-    for op in functions(module).flat_map(ops_in) {
-        let is_finite = match &*op.name {
-            "llvm.fadd" | "llvm.fsub" | "llvm.fmul" | "llvm.fneg" => facts.is_finite(op.results[0]),
-            "llvm.fcmp" => op.operands.iter().all(|&operand| facts.is_finite(operand)),
-            _ => false,
-        };
-        if is_finite {
-            set(op, "fastmathFlags", "#llvm.fastmath<nnan, ninf>");
+    with_facts(module, |module, facts| {
+        for op in functions(module).flat_map(ops_in).filter(|op| op.isa::<llvm::WithFastmathFlags>()) {
+            // A result is proved finite only by way of its operands.
+            let floats = if op.isa::<llvm::FCmp>() { &op.operands } else { &op.results };
+            if floats.iter().all(|&value| facts.is_finite(value)) {
+                let flags = [FastmathFlags::Nnan, FastmathFlags::Ninf];
+                llvm::WithFastmathFlags::edit(op).map(|op| op.fastmath_flags(&flags[..]));
+            }
         }
-    }
+    });
 }
 
 pub fn result_ranges(module: &mut Module, _: &str) {
-    let before = module.clone();
-    let facts = Facts::of(&before);
-    let attribute = |function: &Op| {
-        let returns = function.walk().filter(|op| op.is("llvm.return"));
-        let returned: Vec<_> = returns.map(|op| op.operands.first().copied()).collect::<Option<_>>()?;
-        let ranges: Vec<_> = returned.iter().map(|&value| facts.range(value)).collect::<Option<_>>()?;
-        let (least, most) = ranges.into_iter().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        let width = facts.width(returned[0]).filter(|&width| width > 1 && most < whole_range(width).1)?;
-        Some(format!("[{{llvm.range = #llvm.constant_range<i{width}, {least}, {}>}}]", most + 1))
-    };
-    for function in functions(module).filter(|function| function.attribute("res_attrs").is_none()) {
-        attribute(function).into_iter().for_each(|text| set(function, "res_attrs", &text));
-    }
+    with_facts(module, |module, facts| {
+        for function in functions(module) {
+            if function.view().and_then(llvm::Func::res_attrs).is_none()
+                && let Some(attributes) = range_of_result(function, facts)
+            {
+                llvm::Func::edit(function).map(|function| function.res_attrs(attributes));
+            }
+        }
+    });
+}
+
+fn range_of_result(function: &Op, facts: &Facts) -> Option<Attribute> {
+    let returns = function.walk().filter_map(|op| op.view::<llvm::Return>());
+    let returned: Vec<_> = returns.map(llvm::Return::arg).collect::<Option<_>>()?;
+    let ranges: Vec<_> = returned.iter().map(|&value| facts.range(value)).collect::<Option<_>>()?;
+    let Range { min, max } = ranges.into_iter().reduce(Range::union)?;
+    let width = facts.width(returned[0]).filter(|&width| width > 1 && max < Range::full(width).max)?;
+    let end = max + 1;
+    Some(Attribute::opaque(&format!("[{{llvm.range = #llvm.constant_range<i{width}, {min}, {end}>}}]")))
 }
