@@ -1,19 +1,24 @@
 //! Changes a module of any dialect in one small, structural way. Many results do not verify, and only MLIR can say which.
+//!
+//! It must work on ops that nothing here declares, so it goes by structure: the last op of a block may be its terminator,
+//! and the regions of a symbol may be isolated from above.
 
 mod mutations;
-mod place;
+mod site;
+#[cfg(test)]
+mod tests;
 mod transplant;
 
 use mlir_hunt_generator::Gene;
 use mlir_hunt_ir::Module;
 
-use crate::place::Place;
+use crate::site::Site;
 
 /// In custom syntax, for MLIR to read.
 pub const WRAPPERS: &str = include_str!("wrappers.mlir");
 
 /// `None`, whatever it has done so far, where it does not fit.
-type Mutation = fn(&mut Place) -> Option<()>;
+type Mutation = fn(&mut Site) -> Option<()>;
 
 /// With their weights.
 const MUTATIONS: &[(usize, Mutation)] = &[
@@ -41,6 +46,6 @@ pub struct Material<'a> {
 /// `None` if the mutation that `gene` picks does not fit the op that it picks.
 pub fn mutate(module: &Module, material: &Material, gene: &mut Gene) -> Option<Module> {
     let &(_, mutation) = gene.weighted(MUTATIONS, |&(weight, _)| weight)?;
-    let site = gene.below(module.ops().count());
-    place::change_at(module, site, material, gene, mutation)
+    let position = gene.below(module.ops().count());
+    site::change_at(module, position, material, gene, mutation)
 }

@@ -5,7 +5,7 @@ use mlir_hunt_ir::{Module, Op, Retyping, Type, Value};
 
 use crate::{Material, Mutation};
 
-pub struct Place<'a, 'g> {
+pub struct Site<'a, 'g> {
     /// Without its ops, which are being changed.
     pub module: &'a mut Module,
     pub material: &'a Material<'a>,
@@ -20,7 +20,7 @@ pub struct Place<'a, 'g> {
     pub retyping: Option<Retyping>,
 }
 
-impl Place<'_, '_> {
+impl Site<'_, '_> {
     pub fn op(&mut self) -> &mut Op {
         &mut self.ops[self.at]
     }
@@ -45,10 +45,10 @@ impl Place<'_, '_> {
     }
 }
 
-/// `site` is the op's position in the order in which ops print.
+/// `position` is the op's position in the order in which ops print.
 pub fn change_at(
     original: &Module,
-    site: usize,
+    position: usize,
     material: &Material,
     gene: &mut Gene,
     mutation: Mutation,
@@ -56,12 +56,12 @@ pub fn change_at(
     let mut module = original.clone();
     let mut root = std::mem::replace(&mut module.root, Op::new(""));
     let mut visible = Vec::new();
-    let (block, at) = find(&mut root, site, &mut visible)?;
+    let (block, at) = find(&mut root, position, &mut visible)?;
     let ops = std::mem::take(block);
-    let mut place =
-        Place { module: &mut module, material, gene, ops, at, visible, symbols: Vec::new(), retyping: None };
-    mutation(&mut place)?;
-    let Place { ops, symbols, retyping, .. } = place;
+    let mut site =
+        Site { module: &mut module, material, gene, ops, at, visible, symbols: Vec::new(), retyping: None };
+    mutation(&mut site)?;
+    let Site { ops, symbols, retyping, .. } = site;
     *block = ops;
     module.root = root;
     for symbol in symbols {
@@ -75,7 +75,7 @@ pub fn change_at(
 
 fn find<'m>(
     parent: &'m mut Op,
-    mut site: usize,
+    mut position: usize,
     visible: &mut Vec<Value>,
 ) -> Option<(&'m mut Vec<Op>, usize)> {
     if parent.symbol_name().is_some() {
@@ -88,10 +88,10 @@ fn find<'m>(
             visible.truncate(with_entry.unwrap_or(outer));
             visible.extend(&block.arguments);
             for at in 0..block.ops.len() {
-                match site.checked_sub(block.ops[at].walk().count()) {
-                    Some(rest) => site = rest,
-                    None if site == 0 => return Some((&mut block.ops, at)),
-                    None => return find(&mut block.ops[at], site - 1, visible),
+                match position.checked_sub(block.ops[at].walk().count()) {
+                    Some(rest) => position = rest,
+                    None if position == 0 => return Some((&mut block.ops, at)),
+                    None => return find(&mut block.ops[at], position - 1, visible),
                 }
                 visible.extend(&block.ops[at].results);
             }

@@ -1,9 +1,10 @@
 //! Copies ops from one module into another.
 
 use mlir_hunt_ir::{Attribute, Module, Op, Value};
+use mlir_hunt_ops::pending::compiler::placeholder;
 use rustc_hash::FxHashMap;
 
-use crate::place::Place;
+use crate::site::Site;
 
 pub struct Transplant<'d> {
     donor: &'d Module,
@@ -13,43 +14,49 @@ pub struct Transplant<'d> {
 }
 
 impl<'d> Transplant<'d> {
-    pub fn from(donor: &'d Module) -> Self {
+    pub fn new(donor: &'d Module) -> Self {
         Self { donor, values: FxHashMap::default(), ops: Vec::new() }
     }
 
-    /// A value that the op needs is one that is visible, or comes along, or else from a cast of nothing.
-    pub fn take_with_needs(&mut self, place: &mut Place, op: &Op, depth: u32) {
+    /// A value that the op needs is one that is visible, or comes along, or else a placeholder.
+    pub fn copy_with_dependencies(&mut self, site: &mut Site, op: &Op, depth: u32) {
         for needed in op.operands.iter().copied().chain(op.captures()) {
             if self.values.contains_key(&needed) {
                 continue;
             }
             let ty = self.donor.type_of(needed);
-            let definer = self.donor.ops().find(|op| op.results.contains(&needed)).filter(|_| depth > 0);
-            match (place.pick_visible(ty), definer) {
-                (Some(own), _) if definer.is_none() || place.gene.below(2) == 0 => {
+            let defining_op = self.donor.ops().find(|op| op.results.contains(&needed)).filter(|_| depth > 0);
+            match (site.pick_visible(ty), defining_op) {
+                (Some(own), _) if defining_op.is_none() || site.gene.below(2) == 0 => {
                     _ = self.values.insert(needed, own)
                 }
-                (_, Some(definer)) => self.take_with_needs(place, definer, depth - 1),
-                _ => self.take(place, &Op::new("builtin.unrealized_conversion_cast").with_results(&[needed])),
+                (_, Some(defining_op)) => self.copy_with_dependencies(site, defining_op, depth - 1),
+                _ => self.copy(site, &placeholder(needed)),
             }
         }
         for (_, attribute) in op.walk().flat_map(Op::all_attributes) {
             if let Attribute::Symbol(path) = attribute
                 && let Some(symbol) = self.donor.symbol(&path[0])
             {
-                let copy = Self::from(self.donor).copy(place.module, symbol);
-                place.symbols.push(copy);
+                let copy = Self::new(self.donor).renumbered(site.module, symbol);
+                site.symbols.push(copy);
             }
         }
-        self.take(place, op);
+        self.copy(site, op);
     }
 
-    pub fn take(&mut self, place: &mut Place, op: &Op) {
-        let copy = self.copy(place.module, op);
+    pub fn copy(&mut self, site: &mut Site, op: &Op) {
+        let copy = self.renumbered(site.module, op);
         self.ops.push(copy);
     }
 
-    fn copy(&mut self, module: &mut Module, op: &Op) -> Op {
+    /// Our value for one of the donor's that a copied op has.
+    pub fn copy_of(&self, value: Value) -> Option<Value> {
+        self.values.get(&value).copied()
+    }
+
+    /// The op, with our values in place of the donor's.
+    fn renumbered(&mut self, module: &mut Module, op: &Op) -> Op {
         let mut copy = op.clone();
         copy.walk_mut(&mut |op| {
             let arguments =

@@ -1,4 +1,4 @@
-// Each function holds a region to wrap ops in. They go in place of its `memref.assume_alignment`.
+// Each function holds a region to wrap ops in. They go in place of the op that uses its argument, the first of a block.
 func.func @once(%hole: memref<i1>) {
   scf.execute_region {
     %0 = memref.assume_alignment %hole, 1 : memref<i1>
