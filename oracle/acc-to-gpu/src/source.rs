@@ -4,7 +4,7 @@ use mlir_hunt_ir::{Module, Op, Value};
 use mlir_hunt_ops::{OpExt, View, acc};
 use rustc_hash::FxHashMap;
 
-use crate::{Lowered, Unsupported};
+use crate::{Lowered, Unsupported, unsupported};
 
 pub fn malformed(op: &Op) -> Unsupported {
     Unsupported(format!("a malformed `{}`", op.name))
@@ -28,9 +28,9 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn of(op: &'a Op) -> Option<Self> {
-        let op: acc::DataEntry = op.view()?;
-        Some(Self { op, variable: op.var(), result: *op.results.first()? })
+    pub fn of(op: &'a Op) -> Lowered<Self> {
+        let op: acc::DataEntry = view(op)?;
+        Ok(Self { op, variable: op.var(), result: result_of(&op)? })
     }
 }
 
@@ -47,8 +47,10 @@ impl<'m> DefiningOps<'m> {
     }
 
     pub fn entry(&self, operand: Value) -> Lowered<Entry<'m>> {
-        let entry = self.0.get(&operand).and_then(|op| Entry::of(op));
-        entry.ok_or_else(|| Unsupported("a data operand that no entry op defines".to_owned()))
+        match self.0.get(&operand) {
+            Some(op) if acc::is_entry(op) => Entry::of(op),
+            _ => unsupported("a data operand that no entry op defines"),
+        }
     }
 
     /// The variable behind a chain of entry ops. `use_device` gives an address on the device, and so ends the chain.

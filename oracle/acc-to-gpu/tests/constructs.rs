@@ -158,6 +158,11 @@ fn a_refusal_says_what_cannot_be_lowered() {
     let mut program = Program::new();
     program.entry(acc::Attach::NAME, &[]);
     assert_eq!(refusal(program.ending_with([])), refused("attaching"));
+    // MLIR's verifier lets this through.
+    let mut program = Program::new();
+    program.entry(acc::Copyin::NAME, &[]);
+    program.ops[1].repeat_operand(0);
+    assert_eq!(refusal(program.ending_with([])), refused("a malformed `acc.copyin`"));
 }
 
 #[test]

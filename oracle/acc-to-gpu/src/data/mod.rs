@@ -67,7 +67,9 @@ struct HostVariables(FxHashMap<Value, Value>);
 
 impl HostVariables {
     fn record(&mut self, op: &Op) {
-        if let Some(Entry { variable, result, .. }) = Entry::of(op) {
+        if acc::is_entry(op)
+            && let Ok(Entry { variable, result, .. }) = Entry::of(op)
+        {
             self.0.insert(result, *self.0.get(&variable).unwrap_or(&variable));
         }
     }

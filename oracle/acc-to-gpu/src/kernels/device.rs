@@ -71,7 +71,8 @@ impl<'m> Lowering<'m> {
 
     /// The device's memory is the local one, so no data moves.
     pub fn lower_directive_on_device(&mut self, op: &'m Op) -> Lowered {
-        if let Some(entry) = Entry::of(op) {
+        if acc::is_entry(op) {
+            let entry = Entry::of(op)?;
             let variable = self.mapped(entry.variable);
             self.mapping.insert(entry.result, variable);
             Ok(())

@@ -21,7 +21,7 @@ use self::launch::Kernel;
 pub use self::sizes::Parallelism;
 use self::threads::{Executor, Owner};
 use crate::builder::{Build, Builder};
-use crate::source::{DefiningOps, result_of, view};
+use crate::source::{DefiningOps, Entry, result_of, view};
 use crate::{Lowered, Unsupported, unsupported};
 
 /// Inlining may make a program this many times longer.
@@ -148,7 +148,9 @@ impl<'m> Lowering<'m> {
         self.open_clauses.extend(data);
         let copy = self.with_mapping(&mapping, |this| this.copy_of(op))?;
         self.open_clauses.truncate(outer);
-        if acc::is_entry(op) || op.isa::<acc::DataBounds>() {
+        if acc::is_entry(op) {
+            self.clause_ops.insert(Entry::of(&copy)?.result, copy.clone());
+        } else if op.isa::<acc::DataBounds>() {
             self.clause_ops.insert(result_of(&copy)?, copy.clone());
         }
         self.push(copy);

@@ -75,7 +75,7 @@ impl Rewrite for RuntimeCalls<'_> {
             _ if !acc::is_own_op(&op) => self.keep(op),
             acc::DataBounds::NAME | acc::Init::NAME | acc::Shutdown::NAME => Ok(()),
             _ if is_declaration(&op) => Ok(()),
-            _ if let Some(entry) = Entry::of(&op) => self.describe_clause(entry),
+            _ if acc::is_entry(&op) => self.describe_clause(Entry::of(&op)?),
             _ if acc::is_exit(&op) => self.end_clause(&op),
             _ => self.construct(op),
         }
