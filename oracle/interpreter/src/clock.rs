@@ -1,22 +1,22 @@
 //! Happens-before, by sparse vector clocks.
 //!
 //! A strand is anything that runs in sequence: a task, or one iteration of a parallel loop. A loop may have very
-//! many iterations, and each would stay in every later clock. So an iteration is instead *absorbed* by the moment
-//! at which its loop ends: whoever has seen that moment has seen all of the iteration.
+//! many iterations, and each would stay in every later clock. So an iteration is instead *absorbed* by the epoch
+//! at which its loop ends: whoever has seen that epoch has seen all of the iteration.
 
 use std::cell::Cell;
 
 use itertools::{EitherOrBoth, Itertools};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Moment {
+pub struct Epoch {
     strand: u32,
     time: u32,
 }
 
-/// The latest moment seen of each strand, sorted by strand.
+/// The latest epoch seen of each strand, sorted by strand.
 #[derive(Clone, Debug, Default)]
-pub struct Clock(Vec<Moment>);
+pub struct Clock(Vec<Epoch>);
 
 #[derive(Clone, Debug, Default)]
 pub struct Strand {
@@ -27,24 +27,21 @@ pub struct Strand {
 
 /// All the strands there have been. The first is [`Strand::default`].
 pub struct Timeline {
-    absorbed_by: Vec<Option<Moment>>,
+    absorbed_by: Vec<Option<Epoch>>,
     /// Entries looked at since the machine last charged fuel for them.
     pub work: Cell<u64>,
     pub ignores_races: bool,
 }
 
 impl Strand {
-    pub fn now(&self) -> Moment {
-        Moment { strand: self.id, time: self.time }
+    pub fn now(&self) -> Epoch {
+        Epoch { strand: self.id, time: self.time }
     }
 }
 
 impl Clock {
     fn time_of(&self, strand: u32) -> Option<u32> {
-        self.0
-            .binary_search_by_key(&strand, |moment| moment.strand)
-            .ok()
-            .map(|position| self.0[position].time)
+        self.0.binary_search_by_key(&strand, |epoch| epoch.strand).ok().map(|position| self.0[position].time)
     }
 }
 
@@ -58,8 +55,8 @@ impl Timeline {
         self.absorbed_by.len() == 1 || self.ignores_races
     }
 
-    fn merge(&self, into: &mut Clock, other: &[Moment]) {
-        let later = |pair: EitherOrBoth<&Moment>| *pair.reduce(|a, b| if a.time > b.time { a } else { b });
+    fn merge(&self, into: &mut Clock, other: &[Epoch]) {
+        let later = |pair: EitherOrBoth<&Epoch>| *pair.reduce(|a, b| if a.time > b.time { a } else { b });
         into.0 = into.0.iter().merge_join_by(other, |a, b| a.strand.cmp(&b.strand)).map(later).collect();
         self.work.update(|work| work + into.0.len() as u64);
     }
@@ -97,23 +94,23 @@ impl Timeline {
         self.acquire(parent, &child.seen);
     }
 
-    fn reaches(&self, moment: Moment, has_seen: impl Fn(Moment) -> bool) -> bool {
+    fn reaches(&self, epoch: Epoch, has_seen: impl Fn(Epoch) -> bool) -> bool {
         self.work.update(|work| work + 1);
-        std::iter::successors(Some(moment), |moment| self.absorbed_by[moment.strand as usize]).any(has_seen)
+        std::iter::successors(Some(epoch), |epoch| self.absorbed_by[epoch.strand as usize]).any(has_seen)
     }
 
-    pub fn clock_includes(&self, clock: &Clock, moment: Moment) -> bool {
-        self.reaches(moment, |moment| clock.time_of(moment.strand) >= Some(moment.time))
+    pub fn clock_includes(&self, clock: &Clock, epoch: Epoch) -> bool {
+        self.reaches(epoch, |epoch| clock.time_of(epoch.strand) >= Some(epoch.time))
     }
 
-    /// Whether `moment` happens before what `strand` does next.
-    pub fn has_seen(&self, strand: &Strand, moment: Moment) -> bool {
-        self.reaches(moment, |moment| {
-            moment.strand == strand.id || strand.seen.time_of(moment.strand) >= Some(moment.time)
+    /// Whether `epoch` happens before what `strand` does next.
+    pub fn has_seen(&self, strand: &Strand, epoch: Epoch) -> bool {
+        self.reaches(epoch, |epoch| {
+            epoch.strand == strand.id || strand.seen.time_of(epoch.strand) >= Some(epoch.time)
         })
     }
 
     pub fn has_seen_all(&self, strand: &Strand, clock: &Clock) -> bool {
-        clock.0.iter().all(|&moment| self.has_seen(strand, moment))
+        clock.0.iter().all(|&epoch| self.has_seen(strand, epoch))
     }
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use mlir_hunt_ir::{Attribute, Type};
 
-use crate::memory::View;
-use crate::outcome::{Checked, OrUnsupported, undefined, unspecified, unsupported};
+use crate::descriptor::MemRef;
+use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, unsupported};
 
 /// The most lanes in a vector.
 const MAX_LANES: u64 = 1 << 16;
@@ -13,15 +13,17 @@ const MAX_LANES: u64 = 1 << 16;
 /// The bits of an integer, zero-extended, or of a float; or why there are none.
 pub type Scalar = Result<u64, Taint>;
 
-/// A tainted scalar may be computed with, stored and passed on. Only observing it is a fault.
+/// A tainted scalar may be computed with, stored and passed on. Only observing it is a fault: this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Taint {
-    Poison,
-    Uninitialised,
+pub struct Taint(pub &'static (FaultKind, &'static str));
+
+impl Taint {
+    pub const POISON: Self = Self(&(FaultKind::Undefined, "a poison value is observed"));
+    pub const UNINITIALISED: Self =
+        Self(&(FaultKind::Undefined, "a value read from uninitialised memory is observed"));
     /// Some value, but the documentation does not say which.
-    Unspecified,
-    /// From one of OpenACC's two copies, after the other was written.
-    Stale,
+    pub const UNSPECIFIED: Self =
+        Self(&(FaultKind::Unspecified, "a value that the documentation leaves open is observed"));
 }
 
 #[derive(Clone, Debug)]
@@ -30,22 +32,16 @@ pub enum Datum {
     Scalar(Scalar),
     /// In row-major order.
     Vector(Rc<[Scalar]>),
-    View(Rc<View>),
-    /// A position in one of the world's tables. The value's type says which.
+    MemRef(Rc<MemRef>),
+    /// The fields of a value of a dialect's own type, such as a pair.
+    Aggregate(Rc<[Scalar]>),
+    /// A position in a table that a dialect keeps. The value's type says which.
     Handle(usize),
 }
 
 /// The bits of a scalar on which something depends.
 pub fn observed(scalar: Scalar) -> Checked<u64> {
-    match scalar {
-        Ok(bits) => Ok(bits),
-        Err(Taint::Poison) => undefined("a poison value is observed"),
-        Err(Taint::Uninitialised) => undefined("a value read from uninitialised memory is observed"),
-        Err(Taint::Stale) => undefined(
-            "a stale copy is observed: its other copy was written, and no update or last exit op has copied it",
-        ),
-        Err(Taint::Unspecified) => unspecified("a value that the documentation leaves open is observed"),
-    }
+    scalar.or_else(|Taint(&(kind, message))| fault(kind, message))
 }
 
 pub fn sign_extend(bits: u64, width: u32) -> i64 {
@@ -126,12 +122,21 @@ impl Datum {
         }
     }
 
+    /// Of an aggregate. One that is tainted as a whole is so in each field.
+    pub fn field(&self, position: usize) -> Checked<Scalar> {
+        match self {
+            Self::Aggregate(fields) => fields.get(position).copied().or_unsupported(),
+            &Self::Scalar(Err(taint)) => Ok(Err(taint)),
+            _ => None.or_unsupported(),
+        }
+    }
+
     pub fn observed(&self) -> Checked<u64> {
         observed(self.lane(0)?)
     }
 
-    pub fn view(&self) -> Checked<Rc<View>> {
-        if let Self::View(view) = self {
+    pub fn memref(&self) -> Checked<Rc<MemRef>> {
+        if let Self::MemRef(view) = self {
             Ok(view.clone())
         } else {
             self.observed().and_then(|_| None.or_unsupported())

@@ -3,24 +3,37 @@
 //! It runs one schedule. That suffices because everything through which the schedule could show (memory, the
 //! output, atomics, reference counts, error flags) is checked against happens-before, not against the order in
 //! which tasks happened to run. A run that ends without a [`Fault`] has that result under every schedule.
+//!
+//! The core runs tasks, and keeps memory, the output and happens-before. It knows no op: each dialect brings its own,
+//! with its state and its hooks.
 
 mod clock;
+mod combiner;
 mod datum;
+mod descriptor;
+mod dialect;
 mod dialects;
+mod format;
+mod handlers;
 mod machine;
 mod memory;
 mod outcome;
-mod present;
 mod race;
+mod registry;
 mod step;
 mod task;
+mod world;
 
+use itertools::Itertools;
 use mlir_hunt_ir::{Module, Value};
 use rustc_hash::FxHashMap;
 
-use crate::machine::World;
+use crate::dialect::Rerun;
+pub use crate::dialects::Facts;
 pub use crate::memory::MemoryModel;
 pub use crate::outcome::{Ending, Fault, FaultKind, Run};
+use crate::registry::hooks;
+use crate::world::World;
 
 /// Enough for a few seconds of work. A unit is one op, or about one element of a bulk operation.
 pub const DEFAULT_FUEL: u64 = 20_000_000;
@@ -34,17 +47,13 @@ pub fn interpret_with(module: &Module, fuel: u64, model: MemoryModel) -> Run {
     let new_world = || World::new(module, fuel, model);
     let mut world = new_world();
     let mut run = world.run();
-    // With the usual 4, these are the sizes that the checking runtime's pool has.
-    let pools = [1, 2, 8, 16]
-        .into_iter()
-        .filter(|_| world.asynchronous.read_pool_size)
-        .map(|size| (new_world().with_pool_size(size), "the result depends on the number of worker threads"));
-    let doubts = world.acc.doubts.iter().filter(|_| model != MemoryModel::HostFallback);
-    let readings = doubts.map(|&(reading, message)| (new_world().with_reading(reading), message));
-    for (mut other, message) in pools.chain(readings) {
+    // Only the first difference is reported, and it is part of a finding's signature, so this order is fixed.
+    for Rerun { configure, message } in hooks(|it| it.reruns).rev().flat_map(|reruns| reruns(&world)) {
         if run.ending.is_err() {
             break;
         }
+        let mut other = new_world();
+        configure(&mut other);
         let other = other.run();
         if other.ending.is_err() {
             return other;
@@ -74,5 +83,10 @@ pub fn observe(module: &Module, fuel: u64) -> FxHashMap<Value, u64> {
 
 /// Whether the interpreter knows the op of this name.
 pub fn supports(op_name: &str) -> bool {
-    dialects::handler(op_name).is_some()
+    registry::handler(op_name).is_some()
+}
+
+/// The names of all the ops that the interpreter knows, sorted.
+pub fn supported_ops() -> Vec<&'static str> {
+    registry::op_names().sorted_unstable().collect()
 }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use mlir_hunt_ir::Position;
 
+use crate::dialects::Facts;
+
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Run {
@@ -11,17 +13,7 @@ pub struct Run {
     pub output: String,
     pub ending: Result<Ending, Fault>,
     pub fuel_used: u64,
-    /// A task other than the main one blocked its thread, so a bounded thread pool might deadlock.
-    pub blocked_in_task: bool,
-    /// The first async object still referenced at the end. It means something only once references are counted.
-    pub leak: Option<Fault>,
-    /// Some token, value or group never became ready, so no counting of references could release it.
-    pub leaves_objects_pending: bool,
-    /// The lowering makes a stream of each chain of GPU tokens, and a blocking wait destroys it. Some chain goes on
-    /// after that, or is waited for again.
-    pub reuses_streams: bool,
-    /// Some chain of GPU tokens leads to no blocking wait, not even through a `gpu.wait async`.
-    pub leaves_streams_open: bool,
+    pub facts: Facts,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +42,7 @@ pub enum FaultKind {
     Undefined,
     /// Conflicting accesses, to memory or to the output, with no order between them.
     Race,
-    /// An async token, value or group is used after its last reference is dropped.
+    /// An object whose references are counted is used after the last is dropped, or is leaked.
     Lifetime,
     Deadlock,
     /// The result may depend on the schedule. This is a cautious answer, not a proof.
@@ -110,8 +102,8 @@ pub(crate) fn unsupported<T>(what: impl fmt::Display) -> Checked<T> {
     fault(FaultKind::Unsupported, format!("the interpreter does not support {what}"))
 }
 
-pub(crate) fn host_only<T>(deed: impl fmt::Display) -> Checked<T> {
-    fault(FaultKind::HostOnly, format!("a kernel {deed}, which only the host can do"))
+pub(crate) fn host_only<T>(action: impl fmt::Display) -> Checked<T> {
+    fault(FaultKind::HostOnly, format!("a kernel {action}, which only the host can do"))
 }
 
 /// For what MLIR's verifier guarantees, and for forms of an op that have no semantics here.

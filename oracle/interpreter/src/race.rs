@@ -6,8 +6,8 @@
 
 use mlir_hunt_ir::{Module, Op};
 
-use crate::clock::{Moment, Strand, Timeline};
-use crate::dialects::Combiner;
+use crate::clock::{Epoch, Strand, Timeline};
+use crate::combiner::Combiner;
 use crate::outcome::{Checked, Fault, FaultKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Mode {
 
 #[derive(Clone, Copy)]
 pub struct Access<'m> {
-    pub moment: Moment,
+    pub epoch: Epoch,
     pub op: &'m Op,
     mode: Mode,
 }
@@ -57,7 +57,7 @@ pub struct History<'m> {
 pub enum Side {
     Host,
     Kernel,
-    /// A copy or a fill by the GPU.
+    /// A copy or a fill by a device.
     Transfer,
 }
 
@@ -73,17 +73,17 @@ pub struct Actor<'a, 'm> {
 
 impl<'m> Actor<'_, 'm> {
     /// A fault to which `other` is the second party.
-    pub fn clash<T>(&self, kind: FaultKind, message: impl Into<String>, other: &Op) -> Checked<T> {
+    pub fn fault_with<T>(&self, kind: FaultKind, message: impl Into<String>, other: &Op) -> Checked<T> {
         Err(Box::new(Fault { other_position: self.module.position(other), ..Fault::new(kind, message) }))
     }
 
     /// Adds an access to a list, in place of the last one if that has become redundant.
     pub fn append(&self, accesses: &mut Vec<Access<'m>>, mode: Mode) {
-        accesses.pop_if(|last| last.mode == mode && self.timeline.has_seen(self.strand, last.moment));
+        accesses.pop_if(|last| last.mode == mode && self.timeline.has_seen(self.strand, last.epoch));
         /// A list can grow with each iteration of a parallel loop, so fuel must pay for its memory.
         const WORK: u64 = 16;
         self.timeline.work.update(|work| work + WORK);
-        accesses.push(Access { moment: self.strand.now(), op: self.op, mode });
+        accesses.push(Access { epoch: self.strand.now(), op: self.op, mode });
     }
 }
 
@@ -100,7 +100,7 @@ impl<'m> History<'m> {
                     self.displaced =
                         std::mem::take(if reads.is_empty() { &mut displaced } else { &mut reads });
                 }
-                self.write = Some(Access { moment: actor.strand.now(), op: actor.op, mode });
+                self.write = Some(Access { epoch: actor.strand.now(), op: actor.op, mode });
             }
             Mode::Read | Mode::Rewrite => actor.append(&mut self.reads, mode),
             Mode::Atomic(_) => {
@@ -114,7 +114,7 @@ impl<'m> History<'m> {
     /// Whether some write of the present value is not ordered before the actor.
     pub fn has_concurrent_write(&self, actor: Actor) -> bool {
         let rewrite = self.reads.last().filter(|access| access.mode == Mode::Rewrite);
-        self.write.iter().chain(rewrite).any(|write| !actor.timeline.has_seen(actor.strand, write.moment))
+        self.write.iter().chain(rewrite).any(|write| !actor.timeline.has_seen(actor.strand, write.epoch))
     }
 
     fn check(&self, actor: Actor<'_, 'm>, mode: Mode, what: &str) -> Checked<()> {
@@ -127,17 +127,17 @@ impl<'m> History<'m> {
         let atomics = if all_commute { &[][..] } else { &self.atomics };
         let before = if mode == Mode::Rewrite { &self.displaced } else { self.write.as_slice() };
         let mut earlier = before.iter().chain(reads).chain(atomics);
-        match earlier.find(|other| !commutes(other) && !actor.timeline.has_seen(actor.strand, other.moment)) {
+        match earlier.find(|other| !commutes(other) && !actor.timeline.has_seen(actor.strand, other.epoch)) {
             None => Ok(()),
             Some(other) if matches!((mode, other.mode), (Mode::Atomic(_), Mode::Atomic(_))) => {
                 let message =
                     format!("the result depends on the schedule: unordered atomic updates of {what}");
-                actor.clash(FaultKind::Schedule, message, other.op)
+                actor.fault_with(FaultKind::Schedule, message, other.op)
             }
             Some(other) => {
                 let message =
                     format!("race on {what}: `{}` and `{}` are not ordered", actor.op.name, other.op.name);
-                actor.clash(FaultKind::Race, message, other.op)
+                actor.fault_with(FaultKind::Race, message, other.op)
             }
         }
     }

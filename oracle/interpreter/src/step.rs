@@ -1,15 +1,18 @@
-//! What an op's handler works with: its operands and attributes, memory and the output.
+//! What an op's handler works with: its op and values, memory and the output.
 
 use std::rc::Rc;
 
-use mlir_hunt_ir::{Attribute, DYNAMIC, Op, Region, Type, Value};
+use mlir_hunt_ir::{DYNAMIC, Op, Type, Value};
+use mlir_hunt_ops::View;
+use mlir_hunt_ops::pending::interpreter::states_alignment;
 
 use crate::datum::{Datum, Scalar, sign_extend, width_of};
-use crate::machine::World;
-use crate::memory::{Address, Storage, View};
-use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, fault, host_only, unsupported};
-use crate::race::{Actor, Commuting, Mode, Side};
+use crate::descriptor::{Address, MemRef};
+use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, fault, host_only, unspecified, unsupported};
+use crate::race::{Actor, Mode, Side};
+use crate::registry::hooks;
 use crate::task::{Flow, Next, Task};
+use crate::world::World;
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 
@@ -34,6 +37,15 @@ macro_rules! actor {
 pub(crate) use actor;
 
 impl<'m> Step<'_, 'm> {
+    /// The op, through a view. A malformed op is unsupported.
+    pub fn view<V: View<'m>>(&self) -> Checked<V> {
+        V::of(self.op).or_unsupported()
+    }
+
+    pub fn type_of(&self, value: Value) -> &'m Type {
+        self.world.module.type_of(value)
+    }
+
     pub fn get(&self, value: Value) -> Checked<&Datum> {
         self.task.environment.get(&value).or_unsupported()
     }
@@ -42,43 +54,36 @@ impl<'m> Step<'_, 'm> {
         values.iter().map(|&value| self.get(value).cloned()).collect()
     }
 
-    pub fn operand(&self, position: usize) -> Checked<&Datum> {
-        self.get(*self.op.operands.get(position).or_unsupported()?)
+    pub fn memref(&self, value: Value) -> Checked<Rc<MemRef>> {
+        self.get(value)?.memref()
     }
 
-    pub fn operands_from(&self, position: usize) -> Checked<&'m [Value]> {
-        self.op.operands.get(position..).or_unsupported()
+    /// Gives these values other meanings, and returns the bindings that restore them.
+    pub fn rebind(&mut self, bindings: Vec<(Value, Datum)>) -> Vec<(Value, Datum)> {
+        let environment = &mut self.task.environment;
+        let mut replaced: Vec<_> = (bindings.into_iter())
+            .filter_map(|(value, datum)| Some((value, environment.insert(value, datum)?)))
+            .collect();
+        replaced.reverse();
+        replaced
     }
 
-    pub fn operand_type(&self, position: usize) -> Checked<&'m Type> {
-        Ok(self.world.module.type_of(*self.op.operands.get(position).or_unsupported()?))
+    /// For an elementwise op: the type of its first operand.
+    pub fn operand_type(&self) -> Checked<&'m Type> {
+        Ok(self.type_of(*self.op.operands.first().or_unsupported()?))
+    }
+
+    /// The op's first.
+    pub fn result(&self) -> Checked<Value> {
+        self.op.results.first().copied().or_unsupported()
     }
 
     pub fn result_type(&self) -> Checked<&'m Type> {
-        Ok(self.world.module.type_of(*self.op.results.first().or_unsupported()?))
+        Ok(self.type_of(self.result()?))
     }
 
-    pub fn segment(&self, position: usize) -> Checked<&'m [Value]> {
-        self.op.segment(position).or_unsupported()
-    }
-
-    pub fn region(&self, position: usize) -> Checked<&'m Region> {
-        self.op.regions.get(position).or_unsupported()
-    }
-
-    /// An attribute that the op must have, through one of the `as_…` methods.
-    pub fn attribute<T>(&self, name: &str, decode: impl FnOnce(&'m Attribute) -> Option<T>) -> Checked<T> {
-        self.op.attribute(name).and_then(decode).or_unsupported()
-    }
-
-    /// The words in a dialect attribute, if the op has it.
-    pub fn keywords(&self, name: &str) -> impl Iterator<Item = &'m str> + use<'m> {
-        self.op.attribute(name).into_iter().flat_map(Attribute::keywords)
-    }
-
-    /// A kernel in a `gpu.module` sees that module's symbols, and no others.
     pub fn symbol(&self, name: &str) -> Checked<&'m Op> {
-        let symbols = self.world.gpu.symbols.as_ref().unwrap_or(&self.world.symbols);
+        let symbols = self.world.device_symbols.as_ref().unwrap_or(&self.world.symbols);
         symbols.get(name).copied().or_unsupported()
     }
 
@@ -93,25 +98,21 @@ impl<'m> Step<'_, 'm> {
 
     /// Observes an integer, as signed.
     pub fn signed(&self, value: Value) -> Checked<i64> {
-        Ok(sign_extend(self.get(value)?.observed()?, width_of(self.world.module.type_of(value))?))
+        Ok(sign_extend(self.get(value)?.observed()?, width_of(self.type_of(value))?))
     }
 
     pub fn indices(&self, values: &[Value]) -> Checked<Vec<i64>> {
         values.iter().map(|&value| self.signed(value)).collect()
     }
 
-    /// A list of constants in the attribute `name` whose gaps the operands `dynamic` fill.
-    pub fn mixed_indices(&self, name: &str, dynamic: &[Value]) -> Checked<Vec<i64>> {
+    /// A list of constants whose gaps the operands `dynamic` fill.
+    pub fn mixed_indices(&self, fixed: Option<&[i64]>, dynamic: &[Value]) -> Checked<Vec<i64>> {
         let mut dynamic = self.indices(dynamic)?.into_iter();
-        let fixed = self.attribute(name, Attribute::as_integers)?;
         fixed
+            .or_unsupported()?
             .iter()
             .map(|&entry| if entry == DYNAMIC { dynamic.next().or_unsupported() } else { Ok(entry) })
             .collect()
-    }
-
-    pub fn view(&self, position: usize) -> Checked<Rc<View>> {
-        self.operand(position)?.view()
     }
 
     /// Computes a scalar, or each lane of a vector, from the first `N` operands.
@@ -119,10 +120,11 @@ impl<'m> Step<'_, 'm> {
         &self,
         compute: impl Fn([Scalar; N]) -> Checked<Scalar>,
     ) -> Checked<Datum> {
+        let operands = self.op.operands.first_chunk::<N>().or_unsupported()?;
         Datum::from_lanes(self.result_type()?, |lane| {
             let mut scalars = [Ok(0); N];
-            for (position, scalar) in scalars.iter_mut().enumerate() {
-                *scalar = self.operand(position)?.lane(lane)?;
+            for (scalar, &operand) in scalars.iter_mut().zip(operands) {
+                *scalar = self.get(operand)?.lane(lane)?;
             }
             compute(scalars)
         })
@@ -137,34 +139,17 @@ impl<'m> Step<'_, 'm> {
     }
 
     pub fn access(&mut self, address: Address, mode: Mode) -> Checked<&mut Datum> {
-        if self.op.attribute("alignment").is_some() {
+        if states_alignment(self.op) {
             return unsupported("a stated alignment of an access");
         }
-        self.world.burn(1)?;
-        let mode = match self.world.acc.combining {
-            Some((allocation, combiner)) if allocation == address.allocation => {
-                Mode::Atomic(combiner.map(Commuting::Update))
-            }
-            _ => mode,
-        };
-        if !mode.only_reads() {
-            self.world.memory.outdate_other_copy(address);
-        }
+        self.world.consume_fuel(1)?;
+        let mode = hooks(|it| it.before_access).fold(mode, |mode, hook| hook(self.world, address, mode));
         self.world.memory.access(address, mode, actor!(self))
-    }
-
-    /// An access that keeps OpenACC's two copies of a cell alike, and so makes neither stale.
-    pub fn transfer(&mut self, address: Address, mode: Mode) -> Checked<&mut Datum> {
-        self.world.burn(1)?;
-        if mode == Mode::Write {
-            self.world.memory.present.note_write(address);
-        }
-        self.world.memory.access(address, mode, Actor { side: Side::Transfer, ..actor!(self) })
     }
 
     pub fn forget_accesses(&mut self, allocations: std::ops::Range<usize>) -> Checked<()> {
         let work = self.world.memory.forget_accesses(allocations);
-        self.world.burn(work as u64 / 8)
+        self.world.consume_fuel(work as u64 / 8)
     }
 
     pub fn load(&mut self, address: Address) -> Checked<Datum> {
@@ -179,8 +164,9 @@ impl<'m> Step<'_, 'm> {
         self.access(address, mode).map(|cell| *cell = datum)
     }
 
-    pub fn free(&mut self, allocation: usize, storage: Storage) -> Checked<()> {
-        self.world.memory.free(allocation, storage, actor!(self))
+    pub fn free(&mut self, allocation: usize) -> Checked<()> {
+        hooks(|it| it.before_free).for_each(|hook| hook(self.world, allocation));
+        self.world.memory.free(allocation, actor!(self))
     }
 
     /// The output is one location, so two prints with no order between them race.
@@ -198,8 +184,16 @@ impl<'m> Step<'_, 'm> {
         Flow::DONE
     }
 
-    pub fn use_kernels(&mut self, mode: Mode) -> Checked<()> {
-        self.world.gpu.kernels.record(actor!(self), mode, "the kernels, which the end of `@main` unloads")
+    /// Aborts the program, unless the dialect that started the task has a rule of its own.
+    pub fn fail_assertion(&mut self, message: &str) -> Next<'m> {
+        if self.task.parallel_depth > 0 {
+            return unspecified("an assertion fails inside a parallel loop");
+        } else if self.task.is_main {
+            return self.end_program(Ending::Aborted(message.to_owned()));
+        }
+        let handled = hooks(|it| it.on_failed_assertion).find_map(|hook| hook(self).transpose());
+        handled
+            .unwrap_or_else(|| unspecified("an assertion fails in an ordinary function that a task called"))
     }
 
     /// Ends the program, which races with any print or launch that is not ordered before it.
@@ -209,7 +203,7 @@ impl<'m> Step<'_, 'm> {
             Mode::Write,
             "the output, which the end of `@main` closes",
         )?;
-        self.use_kernels(Mode::Write)?;
+        hooks(|it| it.on_exit).try_for_each(|hook| hook(self))?;
         self.world.ending = Some(ending);
         Ok(Flow::Exit)
     }

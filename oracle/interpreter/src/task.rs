@@ -5,15 +5,19 @@ use rustc_hash::FxHashMap;
 
 use crate::clock::Strand;
 use crate::datum::Datum;
-use crate::dialects::Place;
+use crate::dialects::TaskState;
 use crate::outcome::Checked;
 use crate::race::Side;
 use crate::step::Step;
+use crate::world::World;
 
 pub type Environment = FxHashMap<Value, Datum>;
 
 /// The rest of an op, to be done once a region has yielded these values or a wait is over.
 pub type Continuation<'m> = Box<dyn FnOnce(&mut Step<'_, 'm>, Vec<Datum>) -> Next<'m> + 'm>;
+
+/// Keeps a task that has stopped at this op, to make it runnable later.
+pub type Park<'m> = Box<dyn FnOnce(&mut World<'m>, Task<'m>, &'m Op) + 'm>;
 
 pub type Next<'m> = Checked<Flow<'m>>;
 
@@ -37,10 +41,10 @@ pub enum Flow<'m> {
     Then(Continuation<'m>),
     /// Runs another task first, and then goes on in this way.
     Spawn(Box<(Parked<'m>, Flow<'m>)>),
-    /// Puts the task aside until the async object is ready.
-    Wait(usize, Continuation<'m>),
-    /// Puts a GPU thread aside until others have come to the same op.
-    Meet,
+    /// Gives the task away, and runs another.
+    Suspend(Park<'m>),
+    /// Returns to the op that is stepping this task itself, as a launch does its threads.
+    Pause,
     /// Ends the task.
     Exit,
 }
@@ -49,9 +53,9 @@ pub enum Flow<'m> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     Plain,
-    /// Its `memref.alloca`s.
+    /// Its stack allocations.
     Allocation,
-    /// Its `memref.alloca`s and its environment.
+    /// Its stack allocations and its environment.
     Function,
 }
 
@@ -69,22 +73,11 @@ pub struct Frame<'m> {
     pub then: Continuation<'m>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Role {
-    Main,
-    /// The body of `async.execute` or `async.func`, with the objects that it must complete.
-    Producer {
-        results: Vec<usize>,
-        is_function: bool,
-    },
-    /// A lowered coroutine, from a resumption to the next `async.coro.end`.
-    Resumed,
-    /// A thread of a kernel.
-    Thread(Place),
-}
-
 pub struct Task<'m> {
-    pub role: Role,
+    /// Whether it is the one that began with `@main`.
+    pub is_main: bool,
+    /// Of each dialect.
+    pub state: TaskState,
     pub side: Side,
     pub strand: Strand,
     pub frames: Vec<Frame<'m>>,
@@ -93,7 +86,7 @@ pub struct Task<'m> {
     pub callers: Vec<Environment>,
     /// How many parallel loops the task is inside.
     pub parallel_depth: usize,
-    /// Compiled code takes back the memory of a `memref.alloca` only when its function returns.
+    /// Compiled code takes back the memory of a stack allocation only when its function returns.
     pub stack_bytes: u64,
 }
 
@@ -105,10 +98,11 @@ pub struct Parked<'m> {
 }
 
 impl Task<'_> {
-    pub fn new(role: Role, strand: Strand, environment: Environment) -> Self {
+    pub fn new(side: Side, strand: Strand, environment: Environment) -> Self {
         Self {
-            side: if matches!(role, Role::Thread(_)) { Side::Kernel } else { Side::Host },
-            role,
+            is_main: false,
+            state: TaskState::default(),
+            side,
             strand,
             frames: Vec::new(),
             environment,

@@ -1,27 +1,34 @@
 //! `affine`.
 
-use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Attribute, Value};
+use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Value};
+use mlir_hunt_ops::affine;
+use mlir_hunt_ops::pending::interpreter::ParallelBounds;
 
+use super::arith::combiners::combiner_of_atomic;
 use super::arith::integer::Division;
-use super::scf::parallel::{reduce_by_combiner, run_in_parallel};
-use super::scf::{Range, choose, iterate};
-use super::{Combiner, Table, leave, speculatable};
+use super::scf::parallel::run_in_parallel;
+use super::scf::reduction::reduce_by_combiner;
+use super::scf::{Range, iterate, run_branch};
 use crate::datum::{Datum, Taint, observed, width_of};
-use crate::memory::Address;
+pub use crate::dialect::NoState as State;
+use crate::dialect::{Dialect, Table};
+use crate::handlers::{leave, speculatable};
 use crate::outcome::{Checked, OrUnsupported, undefined};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-pub const OPS: Table = &[
-    ("affine.apply", |step| speculatable(apply(step, i64::min))),
-    ("affine.min", |step| speculatable(apply(step, i64::min))),
-    ("affine.max", |step| speculatable(apply(step, i64::max))),
-    ("affine.load", |step| step.load(address(step, 0)?).map(Flow::Result)),
-    ("affine.store", |step| step.store(address(step, 1)?, step.operand(0)?.clone()).and(Flow::DONE)),
-    ("affine.for", for_loop),
-    ("affine.if", conditional),
-    ("affine.parallel", parallel),
-    ("affine.yield", leave),
+pub const DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::DEFAULT };
+
+const OPS: Table = &[
+    (affine::Apply::NAME, apply),
+    (affine::Min::NAME, |step| extreme_result(step, i64::min)),
+    (affine::Max::NAME, |step| extreme_result(step, i64::max)),
+    (affine::Load::NAME, load),
+    (affine::Store::NAME, store),
+    (affine::For::NAME, for_loop),
+    (affine::If::NAME, conditional),
+    (affine::Parallel::NAME, parallel),
+    (affine::Yield::NAME, leave),
 ];
 
 type Index = Result<i64, Taint>;
@@ -53,89 +60,95 @@ fn evaluate(step: &Step, expr: &AffineExpr, dims: usize, operands: &[Value]) -> 
             AffineOperator::FloorDiv => Division::Floor.of(left, right),
             AffineOperator::CeilDiv => Division::Ceiling.of(left, right),
         };
-        exact.try_into().map_err(|_| Taint::Unspecified)
+        exact.try_into().map_err(|_| Taint::UNSPECIFIED)
     }))
 }
 
-fn results(step: &Step, map: &AffineMap, operands: &[Value]) -> Checked<Vec<Index>> {
+fn results(step: &Step, map: Option<&AffineMap>, operands: &[Value]) -> Checked<Vec<Index>> {
+    let map = map.or_unsupported()?;
     map.results.iter().map(|expr| evaluate(step, expr, map.dims, operands)).collect()
 }
 
-fn observed_results(step: &Step, map: &AffineMap, operands: &[Value]) -> Checked<Vec<i64>> {
+fn observed_results(step: &Step, map: Option<&AffineMap>, operands: &[Value]) -> Checked<Vec<i64>> {
     results(step, map, operands)?
         .into_iter()
         .map(|index| Ok(observed(index.map(|index| index as u64))? as i64))
         .collect()
 }
 
-fn map_named<'m>(step: &Step<'_, 'm>, name: &str) -> Checked<&'m AffineMap> {
-    step.attribute(name, Attribute::as_affine_map)
-}
-
-fn apply<'m>(step: &mut Step<'_, 'm>, choose: fn(i64, i64) -> i64) -> Next<'m> {
-    let results = results(step, map_named(step, "map")?, &step.op.operands)?;
-    let chosen = results.into_iter().reduce(|a, b| Ok(choose(a?, b?))).or_unsupported()?;
+fn choose_result<'m>(
+    step: &Step,
+    map: Option<&AffineMap>,
+    operands: &[Value],
+    choose: fn(i64, i64) -> i64,
+) -> Next<'m> {
+    let chosen =
+        results(step, map, operands)?.into_iter().reduce(|a, b| Ok(choose(a?, b?))).or_unsupported()?;
     Ok(Flow::Result(Datum::Scalar(chosen.map(|index| index as u64))))
 }
 
-fn address(step: &Step, memref: usize) -> Checked<Address> {
-    step.view(memref)?.address(&observed_results(
-        step,
-        map_named(step, "map")?,
-        step.operands_from(memref + 1)?,
-    )?)
+fn apply<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: affine::Apply = step.view()?;
+    speculatable(choose_result(step, op.map(), op.map_operands(), i64::min))
+}
+
+fn extreme_result<'m>(step: &mut Step<'_, 'm>, choose: fn(i64, i64) -> i64) -> Next<'m> {
+    let op: affine::Extreme = step.view()?;
+    speculatable(choose_result(step, op.map(), op.arguments(), choose))
+}
+
+fn load<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: affine::Load = step.view()?;
+    let address = step.memref(op.memref())?.address(&observed_results(step, op.map(), op.indices())?)?;
+    step.load(address).map(Flow::Result)
+}
+
+fn store<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: affine::Store = step.view()?;
+    let address = step.memref(op.memref())?.address(&observed_results(step, op.map(), op.indices())?)?;
+    step.store(address, step.get(op.value())?.clone()).and(Flow::DONE)
 }
 
 fn for_loop<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let first =
-        observed_results(step, map_named(step, "lowerBoundMap")?, step.segment(0)?)?.into_iter().max();
-    let end = observed_results(step, map_named(step, "upperBoundMap")?, step.segment(1)?)?.into_iter().min();
-    let range = Range::of_indices(
-        first.or_unsupported()?,
-        end.or_unsupported()?,
-        step.attribute("step", Attribute::as_integer)?,
-    )?;
-    iterate(step, range, 64, step.get_all(step.segment(2)?)?)
+    let op: affine::For = step.view()?;
+    let first = observed_results(step, op.lower_bound_map(), op.lower_bound_operands())?.into_iter().max();
+    let end = observed_results(step, op.upper_bound_map(), op.upper_bound_operands())?.into_iter().min();
+    let range =
+        Range::of_indices(first.or_unsupported()?, end.or_unsupported()?, op.step().or_unsupported()?)?;
+    iterate(op.body(), range, 64, step.get_all(op.inits())?)
 }
 
 fn conditional<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let Attribute::IntegerSet(set) = step.attribute("condition", Some)? else { return None.or_unsupported() };
-    let values = observed_results(step, &set.map, &step.op.operands)?;
-    choose(
-        step,
-        values
-            .into_iter()
-            .zip(&set.is_equality)
-            .all(|(value, &equal)| if equal { value == 0 } else { value >= 0 }),
-    )
-}
-
-fn integer_list(step: &Step, name: &str) -> Checked<Vec<i64>> {
-    step.attribute(name, |list| list.as_array()?.iter().map(Attribute::as_integer).collect())
+    let op: affine::If = step.view()?;
+    let set = op.condition().or_unsupported()?;
+    let mut constraints =
+        observed_results(step, Some(&set.map), op.arguments())?.into_iter().zip(&set.is_equality);
+    let holds = constraints.all(|(value, &is_equality)| if is_equality { value == 0 } else { value >= 0 });
+    run_branch(if holds { op.then_region() } else { op.else_region() })
 }
 
 fn parallel<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let strides = integer_list(step, "steps")?;
-    let (lower, upper) = (map_named(step, "lowerBoundsMap")?, map_named(step, "upperBoundsMap")?);
-    let bounds = |map, operands, groups, choose: fn(i64, i64) -> i64| -> Checked<Vec<i64>> {
-        let Attribute::Dense(groups, _) = step.attribute(groups, Some)? else { return None.or_unsupported() };
-        let mut results = observed_results(step, map, operands)?.into_iter();
-        let lengths = groups.iter().cycle().take(strides.len());
-        lengths
-            .map(|&length| results.by_ref().take(length as usize).reduce(choose).or_unsupported())
+    let op: affine::Parallel = step.view()?;
+    let evaluate = |bounds: Option<ParallelBounds>, choose: fn(i64, i64) -> i64| -> Checked<Vec<i64>> {
+        let ParallelBounds { map, operands, group_lengths } = bounds.or_unsupported()?;
+        let mut results = observed_results(step, Some(map), operands)?.into_iter();
+        group_lengths
+            .into_iter()
+            .map(|length| results.by_ref().take(length).reduce(choose).or_unsupported())
             .collect()
     };
-    let firsts = bounds(lower, &step.op.operands, "lowerBoundsGroups", i64::max)?;
-    let ends = bounds(upper, step.operands_from(lower.dims + lower.symbols)?, "upperBoundsGroups", i64::min)?;
-    run_in_parallel(step, [firsts, ends, strides], |step, yielded| {
-        itertools::izip!(&step.op.results, integer_list(step, "reductions")?, yielded)
-            .map(|(&result, kind, mut terms)| {
-                let (ty, combiner) =
-                    (step.world.module.type_of(result), Combiner::from_atomic_kind(kind).or_unsupported()?);
-                width_of(ty)?;
-                terms.insert(0, Datum::bits(combiner.identity(ty.element())));
-                reduce_by_combiner(combiner, ty, &terms)
-            })
-            .collect()
-    })
+    let (firsts, ends) = (evaluate(op.lower_bounds(), i64::max)?, evaluate(op.upper_bounds(), i64::min)?);
+    run_in_parallel(step, op.body(), [firsts, ends, op.step_sizes().or_unsupported()?], reduce)
+}
+
+fn reduce(step: &mut Step, yielded: Vec<Vec<Datum>>) -> Checked<Vec<Datum>> {
+    let op: affine::Parallel = step.view()?;
+    itertools::izip!(&op.results, op.reductions().or_unsupported()?, yielded)
+        .map(|(&result, kind, mut terms)| {
+            let (ty, combiner) = (step.type_of(result), combiner_of_atomic(kind).or_unsupported()?);
+            width_of(ty)?;
+            terms.insert(0, Datum::bits(combiner.identity(ty.element())));
+            reduce_by_combiner(combiner, ty, &terms)
+        })
+        .collect()
 }

@@ -1,46 +1,54 @@
 //! `cf`.
 
-use mlir_hunt_ir::{Attribute, Value};
+use itertools::Itertools;
+use mlir_hunt_ir::Value;
+use mlir_hunt_ops::cf;
 
-use super::Table;
-use super::asynchronous::fail;
+pub use crate::dialect::NoState as State;
+use crate::dialect::{Dialect, Table};
 use crate::outcome::OrUnsupported;
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-pub const OPS: Table = &[
-    ("cf.br", |step| branch(step, 0, &step.op.operands)),
-    ("cf.cond_br", conditional_branch),
-    ("cf.switch", switch),
-    ("cf.assert", assert),
+pub const DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::DEFAULT };
+
+const OPS: Table = &[
+    (cf::Branch::NAME, branch),
+    (cf::CondBranch::NAME, conditional_branch),
+    (cf::Switch::NAME, switch),
+    (cf::Assert::NAME, assert),
 ];
 
-fn branch<'m>(step: &Step<'_, 'm>, successor: usize, arguments: &[Value]) -> Next<'m> {
-    Ok(Flow::Jump(*step.op.successors.get(successor).or_unsupported()?, step.get_all(arguments)?))
+fn jump<'m>(step: &Step<'_, 'm>, block: Option<usize>, arguments: &[Value]) -> Next<'m> {
+    Ok(Flow::Jump(block.or_unsupported()?, step.get_all(arguments)?))
+}
+
+fn branch<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: cf::Branch = step.view()?;
+    jump(step, op.dest(), op.dest_operands())
 }
 
 fn conditional_branch<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let successor = usize::from(step.operand(0)?.observed()? == 0);
-    branch(step, successor, step.segment(successor + 1)?)
+    let op: cf::CondBranch = step.view()?;
+    match step.get(op.condition())?.observed()? {
+        0 => jump(step, op.false_dest(), op.false_dest_operands()),
+        _ => jump(step, op.true_dest(), op.true_dest_operands()),
+    }
 }
 
 fn switch<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let flag = step.operand(0)?.observed()?;
-    let case = match step.op.attribute("case_values") {
-        Some(Attribute::Dense(values, _)) => values.iter().position(|&value| value == flag),
-        Some(_) => return None.or_unsupported(),
-        None => None,
-    };
-    let Some(case) = case else { return branch(step, 0, step.segment(1)?) };
-    let lengths = step.attribute("case_operand_segments", Attribute::as_integers)?;
-    let [start, end] = [case, case + 1].map(|cases| lengths.iter().take(cases).sum::<i64>() as usize);
-    branch(step, case + 1, step.segment(2)?.get(start..end).or_unsupported()?)
+    let op: cf::Switch = step.view()?;
+    let flag = step.get(op.flag())?.observed()?;
+    match op.cases().or_unsupported()?.into_iter().find_position(|&(value, _)| value == flag) {
+        Some((case, (_, arguments))) => jump(step, op.case_dest(case), arguments),
+        None => jump(step, op.default_dest(), op.default_operands()),
+    }
 }
 
 fn assert<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    if step.operand(0)?.observed()? == 1 {
-        Flow::DONE
-    } else {
-        fail(step, step.attribute("msg", Attribute::as_str)?)
+    let op: cf::Assert = step.view()?;
+    match step.get(op.arg())?.observed()? {
+        1 => Flow::DONE,
+        _ => step.fail_assertion(op.msg().or_unsupported()?),
     }
 }

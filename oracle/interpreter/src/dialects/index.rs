@@ -1,38 +1,60 @@
 //! `index`, on a 64-bit target.
 
-use super::arith::cast::resize;
-use super::arith::constant;
-use super::arith::integer::{Division, Sign, compare, divide, shift_left, shift_right, wrapping};
-use super::{Combiner, Table};
-use crate::datum::Datum;
-use crate::outcome::OrUnsupported;
-use crate::task::Flow;
+use mlir_hunt_ops::index;
 
-pub const OPS: Table = &[
-    ("index.constant", constant),
-    ("index.bool.constant", constant),
-    ("index.sizeof", |_| Ok(Flow::Result(Datum::index(64)))),
-    ("index.add", |step| wrapping(step, i128::wrapping_add)),
-    ("index.sub", |step| wrapping(step, i128::wrapping_sub)),
-    ("index.mul", |step| wrapping(step, i128::wrapping_mul)),
-    ("index.and", |step| Combiner::And.apply_to_operands(step)),
-    ("index.or", |step| Combiner::Or.apply_to_operands(step)),
-    ("index.xor", |step| Combiner::Xor.apply_to_operands(step)),
-    ("index.maxs", |step| Combiner::MaxSigned.apply_to_operands(step)),
-    ("index.maxu", |step| Combiner::MaxUnsigned.apply_to_operands(step)),
-    ("index.mins", |step| Combiner::MinSigned.apply_to_operands(step)),
-    ("index.minu", |step| Combiner::MinUnsigned.apply_to_operands(step)),
-    ("index.divs", |step| divide(step, Sign::Signed, Division::Truncated)),
-    ("index.divu", |step| divide(step, Sign::Unsigned, Division::Truncated)),
-    ("index.ceildivs", |step| divide(step, Sign::Signed, Division::Ceiling)),
-    ("index.ceildivu", |step| divide(step, Sign::Unsigned, Division::Ceiling)),
-    ("index.floordivs", |step| divide(step, Sign::Signed, Division::Floor)),
-    ("index.rems", |step| divide(step, Sign::Signed, Division::Remainder)),
-    ("index.remu", |step| divide(step, Sign::Unsigned, Division::Remainder)),
-    ("index.shl", shift_left),
-    ("index.shrs", |step| shift_right(step, Sign::Signed)),
-    ("index.shru", |step| shift_right(step, Sign::Unsigned)),
-    ("index.cmp", |step| compare(step, step.keywords("pred").last().or_unsupported()?)),
-    ("index.casts", |step| resize(step, Sign::Signed)),
-    ("index.castu", |step| resize(step, Sign::Unsigned)),
+use super::arith::cast::resize;
+use super::arith::integer::{Division, Sign, compare, divide, shift_left, shift_right, wrapping};
+use crate::combiner::Combiner;
+use crate::datum::Datum;
+pub use crate::dialect::NoState as State;
+use crate::dialect::{Dialect, Table};
+use crate::outcome::OrUnsupported;
+use crate::task::{Flow, Next};
+
+pub const DIALECT: Dialect =
+    Dialect { ops: &[OPS], combiners: COMBINERS, is_effect_free: true, ..Dialect::DEFAULT };
+
+const OPS: Table = &[
+    (index::Constant::NAME, |step| integer(step.view::<index::Constant>()?.value())),
+    (index::BoolConstant::NAME, |step| integer(step.view::<index::BoolConstant>()?.value().map(i64::from))),
+    (index::SizeOf::NAME, |_| Ok(Flow::Result(Datum::index(64)))),
+    (index::Add::NAME, |step| wrapping(step, i128::wrapping_add)),
+    (index::Sub::NAME, |step| wrapping(step, i128::wrapping_sub)),
+    (index::Mul::NAME, |step| wrapping(step, i128::wrapping_mul)),
+    (index::And::NAME, |step| Combiner::And.apply_to_operands(step)),
+    (index::Or::NAME, |step| Combiner::Or.apply_to_operands(step)),
+    (index::XOr::NAME, |step| Combiner::Xor.apply_to_operands(step)),
+    (index::MaxS::NAME, |step| Combiner::MaxSigned.apply_to_operands(step)),
+    (index::MaxU::NAME, |step| Combiner::MaxUnsigned.apply_to_operands(step)),
+    (index::MinS::NAME, |step| Combiner::MinSigned.apply_to_operands(step)),
+    (index::MinU::NAME, |step| Combiner::MinUnsigned.apply_to_operands(step)),
+    (index::DivS::NAME, |step| divide(step, Sign::Signed, Division::Truncated)),
+    (index::DivU::NAME, |step| divide(step, Sign::Unsigned, Division::Truncated)),
+    (index::CeilDivS::NAME, |step| divide(step, Sign::Signed, Division::Ceiling)),
+    (index::CeilDivU::NAME, |step| divide(step, Sign::Unsigned, Division::Ceiling)),
+    (index::FloorDivS::NAME, |step| divide(step, Sign::Signed, Division::Floor)),
+    (index::RemS::NAME, |step| divide(step, Sign::Signed, Division::Remainder)),
+    (index::RemU::NAME, |step| divide(step, Sign::Unsigned, Division::Remainder)),
+    (index::Shl::NAME, shift_left),
+    (index::ShrS::NAME, |step| shift_right(step, Sign::Signed)),
+    (index::ShrU::NAME, |step| shift_right(step, Sign::Unsigned)),
+    (index::Cmp::NAME, |step| compare(step, step.view::<index::Cmp>()?.pred().or_unsupported()?.into())),
+    (index::CastS::NAME, |step| resize(step, Sign::Signed)),
+    (index::CastU::NAME, |step| resize(step, Sign::Unsigned)),
 ];
+
+const COMBINERS: &[(&str, Combiner)] = &[
+    (index::Add::NAME, Combiner::Add),
+    (index::Mul::NAME, Combiner::Mul),
+    (index::And::NAME, Combiner::And),
+    (index::Or::NAME, Combiner::Or),
+    (index::XOr::NAME, Combiner::Xor),
+    (index::MaxS::NAME, Combiner::MaxSigned),
+    (index::MaxU::NAME, Combiner::MaxUnsigned),
+    (index::MinS::NAME, Combiner::MinSigned),
+    (index::MinU::NAME, Combiner::MinUnsigned),
+];
+
+fn integer<'m>(value: Option<i64>) -> Next<'m> {
+    Ok(Flow::Result(Datum::index(value.or_unsupported()?)))
+}

@@ -1,91 +1,42 @@
-//! The meaning of each op: a table for each dialect, from op names to handlers.
+//! The meaning of each op: a module for each dialect that has the part `semantics`. See [`crate::dialect`].
 
-mod acc;
-mod affine;
-mod arith;
-mod asynchronous;
-mod cf;
-mod combiner;
-mod func;
-mod gpu;
-mod index;
-mod math;
-mod memref;
-mod print;
-mod scf;
-mod vector;
+use mlir_hunt_ir::Module;
 
-use std::sync::LazyLock;
+use crate::dialect::{Dialect, DialectState};
+use crate::outcome::{Ending, Fault};
 
-use rustc_hash::FxHashMap;
+macro_rules! register {
+    ($($name:ident)*) => {
+        $(mod $name;)*
 
-pub use self::acc::{AccState, Reading};
-pub use self::asynchronous::AsyncState;
-pub use self::combiner::Combiner;
-pub use self::func::start_main;
-pub use self::gpu::{GpuState, Place};
-use crate::outcome::{FaultKind, OrUnsupported};
-use crate::step::Step;
-use crate::task::{Flow, Next};
+        pub const DIALECTS: &[Dialect] = &[$($name::DIALECT),*];
 
-type Handler = for<'m> fn(&mut Step<'_, 'm>) -> Next<'m>;
-type Table = &'static [(&'static str, Handler)];
+        // A dialect without state has a field that nothing reads.
+        #[allow(dead_code)]
+        #[derive(Default)]
+        pub struct WorldState<'m> {
+            $($name: $name::State<'m>,)*
+        }
 
-const TABLES: &[Table] = &[
-    acc::OPS,
-    acc::atomic::OPS,
-    acc::bounds::OPS,
-    acc::clauses::OPS,
-    acc::compute::OPS,
-    acc::data::OPS,
-    affine::OPS,
-    arith::OPS,
-    arith::cast::OPS,
-    arith::float::OPS,
-    arith::integer::OPS,
-    asynchronous::OPS,
-    asynchronous::coroutine::OPS,
-    asynchronous::runtime::OPS,
-    cf::OPS,
-    func::OPS,
-    gpu::OPS,
-    gpu::collectives::OPS,
-    gpu::host::OPS,
-    gpu::ids::OPS,
-    gpu::shared::OPS,
-    index::OPS,
-    math::OPS,
-    memref::OPS,
-    memref::atomic::OPS,
-    memref::views::OPS,
-    scf::OPS,
-    scf::parallel::OPS,
-    vector::OPS,
-];
+        #[allow(dead_code)]
+        #[derive(Default)]
+        pub struct TaskState {
+            $($name: <$name::State<'static> as DialectState>::PerTask,)*
+        }
 
-pub fn handler(op_name: &str) -> Option<Handler> {
-    static HANDLERS: LazyLock<FxHashMap<&str, Handler>> =
-        LazyLock::new(|| TABLES.concat().into_iter().collect());
-    HANDLERS.get(op_name).copied()
+        /// What each dialect reports of a run, beside its result.
+        #[derive(Clone, Debug)]
+        #[non_exhaustive]
+        pub struct Facts {
+            $(pub $name: <$name::State<'static> as DialectState>::Facts,)*
+        }
+
+        impl WorldState<'_> {
+            pub fn facts(&self, module: &Module, ending: &Result<Ending, Fault>) -> Facts {
+                Facts { $($name: self.$name.facts(module, ending),)* }
+            }
+        }
+    };
 }
 
-/// A terminator that hands its operands to the op that owns the region.
-fn leave<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    step.get_all(&step.op.operands).map(Flow::Leave)
-}
-
-/// For an op that MLIR calls pure though its documentation makes some operands undefined. A pass may move it to where
-/// it gets those, and is not to blame.
-fn speculatable(mut next: Next) -> Next {
-    if let Err(fault) = &mut next
-        && fault.kind == FaultKind::Undefined
-    {
-        fault.kind = FaultKind::Unspecified;
-    }
-    next
-}
-
-/// A declaration, which control never reaches.
-fn declaration<'m>(_: &mut Step<'_, 'm>) -> Next<'m> {
-    None.or_unsupported()
-}
+mlir_hunt_ops::dialects_with!(semantics => register);

@@ -6,45 +6,50 @@
 
 use std::rc::Rc;
 
-use mlir_hunt_acc::{Clauses, Group, is_compute, is_entry, is_structured, provider_of};
 use mlir_hunt_ir::{Op, Value};
+use mlir_hunt_ops::acc::{
+    Clauses, DataClauseModifier, Group, has_modifier, is_compute, is_entry, is_structured, provider_of,
+};
+use mlir_hunt_ops::pending::interpreter::has_if_present;
+use mlir_hunt_ops::{OpExt, acc};
 
 use super::actions::{IfAbsent, acquire, copy, look_up, release, snapshot};
 use super::bounds::Section;
+use super::has_device;
 use super::pointers::{attach, detach};
 use super::queues::{Queue, on_queue, queue_of};
 use crate::datum::Datum;
-use crate::dialects::Table;
-use crate::memory::View;
-use crate::outcome::{Checked, undefined, unspecified, unsupported};
+use crate::descriptor::MemRef;
+use crate::dialect::Table;
+use crate::outcome::{Checked, OrUnsupported, undefined, unspecified, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
-    ("acc.copyin", describe),
-    ("acc.create", describe),
-    ("acc.present", describe),
-    ("acc.nocreate", describe),
-    ("acc.attach", describe),
-    ("acc.deviceptr", describe),
-    ("acc.getdeviceptr", describe),
-    ("acc.update_device", describe),
-    ("acc.use_device", describe),
-    ("acc.declare_device_resident", describe),
-    ("acc.declare_link", describe),
-    ("acc.cache", describe),
-    ("acc.private", describe),
-    ("acc.firstprivate", describe),
-    ("acc.firstprivate_map", describe),
-    ("acc.reduction", describe),
-    ("acc.copyout", finish),
-    ("acc.delete", finish),
-    ("acc.detach", finish),
-    ("acc.update_host", finish),
+    (acc::Copyin::NAME, describe),
+    (acc::Create::NAME, describe),
+    (acc::Present::NAME, describe),
+    (acc::NoCreate::NAME, describe),
+    (acc::Attach::NAME, describe),
+    (acc::DevicePtr::NAME, describe),
+    (acc::GetDevicePtr::NAME, describe),
+    (acc::UpdateDevice::NAME, describe),
+    (acc::UseDevice::NAME, describe),
+    (acc::DeclareDeviceResident::NAME, describe),
+    (acc::DeclareLink::NAME, describe),
+    (acc::Cache::NAME, describe),
+    (acc::Private::NAME, describe),
+    (acc::Firstprivate::NAME, describe),
+    (acc::FirstprivateMapInitial::NAME, describe),
+    (acc::Reduction::NAME, describe),
+    (acc::Copyout::NAME, finish),
+    (acc::Delete::NAME, finish),
+    (acc::Detach::NAME, finish),
+    (acc::UpdateHost::NAME, finish),
 ];
 
 /// A clause whose construct has begun, and whose exit op is still to come.
-pub struct Started<'m> {
+pub struct ActiveClause<'m> {
     pub entry: &'m Op,
     pub construct: &'m Op,
     /// How many calls deep it is, which tells it from itself in a recursion.
@@ -58,13 +63,17 @@ pub struct Started<'m> {
 
 fn describe<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let (entry, calls) = (step.op, step.task.callers.len());
-    step.world.acc.started.retain(|started| !std::ptr::eq(started.entry, entry) || started.calls != calls);
-    Ok(Flow::Result(Datum::View(step.view(0)?)))
+    step.world
+        .state
+        .acc
+        .active_clauses
+        .retain(|clause| !std::ptr::eq(clause.entry, entry) || clause.calls != calls);
+    Ok(Flow::Result(Datum::MemRef(step.memref(step.view::<acc::DataEntry>()?.var())?)))
 }
 
 pub fn entry_of<'m>(step: &Step<'_, 'm>, operand: Value) -> Checked<&'m Op> {
-    match step.definer(operand) {
-        Some(entry) if is_entry(entry) && !entry.has_modifier("capture") => Ok(entry),
+    match step.world.defining_op(operand) {
+        Some(entry) if is_entry(entry) && !has_modifier(entry, DataClauseModifier::Capture) => Ok(entry),
         _ => unsupported("a data operand that no entry op of OpenACC 3.3 defines"),
     }
 }
@@ -79,31 +88,33 @@ pub fn begin_all(step: &mut Step, queue: Option<Queue>) -> Checked<()> {
         .collect::<Checked<_>>()?;
     let provider = |entry| provider_of(entry, &entries).filter(|_| is_compute(construct));
     for &entry in &entries {
-        let is_open = |started: &Started| {
-            std::ptr::eq(started.entry, entry) && started.calls == calls && started.is_visible
+        let is_open = |clause: &ActiveClause| {
+            std::ptr::eq(clause.entry, entry) && clause.calls == calls && clause.is_visible
         };
-        let (operand, is_listed_around) =
-            (entry.results[0], is_compute(construct) && step.world.acc.started.iter().any(is_open));
+        let (operand, is_listed_around) = (
+            entry.results[0],
+            is_compute(construct) && step.world.state.acc.active_clauses.iter().any(is_open),
+        );
         if is_listed_around
             || provider(entry).is_some()
-            || construct.is("acc.declare_exit") && !entry.is("acc.getdeviceptr")
+            || construct.isa::<acc::DeclareExit>() && !entry.isa::<acc::GetDevicePtr>()
         {
             continue;
         }
         let section = queue.map(|_| Section::of(step, entry)).transpose()?;
         if let (Some(queue), Some(section)) = (queue, &section) {
             check_queue(step, entry, queue)?;
-            let device = if entry.is("acc.firstprivate_map") {
+            let device = if entry.isa::<acc::FirstprivateMapInitial>() {
                 Some(snapshot(step, section)?)
             } else {
                 on_queue(step, queue, |step| begin(step, entry, section))?
             };
-            step.task.environment.insert(operand, Datum::View(device.unwrap_or(section.variable.clone())));
+            step.task.environment.insert(operand, Datum::MemRef(device.unwrap_or(section.variable.clone())));
         }
-        let (started, queue) = (&mut step.world.acc.started, queue.flatten());
-        started.retain(|started| !std::ptr::eq(started.entry, entry) || started.calls != calls);
-        let is_visible = !construct.regions.is_empty() || construct.is("acc.declare_enter");
-        started.push(Started { entry, construct, calls, section, queue, is_visible });
+        let (active, queue) = (&mut step.world.state.acc.active_clauses, queue.flatten());
+        active.retain(|clause| !std::ptr::eq(clause.entry, entry) || clause.calls != calls);
+        let is_visible = acc::body(construct).is_some() || construct.isa::<acc::DeclareEnter>();
+        active.push(ActiveClause { entry, construct, calls, section, queue, is_visible });
     }
     for &entry in &entries {
         if let Some(provider) = provider(entry) {
@@ -121,21 +132,22 @@ fn check_queue(step: &Step, clause: &Op, queue: Queue) -> Checked<()> {
 }
 
 /// Returns the device's view of the variable, if it has one.
-fn begin(step: &mut Step, entry: &Op, section: &Section) -> Checked<Option<Rc<View>>> {
-    let is_optional = step.op.flag("ifPresent") || !step.op.is("acc.update") && entry.is("acc.getdeviceptr");
-    let if_absent = match &entry.name["acc.".len()..] {
-        "deviceptr" | "declare_link" => return Ok(None),
-        "attach" => return attach(step, entry).and_then(|()| look_up(step, section)),
-        "copyin" => IfAbsent::Copy,
-        "create" if entry.has_modifier("zero") => IfAbsent::Zero,
-        "create" | "declare_device_resident" => IfAbsent::Create,
-        "present" => IfAbsent::Fail,
-        "nocreate" => IfAbsent::Skip,
-        "getdeviceptr" | "update_device" | "use_device" => {
+fn begin(step: &mut Step, entry: &Op, section: &Section) -> Checked<Option<Rc<MemRef>>> {
+    let is_optional =
+        has_if_present(step.op) || !step.op.isa::<acc::Update>() && entry.isa::<acc::GetDevicePtr>();
+    let if_absent = match &*entry.name {
+        acc::DevicePtr::NAME | acc::DeclareLink::NAME => return Ok(None),
+        acc::Attach::NAME => return attach(step, entry).and_then(|()| look_up(step, section)),
+        acc::Copyin::NAME => IfAbsent::Copy,
+        acc::Create::NAME if has_modifier(entry, DataClauseModifier::Zero) => IfAbsent::Zero,
+        acc::Create::NAME | acc::DeclareDeviceResident::NAME => IfAbsent::Create,
+        acc::Present::NAME => IfAbsent::Fail,
+        acc::NoCreate::NAME => IfAbsent::Skip,
+        acc::GetDevicePtr::NAME | acc::UpdateDevice::NAME | acc::UseDevice::NAME => {
             let device = look_up(step, section)?;
             if device.is_none() && !is_optional && !section.cells().is_empty() {
                 return undefined("data is not present on the device");
-            } else if entry.is("acc.update_device") {
+            } else if entry.isa::<acc::UpdateDevice>() {
                 copy(step, section, true)?;
             }
             return Ok(device);
@@ -143,7 +155,10 @@ fn begin(step: &mut Step, entry: &Op, section: &Section) -> Checked<Option<Rc<Vi
         _ => return unsupported(format_args!("`{}` as a data operand", entry.name)),
     };
     let device = acquire(step, section, if_absent, is_structured(entry))?;
-    if entry.is("acc.copyin") && (entry.has_modifier("always") || entry.has_modifier("alwaysin")) {
+    if entry.isa::<acc::Copyin>()
+        && (has_modifier(entry, DataClauseModifier::Always)
+            || has_modifier(entry, DataClauseModifier::Alwaysin))
+    {
         copy(step, section, true)?;
     }
     if entry.first(Group::VarPtrPtr).is_some() {
@@ -154,37 +169,44 @@ fn begin(step: &mut Step, entry: &Op, section: &Section) -> Checked<Option<Rc<Vi
 
 fn finish<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let (exit, calls) = (step.op, step.task.callers.len());
-    if !step.has_device() {
+    if !has_device(step) {
         return Flow::DONE;
     }
-    let (entry, started) = (entry_of(step, exit.operands[0])?, &mut step.world.acc.started);
+    let device_variable = exit.first(Group::AccVar).or_unsupported()?;
+    let (entry, active) = (entry_of(step, device_variable)?, &mut step.world.state.acc.active_clauses);
     let position =
-        started.iter().position(|started| std::ptr::eq(started.entry, entry) && started.calls == calls);
-    let Some(Started { construct, section: Some(section), queue, .. }) =
-        position.map(|position| started.remove(position))
+        active.iter().position(|clause| std::ptr::eq(clause.entry, entry) && clause.calls == calls);
+    let Some(ActiveClause { construct, section: Some(section), queue, .. }) =
+        position.map(|position| active.remove(position))
     else {
         return Flow::DONE;
     };
-    if exit.first(Group::Var).map(|target| step.get(target)?.view()).transpose()?.is_some_and(|target| {
+    if exit.first(Group::Var).map(|target| step.get(target)?.memref()).transpose()?.is_some_and(|target| {
         (target.allocation, target.offset) != (section.variable.allocation, section.variable.offset)
     }) {
         return unspecified("data is copied out to another variable than it came from");
     }
     check_queue(step, exit, queue)?;
-    let (section, is_final) = (section.within(step, exit.group(Group::Bounds))?, construct.flag("finalize"));
+    let (section, is_final) = (
+        section.within(step, exit.group(Group::Bounds))?,
+        construct.view().is_some_and(acc::ExitData::finalize),
+    );
     // A `no_create` that found nothing has no reference to take back.
-    let has_reference = !entry.is("acc.nocreate") || step.view(0)?.allocation != section.part.allocation;
+    let has_reference =
+        !entry.isa::<acc::NoCreate>() || step.memref(device_variable)?.allocation != section.part.allocation;
     on_queue(step, queue, |step| {
-        if exit.is("acc.detach") || entry.first(Group::VarPtrPtr).is_some() {
+        if exit.isa::<acc::Detach>() || entry.first(Group::VarPtrPtr).is_some() {
             detach(step, entry, is_final)?;
         }
-        let copies = exit.is("acc.copyout");
-        if exit.is("acc.update_host")
-            || copies && (exit.has_modifier("always") || exit.has_modifier("alwaysout"))
+        let copies = exit.isa::<acc::Copyout>();
+        if exit.isa::<acc::UpdateHost>()
+            || copies
+                && (has_modifier(exit, DataClauseModifier::Always)
+                    || has_modifier(exit, DataClauseModifier::Alwaysout))
         {
             copy(step, &section, false)?;
         }
-        if has_reference && (copies || exit.is("acc.delete")) && !entry.is("acc.declare_link") {
+        if has_reference && (copies || exit.isa::<acc::Delete>()) && !entry.isa::<acc::DeclareLink>() {
             release(step, &section, is_structured(exit), is_final, copies)?;
         }
         Flow::DONE

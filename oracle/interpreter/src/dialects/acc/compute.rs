@@ -1,10 +1,10 @@
 //! `acc.parallel`, `acc.serial` and `acc.kernels`. Each gang runs the whole region, one after another but unordered.
 
 use itertools::Itertools;
-use mlir_hunt_acc::{Clauses, Group, Level, is_entry};
 use mlir_hunt_ir::Value;
+use mlir_hunt_ops::acc::{Clauses, Group, Level, is_entry};
+use mlir_hunt_ops::{OpExt, acc};
 
-use super::Reading;
 use super::actions::{IfAbsent, acquire, look_up, release, snapshot};
 use super::bounds::Section;
 use super::clauses::begin_all;
@@ -12,16 +12,18 @@ use super::data::{end_visibility, variables_on_device};
 use super::implicit::{Rule, rule_for, unnamed_variables};
 use super::privates::{Privatised, keeps_local_privates, privatised, with_copies};
 use super::queues::{Queue, enqueue, on_queue};
+use super::{Implementation, body};
 use crate::clock::{Clock, Strand};
 use crate::datum::Datum;
-use crate::dialects::Table;
-use crate::memory::{Storage, delinearise};
-use crate::outcome::{Checked, FaultKind, undefined, unspecified};
+use crate::descriptor::delinearise;
+use crate::dialect::Table;
+use crate::outcome::{Checked, FaultKind, OrUnsupported, undefined, unspecified};
 use crate::race::Side;
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-pub const OPS: Table = &[("acc.parallel", compute), ("acc.serial", compute), ("acc.kernels", compute)];
+pub const OPS: Table =
+    &[(acc::Parallel::NAME, compute), (acc::Serial::NAME, compute), (acc::Kernels::NAME, compute)];
 
 /// An implementation may start fewer gangs than are asked for. These are as many as our own lowering starts.
 const MOST_GANGS: [i64; 3] = [4, 2, 2];
@@ -62,8 +64,10 @@ fn run_locally(step: &mut Step) -> Checked<()> {
     let (mut variables, mut bindings) = (privatised(step)?, Vec::new());
     for variable in unnamed_variables(step)? {
         let mut named = variable;
-        while let Some(entry) = step.definer(named).filter(|op| is_entry(op) && !op.is("acc.use_device")) {
-            named = entry.operands[0];
+        while let Some(entry) =
+            step.world.defining_op(named).filter(|op| is_entry(op) && !op.isa::<acc::UseDevice>())
+        {
+            named = entry.first(Group::Var).or_unsupported()?;
         }
         if named != variable && step.task.side != Side::Kernel {
             bindings.push((variable, step.get(named)?.clone()));
@@ -75,23 +79,23 @@ fn run_locally(step: &mut Step) -> Checked<()> {
         variables.clear();
     }
     let outer = step.rebind(bindings);
-    let Team { calls_at_start, first_allocation, .. } = step.world.acc.team;
+    let Team { calls_at_start, first_allocation, .. } = step.world.state.acc.team;
     let team = Team { calls_at_start, first_allocation, is_nested: true, ..Team::default() };
-    let outer_team = std::mem::replace(&mut step.world.acc.team, team);
+    let outer_team = std::mem::replace(&mut step.world.state.acc.team, team);
     with_copies(step, &variables, run_body)?;
-    step.world.acc.team = outer_team;
+    step.world.state.acc.team = outer_team;
     step.rebind(outer);
     Ok(())
 }
 
 fn run_body(step: &mut Step) -> Checked<()> {
-    let region = step.region(0)?;
+    let region = body(step)?;
     if region.blocks.is_empty() { Ok(()) } else { step.evaluate(region, Vec::new()).map(drop) }
 }
 
 /// What the region sees of the host's variables, and what must be undone when it ends.
 #[derive(Default)]
-struct Environment<'m> {
+struct DataEnvironment<'m> {
     bindings: Vec<(Value, Datum)>,
     privatised: Vec<Privatised<'m>>,
     /// Whether each is copied back.
@@ -99,7 +103,7 @@ struct Environment<'m> {
     snapshots: Vec<usize>,
 }
 
-impl<'m> Environment<'m> {
+impl<'m> DataEnvironment<'m> {
     fn refer(
         &mut self,
         step: &mut Step,
@@ -110,14 +114,14 @@ impl<'m> Environment<'m> {
         let device = on_queue(step, queue, |step| acquire(step, &section, if_absent, true))?;
         let view = device.unwrap_or(section.variable.clone());
         self.implicit_references.push((section, if_absent == IfAbsent::Copy));
-        Ok(Datum::View(view))
+        Ok(Datum::MemRef(view))
     }
 
     /// A first value is the host's when it meets the construct, whenever that runs.
     fn snapshot(&mut self, step: &mut Step, section: &Section) -> Checked<Datum> {
         let view = snapshot(step, section)?;
         self.snapshots.push(view.allocation);
-        Ok(Datum::View(view))
+        Ok(Datum::MemRef(view))
     }
 
     fn prepare(step: &mut Step<'_, 'm>, queue: Queue) -> Checked<Self> {
@@ -127,7 +131,7 @@ impl<'m> Environment<'m> {
         for &variable in &unnamed {
             let device = match rule_for(step, variable)? {
                 Some(Rule::Visible(section)) => {
-                    Datum::View(look_up(step, &section)?.unwrap_or(section.variable))
+                    Datum::MemRef(look_up(step, &section)?.unwrap_or(section.variable))
                 }
                 Some(Rule::Present(section)) => this.refer(step, queue, section, IfAbsent::Fail)?,
                 Some(Rule::Copy(section)) => this.refer(step, queue, section, IfAbsent::Copy)?,
@@ -148,8 +152,8 @@ impl<'m> Environment<'m> {
             let whole = Section::whole(step, variable.variable)?;
             let is_alias = |&other: &Value| {
                 other != variable.variable
-                    && !step.definer(other).is_some_and(is_entry)
-                    && step.get(other).and_then(Datum::view).is_ok_and(|view| view == whole.variable)
+                    && !step.world.defining_op(other).is_some_and(is_entry)
+                    && step.get(other).and_then(Datum::memref).is_ok_and(|view| view == whole.variable)
             };
             if unnamed.iter().any(is_alias) {
                 return unspecified("a private variable is also used under another name");
@@ -157,12 +161,13 @@ impl<'m> Environment<'m> {
             let section =
                 whole.within(step, variable.entry.map_or(&[], |entry| entry.group(Group::Bounds)))?;
             let mapped = this.bindings.iter().find(|(value, _)| *value == variable.variable);
-            let is_on_device = step.definer(variable.variable).is_some_and(is_entry);
-            variable.original = match (variable.entry.map_or("acc.firstprivate", |entry| &entry.name), mapped)
-            {
-                ("acc.firstprivate", _) => this.snapshot(step, &section)?,
-                ("acc.reduction", Some((_, device))) => device.clone(),
-                ("acc.reduction", None) if !is_on_device => {
+            let is_on_device = step.world.defining_op(variable.variable).is_some_and(is_entry);
+            variable.original = match mapped {
+                _ if variable.entry.is_none() || variable.isa::<acc::Firstprivate>() => {
+                    this.snapshot(step, &section)?
+                }
+                Some((_, device)) if variable.isa::<acc::Reduction>() => device.clone(),
+                None if variable.isa::<acc::Reduction>() && !is_on_device => {
                     this.refer(step, queue, section, IfAbsent::Copy)?
                 }
                 _ => variable.original,
@@ -175,12 +180,14 @@ impl<'m> Environment<'m> {
 
 fn offload(step: &mut Step, queue: Queue) -> Checked<()> {
     let gangs = gang_counts(step)?;
-    let Environment { bindings, privatised, implicit_references, snapshots } =
-        Environment::prepare(step, queue)?;
+    let DataEnvironment { bindings, privatised, implicit_references, snapshots } =
+        DataEnvironment::prepare(step, queue)?;
     let outer = step.rebind(bindings);
     on_queue(step, queue, |step| {
-        let (side, team) =
-            (std::mem::replace(&mut step.task.side, Side::Kernel), std::mem::take(&mut step.world.acc.team));
+        let (side, team) = (
+            std::mem::replace(&mut step.task.side, Side::Kernel),
+            std::mem::take(&mut step.world.state.acc.team),
+        );
         run_gangs(step, &gangs, &privatised).map_err(|mut fault| {
             if fault.kind == FaultKind::Device {
                 fault.kind = FaultKind::Undefined;
@@ -188,8 +195,8 @@ fn offload(step: &mut Step, queue: Queue) -> Checked<()> {
             }
             fault
         })?;
-        (step.task.side, step.world.acc.team) = (side, team);
-        snapshots.into_iter().try_for_each(|allocation| step.free(allocation, Storage::Gpu))?;
+        (step.task.side, step.world.state.acc.team) = (side, team);
+        snapshots.into_iter().try_for_each(|allocation| step.free(allocation))?;
         implicit_references
             .iter()
             .rev()
@@ -212,11 +219,11 @@ fn gang_counts(step: &mut Step) -> Checked<Vec<i64>> {
     }
     let asked = if asked.is_empty() { vec![i64::MAX] } else { asked };
     let counts = asked.iter().zip(MOST_GANGS).map(|(&asked, most)| asked.min(most)).collect_vec();
-    if !step.op.is("acc.parallel") || counts.iter().all(|&count| count == 1) {
+    if !step.op.isa::<acc::Parallel>() || counts.iter().all(|&count| count == 1) {
         return Ok(Vec::new());
     }
-    step.world.acc.doubt(Reading::Narrow, super::DEPENDS_ON_WIDTH);
-    Ok(if step.world.acc.reading == Reading::Narrow { Vec::new() } else { counts })
+    step.world.state.acc.also_try(Implementation::Narrow, super::DEPENDS_ON_WIDTH);
+    Ok(if step.world.state.acc.implementation == Implementation::Narrow { Vec::new() } else { counts })
 }
 
 fn run_gangs<'m>(step: &mut Step<'_, 'm>, counts: &[i64], privatised: &[Privatised<'m>]) -> Checked<()> {
@@ -224,14 +231,14 @@ fn run_gangs<'m>(step: &mut Step<'_, 'm>, counts: &[i64], privatised: &[Privatis
     step.world.timeline.release(&mut region, &mut start);
     for rank in 0..counts.iter().product::<i64>() {
         step.task.strand = step.world.timeline.start(start.clone());
-        step.world.acc.team = Team {
+        step.world.state.acc.team = Team {
             calls_at_start: Some(step.task.callers.len()),
             gang: delinearise(rank as u64, counts).into_iter().zip(counts.iter().copied()).collect(),
             first_allocation: step.world.memory.allocation_count(),
             ..Team::default()
         };
         with_copies(step, privatised, run_body)?;
-        for strand in step.world.acc.team.unjoined.iter().chain([&step.task.strand]) {
+        for strand in step.world.state.acc.team.unjoined.iter().chain([&step.task.strand]) {
             step.world.timeline.absorb(strand, &mut region);
         }
     }

@@ -2,58 +2,75 @@
 //!
 //! Work is done at once, in program order, on the strand of its queue. Gangs and independent iterations have strands of
 //! their own, so a missing wait or a dependence is a race. What the specification leaves to an implementation is
-//! covered by running the program under each [`Reading`], which must agree.
+//! covered by running the program under each [`Implementation`], which must agree.
 
 mod actions;
-pub mod atomic;
-pub mod bounds;
-pub mod clauses;
-pub mod compute;
-pub mod data;
+mod atomic;
+mod bounds;
+mod clauses;
+mod compute;
+mod data;
 mod implicit;
 mod loops;
 mod pointers;
+mod present;
 mod privates;
-pub mod program;
+mod program;
 mod queues;
 
-use std::cell::OnceCell;
-
-use mlir_hunt_acc::{Clauses, Group};
-use mlir_hunt_ir::{Op, Value};
+use mlir_hunt_ir::{Module, Region};
+use mlir_hunt_ops::acc;
 use rustc_hash::FxHashMap;
 
-use self::clauses::Started;
+use self::clauses::ActiveClause;
 use self::compute::Team;
+use self::present::PresentTable;
 use self::queues::Queues;
-use super::{Combiner, Table, declaration, leave};
-use crate::datum::Datum;
+use crate::combiner::Combiner;
+use crate::descriptor::Address;
+use crate::dialect::{Dialect, DialectState, Rerun, Table};
+use crate::handlers::{declaration, leave};
 use crate::memory::MemoryModel;
-use crate::outcome::Checked;
-use crate::race::{History, Side};
+use crate::outcome::{Checked, Ending, Fault, OrUnsupported};
+use crate::race::{Commuting, History, Mode, Side};
 use crate::step::Step;
+use crate::world::World;
 
-pub const OPS: Table = &[
-    ("acc.yield", leave),
-    ("acc.terminator", leave),
-    ("acc.loop", loops::run_loop),
-    ("acc.wait", queues::wait),
-    ("acc.set", queues::set),
-    ("acc.init", program::init),
-    ("acc.shutdown", program::shut_down),
-    ("acc.routine", declaration),
-    ("acc.global_ctor", declaration),
-    ("acc.global_dtor", declaration),
-    ("acc.private.recipe", declaration),
-    ("acc.firstprivate.recipe", declaration),
-    ("acc.reduction.recipe", declaration),
+pub const DIALECT: Dialect = Dialect {
+    ops: &[OPS, atomic::OPS, bounds::OPS, clauses::OPS, compute::OPS, data::OPS],
+    before_main: Some(program::construct),
+    after_main: Some(program::destruct),
+    reruns: Some(other_implementations),
+    resolve_callee: Some(program::bound_function),
+    // The host's fallback can run a compute construct that prints.
+    has_host_fallback: Some(|world| world.state.acc.is_offloaded()),
+    before_access: Some(before_access),
+    before_free: Some(|world, host| world.state.acc.present.note_free(host, world.memory.allocation_count())),
+    resolve_device_global: Some(program::device_global),
+    ..Dialect::DEFAULT
+};
+
+const OPS: Table = &[
+    (acc::Yield::NAME, leave),
+    (acc::Terminator::NAME, leave),
+    (acc::Loop::NAME, loops::run_loop),
+    (acc::Wait::NAME, queues::wait),
+    (acc::Set::NAME, queues::set),
+    (acc::Init::NAME, program::init),
+    (acc::Shutdown::NAME, program::shut_down),
+    (acc::Routine::NAME, declaration),
+    (acc::GlobalConstructor::NAME, declaration),
+    (acc::GlobalDestructor::NAME, declaration),
+    (acc::PrivateRecipe::NAME, declaration),
+    (acc::FirstprivateRecipe::NAME, declaration),
+    (acc::ReductionRecipe::NAME, declaration),
 ];
 
 const DEPENDS_ON_WIDTH: &str = "the result depends on the number of gangs or threads, or on their order";
 
-/// One way to take what the specification leaves open.
+/// One way to settle what the specification leaves open.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Reading {
+pub enum Implementation {
     /// Several gangs, and a thread for each independent iteration. The last iteration runs first.
     #[default]
     Wide,
@@ -64,59 +81,71 @@ pub enum Reading {
 }
 
 #[derive(Default)]
-pub struct AccState<'m> {
-    pub reading: Reading,
-    /// The other readings that could give another result, with what would then be wrong.
-    pub doubts: Vec<(Reading, &'static str)>,
+pub struct State<'m> {
+    implementation: Implementation,
+    /// The other implementations that could give another result, with what would then be wrong.
+    alternatives: Vec<(Implementation, &'static str)>,
     /// While a reduction's combiner runs: the allocation that it updates, and how.
-    pub combining: Option<(usize, Option<Combiner>)>,
+    combining: Option<(usize, Option<Combiner>)>,
     team: Team,
     queues: Queues,
-    started: Vec<Started<'m>>,
+    present: PresentTable,
+    active_clauses: Vec<ActiveClause<'m>>,
     /// For each pointer on the device that is attached, how often.
-    attachments: FxHashMap<crate::memory::Address, u32>,
+    attachments: FxHashMap<Address, u32>,
     /// The table and the queues are one location, so that two tasks of the host cannot use them at once.
     history: History<'m>,
-    definers: OnceCell<FxHashMap<Value, &'m Op>>,
 }
 
-impl AccState<'_> {
-    fn doubt(&mut self, reading: Reading, message: &'static str) {
-        if self.doubts.iter().all(|&(other, _)| other != reading) {
-            self.doubts.push((reading, message));
+impl State<'_> {
+    /// Asks for a rerun under another implementation.
+    fn also_try(&mut self, implementation: Implementation, message: &'static str) {
+        if self.alternatives.iter().all(|&(other, _)| other != implementation) {
+            self.alternatives.push((implementation, message));
         }
     }
 
     /// Whether the code that is running belongs to an offloaded compute construct.
-    pub fn is_offloaded(&self) -> bool {
+    fn is_offloaded(&self) -> bool {
         self.team.calls_at_start.is_some()
     }
 }
 
-impl<'m> Step<'_, 'm> {
-    fn definer(&self, value: Value) -> Option<&'m Op> {
-        let module = self.world.module;
-        let all = || module.ops().flat_map(|op| op.results.iter().map(move |&result| (result, op))).collect();
-        self.world.acc.definers.get_or_init(all).get(&value).copied()
-    }
+impl DialectState for State<'_> {
+    type PerTask = ();
+    type Facts = ();
 
-    /// Whether the op's `if` clause, if it has one, is true.
-    fn is_enabled(&self) -> Checked<bool> {
-        self.op.first(Group::If).map_or(Ok(true), |condition| Ok(self.get(condition)?.observed()? == 1))
-    }
+    fn facts(&self, _: &Module, _: &Result<Ending, Fault>) {}
+}
 
-    /// Whether the current device is another than the one that runs this code. If not, no data needs to move.
-    fn has_device(&self) -> bool {
-        self.task.side != Side::Kernel && self.world.memory.model != MemoryModel::HostFallback
-    }
+fn other_implementations(world: &World) -> Vec<Rerun> {
+    let rerun = |&(implementation, message): &(Implementation, &'static str)| Rerun {
+        configure: Box::new(move |world| world.state.acc.implementation = implementation),
+        message,
+    };
+    let has_device = world.memory.model != MemoryModel::HostFallback;
+    world.state.acc.alternatives.iter().filter(|_| has_device).map(rerun).collect()
+}
 
-    /// Gives these values other meanings, and returns the bindings that restore them.
-    fn rebind(&mut self, bindings: Vec<(Value, Datum)>) -> Vec<(Value, Datum)> {
-        let environment = &mut self.task.environment;
-        let mut replaced: Vec<_> = (bindings.into_iter())
-            .filter_map(|(value, datum)| Some((value, environment.insert(value, datum)?)))
-            .collect();
-        replaced.reverse();
-        replaced
+fn before_access(world: &mut World, address: Address, mode: Mode) -> Mode {
+    let mode = match world.state.acc.combining {
+        Some((allocation, combiner)) if allocation == address.allocation => {
+            Mode::Atomic(combiner.map(Commuting::Update))
+        }
+        _ => mode,
+    };
+    if !mode.only_reads() {
+        world.state.acc.present.outdate_other_copy(&mut world.memory, address);
     }
+    mode
+}
+
+/// Whether the current device is another than the one that runs this code. If not, no data needs to move.
+fn has_device(step: &Step) -> bool {
+    step.task.side != Side::Kernel && step.world.memory.model != MemoryModel::HostFallback
+}
+
+/// The region of the current construct.
+fn body<'m>(step: &Step<'_, 'm>) -> Checked<&'m Region> {
+    acc::body(step.op).or_unsupported()
 }

@@ -1,19 +1,18 @@
 //! Private copies, which recipes make, combine and destroy.
 
-use mlir_hunt_acc::{Clauses, Group, PRIVATISING};
-use mlir_hunt_ir::{Attribute, Op, Shaped, Type, Value};
+use mlir_hunt_ir::{Op, Region, Shaped, Type, Value};
+use mlir_hunt_ops::acc::{Clauses, Group, PRIVATISING, ReductionOperator};
+use mlir_hunt_ops::pending::interpreter::Recipe;
+use mlir_hunt_ops::{OpExt, View, acc};
 
-use super::Reading;
+use super::Implementation;
 use super::clauses::entry_of;
+use crate::combiner::Combiner;
 use crate::datum::Datum;
-use crate::dialects::{Combiner, memref};
+use crate::dialects::memref::{copy as copy_elements, new_buffer, own_side};
 use crate::memory::{MemoryModel, Storage};
 use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, unsupported};
 use crate::step::Step;
-
-/// The regions of a recipe. The last destroys.
-const INIT: usize = 0;
-const COPY_OR_COMBINE: usize = 1;
 
 /// A variable of which each gang or thread gets a copy.
 pub struct Privatised<'m> {
@@ -34,11 +33,12 @@ pub fn privatised<'m>(step: &Step<'_, 'm>) -> Checked<Vec<Privatised<'m>>> {
     PRIVATISING.iter().flat_map(|&group| step.op.group(group)).map(describe).collect()
 }
 
-/// Whether clauses of code that runs on the local thread make copies at all, under this reading.
+/// Whether clauses of code that runs on the local thread make copies at all, in this implementation.
 pub fn keeps_local_privates(step: &mut Step) -> bool {
     let message = "the result depends on whether code that is not offloaded has private copies";
-    step.world.acc.doubt(Reading::LocalCodeShares, message);
-    step.world.acc.reading != Reading::LocalCodeShares && step.world.memory.model != MemoryModel::HostFallback
+    step.world.state.acc.also_try(Implementation::LocalCodeShares, message);
+    step.world.state.acc.implementation != Implementation::LocalCodeShares
+        && step.world.memory.model != MemoryModel::HostFallback
 }
 
 /// Runs `work` as one gang or thread, in which each variable and its clause's result stand for a new copy.
@@ -64,20 +64,25 @@ pub fn with_copies<'m>(
 }
 
 impl<'m> Privatised<'m> {
-    fn is(&self, name: &str) -> bool {
-        self.entry.is_some_and(|entry| entry.is(name))
+    /// Whether its entry op is of this kind.
+    pub fn isa<V: View<'m>>(&self) -> bool {
+        self.entry.is_some_and(Op::isa::<V>)
     }
 
-    fn recipe(&self, step: &Step<'_, 'm>) -> Checked<&'m Op> {
-        match self.entry.and_then(|entry| entry.attribute("recipe")?.as_str()) {
-            Some(name) => step.symbol(name),
-            None => unsupported("a private copy without a recipe"),
+    fn recipe(&self, step: &Step<'_, 'm>) -> Checked<Recipe<'m>> {
+        match self.entry.and_then(Op::view).and_then(acc::DataEntry::recipe) {
+            Some([name]) => Recipe::of(step.symbol(name)?).or_unsupported(),
+            _ => unsupported("a private copy without a recipe"),
         }
     }
 
-    /// Returns what the region yields, if anything.
-    fn follow(&self, step: &mut Step<'_, 'm>, region: usize, copy: Option<&Datum>) -> Checked<Option<Datum>> {
-        let region = self.recipe(step)?.regions.get(region).or_unsupported()?;
+    /// Runs a region of the recipe. Returns what it yields, if anything.
+    fn run_region(
+        &self,
+        step: &mut Step<'_, 'm>,
+        region: &'m Region,
+        copy: Option<&Datum>,
+    ) -> Checked<Option<Datum>> {
         let Some(entry_block) = region.blocks.first() else { return Ok(None) };
         let mut arguments: Vec<Datum> = std::iter::once(&self.original).chain(copy).cloned().collect();
         arguments.extend(step.get_all(self.entry.map_or(&[], |entry| entry.group(Group::Bounds)))?);
@@ -89,44 +94,36 @@ impl<'m> Privatised<'m> {
 
     fn make_copy(&self, step: &mut Step<'_, 'm>) -> Checked<Datum> {
         if self.entry.is_some() {
-            let copy = self.follow(step, INIT, None)?.or_unsupported()?;
-            if self.is("acc.firstprivate") {
-                self.follow(step, COPY_OR_COMBINE, Some(&copy))?;
+            let copy = self.run_region(step, self.recipe(step)?.init, None)?.or_unsupported()?;
+            if self.isa::<acc::Firstprivate>() {
+                self.run_region(step, self.recipe(step)?.copy.or_unsupported()?, Some(&copy))?;
             }
             return Ok(copy);
         }
-        let (ty, reach) = (step.world.module.type_of(self.variable), memref::own_reach(step));
+        let (ty, side) = (step.type_of(self.variable), own_side(step));
         let plain = Type::MemRef(Shaped::new([], ty.element().clone()).into());
-        let copy = memref::new_buffer(step, (Storage::Stack, reach), &plain, &[], None)?;
+        let copy = new_buffer(step, (Storage::Stack, side), &plain, &[], None)?;
         step.allocation_scope()?.allocas.push(copy.allocation);
-        memref::copy(step, &*self.original.view()?, &copy)?;
-        Ok(Datum::View(copy))
+        copy_elements(step, &*self.original.memref()?, &copy)?;
+        Ok(Datum::MemRef(copy))
     }
 
     fn retire(&self, step: &mut Step<'_, 'm>, copy: &Datum) -> Checked<()> {
-        if self.is("acc.reduction") {
+        if self.isa::<acc::Reduction>() {
             self.combine(step, copy)?;
         }
         if self.entry.is_some() {
-            self.follow(step, self.recipe(step)?.regions.len() - 1, Some(copy))?;
+            self.run_region(step, self.recipe(step)?.destroy, Some(copy))?;
         }
         Ok(())
     }
 
     /// Copies are combined in any order, so this counts as an atomic update of the original.
     fn combine(&self, step: &mut Step<'_, 'm>, copy: &Datum) -> Checked<()> {
-        let mut operator =
-            self.recipe(step)?.attribute("reductionOperator").into_iter().flat_map(Attribute::keywords);
-        let combiner = match operator.next().unwrap_or_default() {
-            "max" => Some(Combiner::MaxSigned),
-            "min" => Some(Combiner::MinSigned),
-            "iand" | "land" => Some(Combiner::And),
-            "ior" | "lor" => Some(Combiner::Or),
-            "eqv" | "neqv" => Some(Combiner::Xor),
-            other => Combiner::named(other),
-        };
-        let (original, element) = (self.original.view()?, step.world.module.type_of(self.variable).element());
-        for (total, term) in original.addresses().zip(copy.view()?.addresses()) {
+        let (operator, region) = self.recipe(step)?.combiner.or_unsupported()?;
+        let combiner = operator.and_then(combiner_of);
+        let (original, element) = (self.original.memref()?, step.type_of(self.variable).element());
+        for (total, term) in original.addresses().zip(copy.memref()?.addresses()) {
             let [total, term] =
                 [total, term].map(|address| step.world.memory.peek(address).map(|cell| cell.lane(0)));
             if let (Some(combiner), Some(Ok(total)), Some(Ok(term))) = (combiner, total, term)
@@ -138,13 +135,27 @@ impl<'m> Privatised<'m> {
                 );
             }
         }
-        step.world.acc.combining = Some((original.allocation, combiner));
-        let combined = self.follow(step, COPY_OR_COMBINE, Some(copy))?.or_unsupported()?;
-        step.world.acc.combining = None;
-        if combined.view()? == original {
+        step.world.state.acc.combining = Some((original.allocation, combiner));
+        let combined = self.run_region(step, region, Some(copy))?.or_unsupported()?;
+        step.world.state.acc.combining = None;
+        if combined.memref()? == original {
             Ok(())
         } else {
             unsupported("a combiner that does not work in place")
         }
     }
+}
+
+fn combiner_of(operator: ReductionOperator) -> Option<Combiner> {
+    use ReductionOperator::{Add, Eqv, Iand, Ior, Land, Lor, Max, Min, Mul, Neqv, Xor};
+    Some(match operator {
+        Add => Combiner::Add,
+        Mul => Combiner::Mul,
+        Max => Combiner::MaxSigned,
+        Min => Combiner::MinSigned,
+        Iand | Land => Combiner::And,
+        Ior | Lor => Combiner::Or,
+        Xor | Eqv | Neqv => Combiner::Xor,
+        ReductionOperator::None => return None,
+    })
 }

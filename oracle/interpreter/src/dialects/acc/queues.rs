@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use mlir_hunt_acc::{Clauses, Group};
 use mlir_hunt_ir::{Op, Value};
+use mlir_hunt_ops::acc::{Clauses, DeviceType, Group};
+use mlir_hunt_ops::{OpExt, acc};
 
+use super::has_device;
 use crate::clock::{Clock, Strand};
 use crate::outcome::{Checked, unspecified, unsupported};
 use crate::race::Mode;
@@ -39,7 +41,7 @@ fn number(step: &Step, operand: Value) -> Checked<i64> {
 pub fn queue_of(step: &Step, op: &Op) -> Checked<Queue> {
     match op.clause(Group::Async) {
         None => Ok(None),
-        Some([]) => Ok(Some(step.world.acc.queues.default.unwrap_or(INITIAL_DEFAULT))),
+        Some([]) => Ok(Some(step.world.state.acc.queues.default.unwrap_or(INITIAL_DEFAULT))),
         Some([operand, ..]) => number(step, *operand).map(Some),
     }
 }
@@ -49,19 +51,25 @@ pub fn on_queue<'m, T>(
     queue: Queue,
     work: impl FnOnce(&mut Step<'_, 'm>) -> Checked<T>,
 ) -> Checked<T> {
-    step.world.acc.history.record(actor!(step), Mode::Write, "the state of OpenACC's runtime")?;
+    step.world.state.acc.history.record(actor!(step), Mode::Write, "the state of OpenACC's runtime")?;
     let Some(queue) = queue else { return work(step) };
     let (timeline, mut host) = (&mut step.world.timeline, Clock::default());
     timeline.release(&mut step.task.strand, &mut host);
-    let mut strand =
-        step.world.acc.queues.strands.remove(&queue).unwrap_or_else(|| timeline.start(Clock::default()));
+    let mut strand = step
+        .world
+        .state
+        .acc
+        .queues
+        .strands
+        .remove(&queue)
+        .unwrap_or_else(|| timeline.start(Clock::default()));
     timeline.acquire(&mut strand, &host);
     let host = std::mem::replace(&mut step.task.strand, strand);
     // What the queue does to the runtime's state was decided when the host asked for it.
-    let history = std::mem::take(&mut step.world.acc.history);
+    let history = std::mem::take(&mut step.world.state.acc.history);
     let done = work(step);
-    step.world.acc.history = history;
-    step.world.acc.queues.strands.insert(queue, std::mem::replace(&mut step.task.strand, host));
+    step.world.state.acc.history = history;
+    step.world.state.acc.queues.strands.insert(queue, std::mem::replace(&mut step.task.strand, host));
     done
 }
 
@@ -69,7 +77,7 @@ pub fn on_queue<'m, T>(
 pub fn wait_for(step: &mut Step, operands: &[Value], queue: Queue) -> Checked<()> {
     let numbers: Vec<i64> = operands.iter().map(|&operand| number(step, operand)).collect::<Checked<_>>()?;
     let mut done = Clock::default();
-    for (number, strand) in &mut step.world.acc.queues.strands {
+    for (number, strand) in &mut step.world.state.acc.queues.strands {
         if numbers.is_empty() || numbers.contains(number) {
             step.world.timeline.release(strand, &mut done);
         }
@@ -80,9 +88,14 @@ pub fn wait_for(step: &mut Step, operands: &[Value], queue: Queue) -> Checked<()
     })
 }
 
+/// Whether the op's `if` clause, if it has one, is true.
+fn is_enabled(step: &Step) -> Checked<bool> {
+    step.op.first(Group::If).map_or(Ok(true), |condition| Ok(step.get(condition)?.observed()? == 1))
+}
+
 /// Does the current op's `wait` clause and returns its queue. `None` if it has nothing to do for a device.
 pub fn enqueue(step: &mut Step) -> Checked<Option<Queue>> {
-    if !step.has_device() || !step.is_enabled()? {
+    if !has_device(step) || !is_enabled(step)? {
         return Ok(None);
     }
     if let Some(device) = step.op.first(Group::DeviceNum)
@@ -91,7 +104,7 @@ pub fn enqueue(step: &mut Step) -> Checked<Option<Queue>> {
         return unsupported("more than one device");
     }
     let queue = queue_of(step, step.op)?;
-    if let Some(waited) = step.op.clause(Group::Wait).or(step.op.is("acc.wait").then_some(&[])) {
+    if let Some(waited) = step.op.clause(Group::Wait).or(step.op.isa::<acc::Wait>().then_some(&[])) {
         wait_for(step, waited, queue)?;
     }
     Ok(Some(queue))
@@ -102,13 +115,17 @@ pub fn wait<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 pub fn set<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: acc::Set = step.view()?;
     if enqueue(step)?.is_none() {
         return Flow::DONE;
-    } else if step.keywords("device_type").any(|device| !["nvidia", "default", "none"].contains(&device)) {
+    } else if !matches!(
+        op.device_type(),
+        None | Some(DeviceType::Nvidia | DeviceType::Default | DeviceType::None)
+    ) {
         return unsupported("a change of the device type");
     }
-    if let Some(queue) = step.op.first(Group::DefaultAsync) {
-        step.world.acc.queues.default = Some(number(step, queue)?);
+    if let Some(queue) = op.default_async() {
+        step.world.state.acc.queues.default = Some(number(step, queue)?);
     }
     on_queue(step, None, |_| Flow::DONE)
 }

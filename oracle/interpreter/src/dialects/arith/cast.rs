@@ -1,25 +1,26 @@
 //! Conversions that involve integers.
 
 use mlir_hunt_ir::Type;
+use mlir_hunt_ops::arith;
 
 use super::float::{inspect, kind_of};
 use super::integer::{NoWrap, Sign, operand_width};
 use crate::datum::{Taint, truncate, width_of};
-use crate::dialects::Table;
+use crate::dialect::Table;
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
-    ("arith.extsi", |step| resize(step, Sign::Signed)),
-    ("arith.extui", |step| resize(step, Sign::Unsigned)),
-    ("arith.index_cast", |step| resize(step, Sign::Signed)),
-    ("arith.index_castui", |step| resize(step, Sign::Unsigned)),
-    ("arith.trunci", narrow),
-    ("arith.sitofp", |step| to_float(step, Sign::Signed)),
-    ("arith.uitofp", |step| to_float(step, Sign::Unsigned)),
-    ("arith.fptosi", |step| from_float(step, Sign::Signed)),
-    ("arith.fptoui", |step| from_float(step, Sign::Unsigned)),
-    ("arith.bitcast", bitcast),
+    (arith::ExtSI::NAME, |step| resize(step, Sign::Signed)),
+    (arith::ExtUI::NAME, |step| resize(step, Sign::Unsigned)),
+    (arith::IndexCast::NAME, |step| resize(step, Sign::Signed)),
+    (arith::IndexCastUI::NAME, |step| resize(step, Sign::Unsigned)),
+    (arith::TruncI::NAME, narrow),
+    (arith::SIToFP::NAME, |step| to_float(step, Sign::Signed)),
+    (arith::UIToFP::NAME, |step| to_float(step, Sign::Unsigned)),
+    (arith::FPToSI::NAME, |step| from_float(step, Sign::Signed)),
+    (arith::FPToUI::NAME, |step| from_float(step, Sign::Unsigned)),
+    (arith::Bitcast::NAME, bitcast),
 ];
 
 pub fn resize<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
@@ -42,13 +43,13 @@ fn from_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
     let to = width_of(step.result_type()?)?;
     inspect(step, |[number]| {
         let fits = !number.is_nan() && sign.fits(number as i128, to);
-        if fits { Ok(truncate(number as i128, to)) } else { Err(Taint::Unspecified) }
+        if fits { Ok(truncate(number as i128, to)) } else { Err(Taint::UNSPECIFIED) }
     })
 }
 
 fn bitcast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let from = step.operand_type(0)?.element();
+    let from = step.operand_type()?.element();
     width_of(from)?;
     let is_nan = |bits| matches!(from, Type::Float(kind) if kind.decode(bits).is_nan());
-    step.map(|[bits]| if is_nan(bits) { Err(Taint::Unspecified) } else { Ok(bits) }).map(Flow::Result)
+    step.map(|[bits]| if is_nan(bits) { Err(Taint::UNSPECIFIED) } else { Ok(bits) }).map(Flow::Result)
 }

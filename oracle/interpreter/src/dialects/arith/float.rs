@@ -5,51 +5,57 @@
 
 use std::cmp::Ordering;
 
-use mlir_hunt_ir::{Attribute, FloatKind, Type};
+use mlir_hunt_ir::{FloatKind, Type};
+use mlir_hunt_ops::arith::{CmpFPredicate, FastMathFlags, RoundingMode};
+use mlir_hunt_ops::pending::interpreter::fast_math_flags;
+use mlir_hunt_ops::{Flags, arith};
 
+use crate::combiner::{extreme, extreme_number};
 use crate::datum::{Scalar, Taint};
-use crate::dialects::Table;
+use crate::dialect::Table;
 use crate::outcome::{Checked, OrUnsupported, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
-    ("arith.addf", |step| arithmetic(step, |[a, b]| Ok(a + b))),
-    ("arith.subf", |step| arithmetic(step, |[a, b]| Ok(a - b))),
-    ("arith.mulf", |step| arithmetic(step, |[a, b]| Ok(a * b))),
-    ("arith.divf", |step| arithmetic(step, |[a, b]| Ok(a / b))),
-    ("arith.remf", |step| arithmetic(step, |[a, b]| Ok(a % b))),
-    ("arith.negf", |step| arithmetic(step, |[a]| Ok(-a))),
-    ("arith.maximumf", |step| arithmetic(step, |[a, b]| Ok(extreme(a, b, Ordering::Greater)))),
-    ("arith.minimumf", |step| arithmetic(step, |[a, b]| Ok(extreme(a, b, Ordering::Less)))),
-    ("arith.maxnumf", |step| arithmetic(step, |[a, b]| extreme_number(a, b, Ordering::Greater))),
-    ("arith.minnumf", |step| arithmetic(step, |[a, b]| extreme_number(a, b, Ordering::Less))),
-    ("arith.extf", |step| arithmetic(step, |[a]| Ok(a))),
-    ("arith.truncf", truncate),
-    ("arith.cmpf", compare),
+    (arith::AddF::NAME, |step| arithmetic(step, |[a, b]| Ok(a + b))),
+    (arith::SubF::NAME, |step| arithmetic(step, |[a, b]| Ok(a - b))),
+    (arith::MulF::NAME, |step| arithmetic(step, |[a, b]| Ok(a * b))),
+    (arith::DivF::NAME, |step| arithmetic(step, |[a, b]| Ok(a / b))),
+    (arith::RemF::NAME, |step| arithmetic(step, |[a, b]| Ok(a % b))),
+    (arith::NegF::NAME, |step| arithmetic(step, |[a]| Ok(-a))),
+    (arith::MaximumF::NAME, |step| arithmetic(step, |[a, b]| Ok(extreme(a, b, Ordering::Greater)))),
+    (arith::MinimumF::NAME, |step| arithmetic(step, |[a, b]| Ok(extreme(a, b, Ordering::Less)))),
+    (arith::MaxNumF::NAME, |step| arithmetic(step, |[a, b]| extreme_number(a, b, Ordering::Greater))),
+    (arith::MinNumF::NAME, |step| arithmetic(step, |[a, b]| extreme_number(a, b, Ordering::Less))),
+    (arith::ExtF::NAME, |step| arithmetic(step, |[a]| Ok(a))),
+    (arith::TruncF::NAME, truncate),
+    (arith::CmpF::NAME, compare),
 ];
 
 pub fn kind_of(ty: &Type) -> Checked<FloatKind> {
     if let Type::Float(kind) = ty.element() { Ok(*kind) } else { unsupported(format_args!("the type {ty}")) }
 }
 
-/// What the op's fast-math flags make of a computation that involves these numbers.
-pub fn check_fast_math(step: &Step, numbers: &[f64]) -> Result<(), Taint> {
-    step.keywords("fastmath").try_for_each(|flag| match flag {
-        "none" => Ok(()),
-        "nnan" if !numbers.iter().any(|number| number.is_nan()) => Ok(()),
-        "ninf" if !numbers.iter().any(|number| number.is_infinite()) => Ok(()),
-        "nnan" | "ninf" => Err(Taint::Poison),
-        _ => Err(Taint::Unspecified),
+/// What an op's fast-math flags make of a computation that involves these numbers.
+pub fn check_fast_math(flags: Flags<FastMathFlags>, numbers: &[f64]) -> Result<(), Taint> {
+    if flags.is_empty() {
+        return Ok(());
+    }
+    flags.cases().try_for_each(|flag| match flag {
+        Some(FastMathFlags::Nnan) if !numbers.iter().any(|number| number.is_nan()) => Ok(()),
+        Some(FastMathFlags::Ninf) if !numbers.iter().any(|number| number.is_infinite()) => Ok(()),
+        Some(FastMathFlags::Nnan | FastMathFlags::Ninf) => Err(Taint::POISON),
+        _ => Err(Taint::UNSPECIFIED),
     })
 }
 
 /// An op on floats whose result is an integer or a bit pattern.
 pub fn inspect<'m, const N: usize>(step: &Step<'_, 'm>, compute: impl Fn([f64; N]) -> Scalar) -> Next<'m> {
-    let kind = kind_of(step.operand_type(0)?)?;
+    let (kind, flags) = (kind_of(step.operand_type()?)?, fast_math_flags(step.op));
     let checked = |bits: [u64; N]| {
         let numbers = bits.map(|bits| kind.decode(bits));
-        check_fast_math(step, &numbers).and_then(|()| compute(numbers))
+        check_fast_math(flags, &numbers).and_then(|()| compute(numbers))
     };
     step.map(checked).map(Flow::Result)
 }
@@ -58,52 +64,30 @@ pub fn arithmetic<'m, const N: usize>(
     step: &Step<'_, 'm>,
     compute: impl Fn([f64; N]) -> Result<f64, Taint>,
 ) -> Next<'m> {
-    let kind = kind_of(step.result_type()?)?;
+    let (kind, flags) = (kind_of(step.result_type()?)?, fast_math_flags(step.op));
     inspect(step, |numbers| {
         let bits = kind.encode(compute(numbers)?);
-        check_fast_math(step, &[kind.decode(bits)]).map(|()| bits)
+        check_fast_math(flags, &[kind.decode(bits)]).map(|()| bits)
     })
 }
 
-/// `maximumf` or `minimumf`: a NaN wins, and -0 is less than +0.
-pub fn extreme(a: f64, b: f64, wanted: Ordering) -> f64 {
-    match a.total_cmp(&b) {
-        _ if a.is_nan() || b.is_nan() => f64::NAN,
-        ordering if ordering == wanted => a,
-        _ => b,
-    }
-}
-
-/// `maxnumf` or `minnumf`: a NaN loses, and of two zeros either may win.
-pub fn extreme_number(a: f64, b: f64, wanted: Ordering) -> Result<f64, Taint> {
-    match a.partial_cmp(&b) {
-        None => Ok(if a.is_nan() { b } else { a }),
-        Some(Ordering::Equal) if a.to_bits() != b.to_bits() => Err(Taint::Unspecified),
-        Some(_) => Ok(extreme(a, b, wanted)),
-    }
-}
-
 fn truncate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    const TO_NEAREST_EVEN: i64 = 0;
-    match step.op.attribute("roundingmode").and_then(Attribute::as_integer) {
-        None | Some(TO_NEAREST_EVEN) => arithmetic(step, |[a]| Ok(a)),
+    match step.view::<arith::TruncF>()?.roundingmode() {
+        None | Some(RoundingMode::ToNearestEven) => arithmetic(step, |[a]| Ok(a)),
         Some(_) => unsupported("rounding modes"),
     }
 }
 
 fn compare<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    /// For each predicate, the relations under which it holds. `?` is unordered.
-    const PREDICATES: [&str; 16] =
-        ["", "=", ">", ">=", "<", "<=", "<>", "<=>", "?=", "?>", "?>=", "?<", "?<=", "?<>", "?", "?<=>"];
-    let relations =
-        PREDICATES.get(step.attribute("predicate", Attribute::as_integer)? as usize).or_unsupported()?;
+    use CmpFPredicate::*;
+    let predicate = step.view::<arith::CmpF>()?.predicate().or_unsupported()?;
     inspect(step, |[a, b]| {
-        let relation = match a.partial_cmp(&b) {
-            Some(Ordering::Less) => '<',
-            Some(Ordering::Equal) => '=',
-            Some(Ordering::Greater) => '>',
-            None => '?',
+        let holds = match a.partial_cmp(&b) {
+            Some(Ordering::Less) => matches!(predicate, Olt | Ole | One | Ord | Ult | Ule | Une | True),
+            Some(Ordering::Equal) => matches!(predicate, Oeq | Oge | Ole | Ord | Ueq | Uge | Ule | True),
+            Some(Ordering::Greater) => matches!(predicate, Ogt | Oge | One | Ord | Ugt | Uge | Une | True),
+            None => matches!(predicate, Ueq | Ugt | Uge | Ult | Ule | Une | Uno | True),
         };
-        Ok(relations.contains(relation).into())
+        Ok(holds.into())
     })
 }

@@ -1,40 +1,41 @@
 //! Integer arithmetic. Each op computes its exact result in 128 bits, then wraps it or finds that it is poison.
 
-use mlir_hunt_ir::Attribute;
+use mlir_hunt_ops::arith;
+use mlir_hunt_ops::arith::{CmpIPredicate, IntegerOverflowFlags};
+use mlir_hunt_ops::pending::interpreter::{is_exact, overflow_flags};
 
+use crate::combiner::Combiner;
 use crate::datum::{Datum, Scalar, Taint, observed, sign_extend, truncate, width_of};
-use crate::dialects::{Combiner, Table};
+use crate::dialect::Table;
 use crate::outcome::{Checked, OrUnsupported, undefined, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
-    ("arith.addi", |step| wrapping(step, i128::wrapping_add)),
-    ("arith.subi", |step| wrapping(step, i128::wrapping_sub)),
-    ("arith.muli", |step| wrapping(step, i128::wrapping_mul)),
-    ("arith.andi", |step| Combiner::And.apply_to_operands(step)),
-    ("arith.ori", |step| Combiner::Or.apply_to_operands(step)),
-    ("arith.xori", |step| Combiner::Xor.apply_to_operands(step)),
-    ("arith.maxsi", |step| Combiner::MaxSigned.apply_to_operands(step)),
-    ("arith.maxui", |step| Combiner::MaxUnsigned.apply_to_operands(step)),
-    ("arith.minsi", |step| Combiner::MinSigned.apply_to_operands(step)),
-    ("arith.minui", |step| Combiner::MinUnsigned.apply_to_operands(step)),
-    ("arith.divsi", |step| divide(step, Sign::Signed, Division::Truncated)),
-    ("arith.divui", |step| divide(step, Sign::Unsigned, Division::Truncated)),
-    ("arith.ceildivsi", |step| divide(step, Sign::Signed, Division::Ceiling)),
-    ("arith.ceildivui", |step| divide(step, Sign::Unsigned, Division::Ceiling)),
-    ("arith.floordivsi", |step| divide(step, Sign::Signed, Division::Floor)),
-    ("arith.remsi", |step| divide(step, Sign::Signed, Division::Remainder)),
-    ("arith.remui", |step| divide(step, Sign::Unsigned, Division::Remainder)),
-    ("arith.shli", shift_left),
-    ("arith.shrsi", |step| shift_right(step, Sign::Signed)),
-    ("arith.shrui", |step| shift_right(step, Sign::Unsigned)),
-    ("arith.cmpi", |step| {
-        compare(step, predicate_name(step.attribute("predicate", Attribute::as_integer)?)?)
-    }),
-    ("arith.addui_extended", |step| extended(step, Sign::Unsigned, i128::wrapping_add)),
-    ("arith.mulsi_extended", |step| extended(step, Sign::Signed, i128::wrapping_mul)),
-    ("arith.mului_extended", |step| extended(step, Sign::Unsigned, i128::wrapping_mul)),
+    (arith::AddI::NAME, |step| wrapping(step, i128::wrapping_add)),
+    (arith::SubI::NAME, |step| wrapping(step, i128::wrapping_sub)),
+    (arith::MulI::NAME, |step| wrapping(step, i128::wrapping_mul)),
+    (arith::AndI::NAME, |step| Combiner::And.apply_to_operands(step)),
+    (arith::OrI::NAME, |step| Combiner::Or.apply_to_operands(step)),
+    (arith::XOrI::NAME, |step| Combiner::Xor.apply_to_operands(step)),
+    (arith::MaxSI::NAME, |step| Combiner::MaxSigned.apply_to_operands(step)),
+    (arith::MaxUI::NAME, |step| Combiner::MaxUnsigned.apply_to_operands(step)),
+    (arith::MinSI::NAME, |step| Combiner::MinSigned.apply_to_operands(step)),
+    (arith::MinUI::NAME, |step| Combiner::MinUnsigned.apply_to_operands(step)),
+    (arith::DivSI::NAME, |step| divide(step, Sign::Signed, Division::Truncated)),
+    (arith::DivUI::NAME, |step| divide(step, Sign::Unsigned, Division::Truncated)),
+    (arith::CeilDivSI::NAME, |step| divide(step, Sign::Signed, Division::Ceiling)),
+    (arith::CeilDivUI::NAME, |step| divide(step, Sign::Unsigned, Division::Ceiling)),
+    (arith::FloorDivSI::NAME, |step| divide(step, Sign::Signed, Division::Floor)),
+    (arith::RemSI::NAME, |step| divide(step, Sign::Signed, Division::Remainder)),
+    (arith::RemUI::NAME, |step| divide(step, Sign::Unsigned, Division::Remainder)),
+    (arith::ShLI::NAME, shift_left),
+    (arith::ShRSI::NAME, |step| shift_right(step, Sign::Signed)),
+    (arith::ShRUI::NAME, |step| shift_right(step, Sign::Unsigned)),
+    (arith::CmpI::NAME, |step| compare(step, step.view::<arith::CmpI>()?.predicate().or_unsupported()?)),
+    (arith::AddUIExtended::NAME, |step| extended(step, Sign::Unsigned, i128::wrapping_add)),
+    (arith::MulSIExtended::NAME, |step| extended(step, Sign::Signed, i128::wrapping_mul)),
+    (arith::MulUIExtended::NAME, |step| extended(step, Sign::Unsigned, i128::wrapping_mul)),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +52,7 @@ pub enum Division {
     Remainder,
 }
 
-/// The readings under which an op promises not to overflow.
+/// The signednesses under which an op promises not to overflow.
 #[derive(Clone, Copy)]
 pub struct NoWrap([Option<Sign>; 2]);
 
@@ -67,20 +68,20 @@ impl Sign {
 
 impl NoWrap {
     pub fn of(step: &Step) -> Self {
-        let flags = [("nsw", Sign::Signed), ("nuw", Sign::Unsigned)];
-        Self(
-            flags.map(|(flag, sign)| step.keywords("overflowFlags").any(|word| word == flag).then_some(sign)),
-        )
+        let flags = overflow_flags(step.op);
+        let promises =
+            [(IntegerOverflowFlags::Nsw, Sign::Signed), (IntegerOverflowFlags::Nuw, Sign::Unsigned)];
+        Self(promises.map(|(flag, sign)| flags.contains(flag).then_some(sign)))
     }
 
     pub fn wrap(self, width: u32, exact: impl Fn(Sign) -> i128) -> Scalar {
         let is_kept = self.0.into_iter().flatten().all(|sign| sign.fits(exact(sign), width));
-        if is_kept { Ok(truncate(exact(Sign::Unsigned), width)) } else { Err(Taint::Poison) }
+        if is_kept { Ok(truncate(exact(Sign::Unsigned), width)) } else { Err(Taint::POISON) }
     }
 }
 
 pub fn operand_width(step: &Step) -> Checked<u32> {
-    width_of(step.operand_type(0)?)
+    width_of(step.operand_type()?)
 }
 
 pub fn wrapping<'m>(step: &mut Step<'_, 'm>, exact: fn(i128, i128) -> i128) -> Next<'m> {
@@ -95,23 +96,23 @@ pub fn shift_left<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         if amount < width.into() {
             no_wrap.wrap(width, |sign| sign.read(bits, width) << amount)
         } else {
-            Err(Taint::Poison)
+            Err(Taint::POISON)
         }
     };
     step.map(shift).map(Flow::Result)
 }
 
 pub fn shift_right<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
-    let (width, is_exact) = (operand_width(step)?, step.op.attribute("isExact").is_some());
+    let (width, is_exact) = (operand_width(step)?, is_exact(step.op));
     let shift = |[bits, amount]: [u64; 2]| {
         let is_poison = amount >= width.into() || (is_exact && u64::from(bits.trailing_zeros()) < amount);
-        if is_poison { Err(Taint::Poison) } else { Ok(truncate(sign.read(bits, width) >> amount, width)) }
+        if is_poison { Err(Taint::POISON) } else { Ok(truncate(sign.read(bits, width) >> amount, width)) }
     };
     step.map(shift).map(Flow::Result)
 }
 
 pub fn divide<'m>(step: &mut Step<'_, 'm>, sign: Sign, division: Division) -> Next<'m> {
-    let (width, is_exact) = (operand_width(step)?, step.op.attribute("isExact").is_some());
+    let (width, is_exact) = (operand_width(step)?, is_exact(step.op));
     let divide = |[dividend, divisor]: [Scalar; 2]| {
         let divisor = sign.read(observed(divisor)?, width);
         if divisor == 0 {
@@ -125,7 +126,7 @@ pub fn divide<'m>(step: &mut Step<'_, 'm>, sign: Sign, division: Division) -> Ne
         Ok(dividend.and_then(|dividend| {
             let dividend = sign.read(dividend, width);
             if is_exact && dividend % divisor != 0 {
-                Err(Taint::Poison)
+                Err(Taint::POISON)
             } else {
                 Ok(truncate(division.of(dividend, divisor), width))
             }
@@ -147,24 +148,17 @@ impl Division {
     }
 }
 
-pub fn predicate_name(predicate: i64) -> Checked<&'static str> {
-    ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
-        .get(predicate as usize)
-        .copied()
-        .or_unsupported()
-}
-
-pub fn compare<'m>(step: &mut Step<'_, 'm>, predicate: &str) -> Next<'m> {
+pub fn compare<'m>(step: &mut Step<'_, 'm>, predicate: CmpIPredicate) -> Next<'m> {
+    use CmpIPredicate::*;
     let width = operand_width(step)?;
-    let sign = if predicate.starts_with('s') { Sign::Signed } else { Sign::Unsigned };
-    let holds = match predicate.trim_start_matches(['s', 'u']) {
-        "eq" => i128::eq,
-        "ne" => i128::ne,
-        "lt" => i128::lt,
-        "le" => i128::le,
-        "gt" => i128::gt,
-        "ge" => i128::ge,
-        _ => return None.or_unsupported(),
+    let sign = if matches!(predicate, Slt | Sle | Sgt | Sge) { Sign::Signed } else { Sign::Unsigned };
+    let holds = match predicate {
+        Eq => i128::eq,
+        Ne => i128::ne,
+        Slt | Ult => i128::lt,
+        Sle | Ule => i128::le,
+        Sgt | Ugt => i128::gt,
+        Sge | Uge => i128::ge,
     };
     step.map(|[a, b]| Ok(holds(&sign.read(a, width), &sign.read(b, width)).into())).map(Flow::Result)
 }

@@ -1,30 +1,45 @@
-//! `arith` and `ub`.
+//! `arith`.
 
 pub mod cast;
+pub mod combiners;
 pub mod float;
 pub mod integer;
 
-use super::Table;
-use crate::datum::{Datum, Taint};
-use crate::outcome::undefined;
+use mlir_hunt_ops::arith;
+
+use crate::datum::Datum;
+pub use crate::dialect::NoState as State;
+use crate::dialect::{Dialect, Table};
+use crate::outcome::OrUnsupported;
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-pub const OPS: Table = &[
-    ("arith.constant", constant),
-    ("arith.select", select),
-    ("ub.poison", |step| Datum::tainted(step.result_type()?, Taint::Poison).map(Flow::Result)),
-    ("ub.unreachable", |_| undefined("`ub.unreachable` is reached")),
-];
+pub const DIALECT: Dialect = Dialect {
+    ops: &[OPS, cast::OPS, float::OPS, integer::OPS],
+    combiners: combiners::COMBINERS,
+    is_effect_free: true,
+    ..Dialect::DEFAULT
+};
 
-pub fn constant<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    Datum::constant(step.attribute("value", Some)?, step.result_type()?).map(Flow::Result)
+const OPS: Table = &[(arith::Constant::NAME, constant), (arith::Select::NAME, select)];
+
+fn constant<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    Datum::constant(step.view::<arith::Constant>()?.value().or_unsupported()?, step.result_type()?)
+        .map(Flow::Result)
 }
 
 fn select<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    Ok(Flow::Result(match step.operand(0)? {
-        Datum::Scalar(Ok(condition)) => step.operand(if *condition == 1 { 1 } else { 2 })?.clone(),
-        _ => step.map_scalars(|[condition, yes, no]| {
+    let op: arith::Select = step.view()?;
+    let is_aggregate = |value| matches!(step.get(value), Ok(Datum::Aggregate(_)));
+    Ok(Flow::Result(match step.get(op.condition())? {
+        Datum::Scalar(Ok(1)) => step.get(op.true_value())?.clone(),
+        Datum::Scalar(Ok(_)) => step.get(op.false_value())?.clone(),
+        tainted @ Datum::Scalar(_) if is_aggregate(op.true_value()) || is_aggregate(op.false_value()) => {
+            tainted.clone()
+        }
+        conditions => Datum::from_lanes(step.result_type()?, |lane| {
+            let condition = conditions.lane(lane)?;
+            let (yes, no) = (step.get(op.true_value())?.lane(lane)?, step.get(op.false_value())?.lane(lane)?);
             Ok(condition.and_then(|bit| if bit == 1 { yes } else { no }))
         })?,
     }))

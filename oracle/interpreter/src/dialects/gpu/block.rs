@@ -3,19 +3,21 @@
 //! Threads meet only at the same dynamic instance of an op: through the same calls, and in the same round of each
 //! enclosing region. A loop that is made of blocks has no rounds, so there the op alone counts.
 
-use mlir_hunt_ir::{Attribute, Op};
+use mlir_hunt_ir::Op;
+use mlir_hunt_ops::gpu;
 
 use super::collectives::{self, Group};
-use super::ids::Place;
-use super::launch::Kernel;
+use super::ids::ThreadPosition;
+use super::launch::Launch;
 use super::{SUBGROUP_SIZE, shared};
 use crate::clock::Clock;
 use crate::datum::Datum;
 use crate::dialects::memref::new_buffer;
-use crate::memory::{Reach, Storage};
-use crate::outcome::{Checked, OrUnsupported, host_only};
+use crate::memory::{AccessibleFrom, Storage};
+use crate::outcome::{Checked, host_only};
+use crate::race::Side;
 use crate::step::Step;
-use crate::task::{Flow, Frame, Role, Scope, Task};
+use crate::task::{Flow, Frame, Scope, Task};
 
 pub struct Thread<'m> {
     pub task: Task<'m>,
@@ -52,20 +54,24 @@ impl<'m> Thread<'m> {
     fn run(&mut self, host: &mut Step<'_, 'm>) -> Checked<()> {
         let Some(flow) = self.next.take() else { return Ok(()) };
         self.act(host, |step| match step.run(flow, None)? {
-            Flow::Meet | Flow::Exit => Ok(()),
+            Flow::Pause | Flow::Exit => Ok(()),
             _ => host_only(format_args!("runs `{}`", step.op.name)),
         })
     }
 }
 
 /// `step` is the launch, on the block's strand.
-pub fn run_block<'m>(step: &mut Step<'_, 'm>, kernel: &Kernel<'_, 'm>, place: Place) -> Checked<()> {
-    let mut threads = start_threads(step, kernel, place)?;
+pub fn run_block<'m>(
+    step: &mut Step<'_, 'm>,
+    launch: &Launch<'_, 'm>,
+    position: ThreadPosition,
+) -> Checked<()> {
+    let mut threads = start_threads(step, launch, position)?;
     loop {
         for subgroup in threads.chunks_mut(SUBGROUP_SIZE) {
             while subgroup.iter().any(|thread| thread.next.is_some()) {
                 subgroup.iter_mut().try_for_each(|thread| thread.run(step))?;
-                collectives::meet(step, subgroup, Group::Subgroup)?;
+                collectives::rendezvous(step, subgroup, Group::Subgroup)?;
             }
         }
         if !threads.iter().any(Thread::is_waiting) {
@@ -74,45 +80,41 @@ pub fn run_block<'m>(step: &mut Step<'_, 'm>, kernel: &Kernel<'_, 'm>, place: Pl
                 .for_each(|thread| step.world.timeline.absorb(&thread.task.strand, &mut step.task.strand));
             return Ok(());
         }
-        collectives::meet(step, &mut threads, Group::Workgroup)?;
+        collectives::rendezvous(step, &mut threads, Group::Workgroup)?;
     }
 }
 
 fn start_threads<'m>(
     step: &mut Step<'_, 'm>,
-    kernel: &Kernel<'_, 'm>,
-    place: Place,
+    launch: &Launch<'_, 'm>,
+    position: ThreadPosition,
 ) -> Checked<Vec<Thread<'m>>> {
-    let module = step.world.module;
-    let parameters = &kernel.body.blocks.first().or_unsupported()?.arguments;
-    let attributions = parameters.get((kernel.arguments)(&place).len()..).or_unsupported()?;
-    let count = kernel.op.attribute("workgroup_attributions").and_then(Attribute::as_integer).unwrap_or(0);
-    let (shared, private) = attributions.split_at_checked(count as usize).or_unsupported()?;
-    let shared: Vec<Datum> = shared
+    let gpu::Kernel { body, workgroup, private, .. } = launch.code;
+    let shared: Vec<Datum> = workgroup
         .iter()
-        .map(|&value| shared::allocate(step, module.type_of(value), &[]).map(Datum::View))
+        .map(|&value| shared::allocate(step, step.type_of(value), &[]).map(Datum::MemRef))
         .collect::<Checked<_>>()?;
     let mut start = Clock::default();
     step.world.timeline.release(&mut step.task.strand, &mut start);
 
     let start_thread = |rank| {
-        let place = Place { rank, ..place };
-        let (mut arguments, mut own) = ([(kernel.arguments)(&place), shared.clone()].concat(), Vec::new());
+        let position = ThreadPosition { rank, ..position };
+        let (mut arguments, mut own) = ([(launch.arguments)(&position), shared.clone()].concat(), Vec::new());
         for &value in private {
-            let view = new_buffer(step, (Storage::Stack, Reach::Device), module.type_of(value), &[], None)?;
+            let view =
+                new_buffer(step, (Storage::Stack, AccessibleFrom::Device), step.type_of(value), &[], None)?;
             own.push(view.allocation);
-            arguments.push(Datum::View(view));
+            arguments.push(Datum::MemRef(view));
         }
-        let body = Flow::enter(kernel.body, arguments, Scope::Allocation, |step, _| {
-            own.into_iter()
-                .try_for_each(|allocation| step.free(allocation, Storage::Stack))
-                .and(Ok(Flow::Exit))
+        let body = Flow::enter(body, arguments, Scope::Allocation, |step, _| {
+            own.into_iter().try_for_each(|allocation| step.free(allocation)).and(Ok(Flow::Exit))
         })?;
-        let task =
-            Task::new(Role::Thread(place), step.world.timeline.start(start.clone()), kernel.captures.clone());
-        Ok(Thread { task, op: kernel.op, next: Some(body) })
+        let mut task =
+            Task::new(Side::Kernel, step.world.timeline.start(start.clone()), launch.captures.clone());
+        task.state.gpu = Some(position);
+        Ok(Thread { task, op: launch.op, next: Some(body) })
     };
-    (0..place.sizes.block.iter().product()).map(start_thread).collect()
+    (0..position.sizes.block.iter().product()).map(start_thread).collect()
 }
 
 /// Orders all that the threads have done before all that they will do. `step` is on the block's strand.

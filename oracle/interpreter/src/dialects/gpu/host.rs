@@ -2,77 +2,115 @@
 
 use std::rc::Rc;
 
-use super::streams::{dependencies, on_stream};
+use mlir_hunt_ops::gpu;
+use rustc_hash::FxHashSet;
+
+use super::streams::on_stream;
 use crate::datum::{Datum, Taint};
-use crate::dialects::{Table, memref};
-use crate::memory::{Reach, Storage, View};
+use crate::descriptor::MemRef;
+use crate::dialect::Table;
+use crate::dialects::memref::{copy, free, new_buffer};
+use crate::memory::{AccessibleFrom, Storage};
 use crate::outcome::{Checked, undefined, unspecified, unsupported};
 use crate::race::Mode;
 use crate::step::{Step, actor};
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
-    ("gpu.alloc", |step| on_stream(step, allocate)),
-    ("gpu.dealloc", |step| {
-        on_stream(step, |step| memref::free(step, dependencies(step).len(), Storage::Gpu).and(Ok(None)))
-    }),
-    ("gpu.memcpy", |step| on_stream(step, copy)),
-    ("gpu.memset", |step| on_stream(step, fill)),
-    ("gpu.host_register", |step| change_registration(step, Reach::Host, Reach::Registered)),
-    ("gpu.host_unregister", |step| change_registration(step, Reach::Registered, Reach::Host)),
-    ("gpu.set_default_device", |step| match step.require_host().and(step.operand(0)?.observed())? {
-        0 => Flow::DONE,
-        _ => unsupported("more than one device"),
-    }),
+    (gpu::Alloc::NAME, |step| on_stream(step, allocate)),
+    (gpu::Dealloc::NAME, |step| on_stream(step, deallocate)),
+    (gpu::Memcpy::NAME, |step| on_stream(step, transfer)),
+    (gpu::Memset::NAME, |step| on_stream(step, fill)),
+    (gpu::HostRegister::NAME, register),
+    (gpu::HostUnregister::NAME, unregister),
+    (gpu::SetDefaultDevice::NAME, set_default_device),
 ];
 
-/// One of the op's own operands.
-fn view(step: &Step, position: usize) -> Checked<Rc<View>> {
-    step.view(dependencies(step).len() + position)
+#[derive(Default)]
+pub struct Registrations {
+    allocations: FxHashSet<usize>,
+    /// Whether memory was freed while it was registered. A driver then refuses whatever comes to lie there.
+    has_stale_one: bool,
+}
+
+impl Registrations {
+    pub fn note_free(&mut self, allocation: usize) {
+        self.has_stale_one |= self.allocations.contains(&allocation);
+    }
 }
 
 /// It counts as a write, so that any use must come after it.
 fn allocate(step: &mut Step) -> Checked<Option<Datum>> {
-    let reach = if step.op.attribute("hostShared").is_some() { Reach::Both } else { Reach::Device };
-    let (ty, sizes) = (step.result_type()?, step.indices(step.segment(1)?)?);
-    let view = memref::new_buffer(step, (Storage::Gpu, reach), ty, &sizes, None)?;
-    let uninitialised = Datum::tainted(ty.element(), Taint::Uninitialised)?;
+    let op: gpu::Alloc = step.view()?;
+    let sides = if op.host_shared() { AccessibleFrom::Both } else { AccessibleFrom::Device };
+    let (ty, sizes) = (step.result_type()?, step.indices(op.dynamic_sizes())?);
+    let view = new_buffer(step, (Storage::Device, sides), ty, &sizes, None)?;
+    let uninitialised = Datum::tainted(ty.element(), Taint::UNINITIALISED)?;
     view.addresses().try_for_each(|address| step.store(address, uninitialised.clone()))?;
-    Ok(Some(Datum::View(view)))
+    Ok(Some(Datum::MemRef(view)))
 }
 
-fn copy(step: &mut Step) -> Checked<Option<Datum>> {
-    memref::copy(step, &*view(step, 1)?, &*view(step, 0)?).and(Ok(None))
+fn deallocate(step: &mut Step) -> Checked<Option<Datum>> {
+    free(step, step.view::<gpu::Dealloc>()?.memref(), Storage::Device, gpu::Alloc::NAME).and(Ok(None))
+}
+
+fn transfer(step: &mut Step) -> Checked<Option<Datum>> {
+    let op: gpu::Memcpy = step.view()?;
+    copy(step, &*step.memref(op.src())?, &*step.memref(op.dst())?).and(Ok(None))
 }
 
 fn fill(step: &mut Step) -> Checked<Option<Datum>> {
-    let (target, value) = (view(step, 0)?, step.operand(dependencies(step).len() + 1)?.clone());
+    let op: gpu::Memset = step.view()?;
+    let (target, value) = (step.memref(op.dst())?, step.get(op.value())?.clone());
     let is_separate = !step.world.memory.is_managed(target.allocation);
-    if *step.world.memory.reach(target.allocation, actor!(step))? == Reach::Host && is_separate {
-        return unspecified("`gpu.memset` is given host memory that is not registered");
+    if *step.world.memory.accessibility(target.allocation, actor!(step))? == AccessibleFrom::Host
+        && is_separate
+    {
+        return unspecified(format!("`{}` is given host memory that is not registered", op.name));
     }
     target.addresses().try_for_each(|address| step.store(address, value.clone())).and(Ok(None))
 }
 
-/// Unregistering counts as a write, so that it must come after every kernel that uses the memory.
-fn change_registration<'m>(step: &mut Step<'_, 'm>, from: Reach, to: Reach) -> Next<'m> {
+/// The operand of an op that registers or unregisters.
+fn registrable(step: &Step) -> Checked<Rc<MemRef>> {
     step.require_host()?;
-    let view = step.view(0)?;
+    let view = step.memref(step.view::<gpu::HostRegistration>()?.value())?;
     if view.is_derived || view.element_count() == 0 {
-        return unsupported("registering a view, or an empty memref");
+        unsupported("registering a view, or an empty memref")
+    } else if step.world.memory.is_constant(view.allocation) {
+        unspecified("a constant global is registered, which CUDA may refuse")
+    } else {
+        Ok(view)
     }
-    if step.world.memory.is_constant(view.allocation) {
-        return unspecified("a constant global is registered, which CUDA may refuse");
-    } else if to == Reach::Registered && step.world.memory.has_stale_registration {
+}
+
+fn register<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let view = registrable(step)?;
+    if step.world.state.gpu.registrations.has_stale_one {
         return unspecified("memory is registered after other memory was freed while it was registered");
     }
-    let reach = step.world.memory.reach(view.allocation, actor!(step))?;
-    if std::mem::replace(reach, to) != from {
-        return undefined(match to {
-            Reach::Host => "memory that is not registered is unregistered",
-            _ => "memory that the device can reach already is registered",
-        });
+    let sides = step.world.memory.accessibility(view.allocation, actor!(step))?;
+    if std::mem::replace(sides, AccessibleFrom::Both) != AccessibleFrom::Host {
+        return undefined("memory that the device can reach already is registered");
     }
-    let mode = if to == Reach::Host { Mode::Write } else { Mode::Read };
-    view.addresses().try_for_each(|address| step.access(address, mode).map(drop)).and(Flow::DONE)
+    step.world.state.gpu.registrations.allocations.insert(view.allocation);
+    view.addresses().try_for_each(|address| step.access(address, Mode::Read).map(drop)).and(Flow::DONE)
+}
+
+/// It counts as a write, so that it must come after every kernel that uses the memory.
+fn unregister<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let view = registrable(step)?;
+    *step.world.memory.accessibility(view.allocation, actor!(step))? = AccessibleFrom::Host;
+    if !step.world.state.gpu.registrations.allocations.remove(&view.allocation) {
+        return undefined("memory that is not registered is unregistered");
+    }
+    view.addresses().try_for_each(|address| step.access(address, Mode::Write).map(drop)).and(Flow::DONE)
+}
+
+fn set_default_device<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    step.require_host()?;
+    match step.get(step.view::<gpu::SetDefaultDevice>()?.dev_index())?.observed()? {
+        0 => Flow::DONE,
+        _ => unsupported("more than one device"),
+    }
 }

@@ -1,35 +1,42 @@
 //! The ops that tell a thread where it is.
 
-use mlir_hunt_ir::Attribute;
+use mlir_hunt_ops::gpu::{Dimension, LaunchArgument};
+use mlir_hunt_ops::{Keyword, OpExt, gpu};
 
 use super::SUBGROUP_SIZE;
 use crate::datum::Datum;
-use crate::dialects::Table;
-use crate::outcome::{OrUnsupported, undefined, unspecified};
+use crate::dialect::Table;
+use crate::outcome::{undefined, unspecified};
 use crate::step::Step;
-use crate::task::{Flow, Next, Role};
+use crate::task::{Flow, Next};
 
 const LANES: i64 = SUBGROUP_SIZE as i64;
 
 /// Each gives its result, and what its `upper_bound` must not be below.
 pub const OPS: Table = &[
-    ("gpu.thread_id", |step| read(step, |place, axis| id(place.thread()[axis]))),
-    ("gpu.block_id", |step| read(step, |place, axis| id(place.block[axis]))),
-    ("gpu.global_id", |step| {
-        read(step, |place, axis| id(place.block[axis] * place.sizes.block[axis] + place.thread()[axis]))
+    (gpu::ThreadId::NAME, |step| read(step, |position, axis| id(position.thread()[axis]))),
+    (gpu::BlockId::NAME, |step| read(step, |position, axis| id(position.block[axis]))),
+    (gpu::GlobalId::NAME, |step| {
+        read(step, |position, axis| {
+            id(position.block[axis] * position.sizes.block[axis] + position.thread()[axis])
+        })
     }),
-    ("gpu.block_dim", |step| read(step, |place, axis| [place.sizes.block[axis]; 2])),
-    ("gpu.grid_dim", |step| read(step, |place, axis| [place.sizes.grid[axis]; 2])),
-    ("gpu.cluster_id", |step| read(step, |place, axis| [place.cluster()[axis], place.clusters(axis)])),
-    ("gpu.cluster_dim", |step| read(step, |place, axis| [place.clusters(axis); 2])),
-    ("gpu.cluster_block_id", |step| {
-        read(step, |place, axis| [place.block[axis] % place.sizes.cluster[axis], place.sizes.cluster[axis]])
+    (gpu::BlockDim::NAME, |step| read(step, |position, axis| [position.sizes.block[axis]; 2])),
+    (gpu::GridDim::NAME, |step| read(step, |position, axis| [position.sizes.grid[axis]; 2])),
+    (gpu::ClusterId::NAME, |step| {
+        read(step, |position, axis| [position.cluster()[axis], position.clusters(axis)])
     }),
-    ("gpu.cluster_dim_blocks", |step| read(step, |place, axis| [place.sizes.cluster[axis]; 2])),
-    ("gpu.lane_id", |step| read(step, |place, _| [place.rank % LANES, LANES])),
-    ("gpu.subgroup_size", |step| read(step, |_, _| [LANES; 2])),
-    ("gpu.subgroup_id", |step| read(step, |place, _| [place.rank / LANES, place.subgroups()])),
-    ("gpu.num_subgroups", |step| read(step, |place, _| [place.subgroups(); 2])),
+    (gpu::ClusterDim::NAME, |step| read(step, |position, axis| [position.clusters(axis); 2])),
+    (gpu::ClusterBlockId::NAME, |step| {
+        read(step, |position, axis| {
+            [position.block[axis] % position.sizes.cluster[axis], position.sizes.cluster[axis]]
+        })
+    }),
+    (gpu::ClusterDimBlocks::NAME, |step| read(step, |position, axis| [position.sizes.cluster[axis]; 2])),
+    (gpu::LaneId::NAME, |step| read(step, |position, _| [position.rank % LANES, LANES])),
+    (gpu::SubgroupSize::NAME, |step| read(step, |_, _| [LANES; 2])),
+    (gpu::SubgroupId::NAME, |step| read(step, |position, _| [position.rank / LANES, position.subgroups()])),
+    (gpu::NumSubgroups::NAME, |step| read(step, |position, _| [position.subgroups(); 2])),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +48,7 @@ pub struct Sizes {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct ThreadPosition {
     pub sizes: Sizes,
     pub block: [i64; 3],
     /// Among the threads of the block.
@@ -53,12 +60,23 @@ pub fn coordinates(rank: i64, [x, y, _]: [i64; 3]) -> [i64; 3] {
     [rank % x, rank / x % y, rank / x / y]
 }
 
-impl Place {
-    pub fn thread(&self) -> [i64; 3] {
+impl ThreadPosition {
+    pub fn launch_argument(&self, kind: LaunchArgument) -> [i64; 3] {
+        match kind {
+            LaunchArgument::BlockId => self.block,
+            LaunchArgument::ThreadId => self.thread(),
+            LaunchArgument::GridSize => self.sizes.grid,
+            LaunchArgument::BlockSize => self.sizes.block,
+            LaunchArgument::ClusterId => self.cluster(),
+            LaunchArgument::ClusterSize => self.sizes.cluster,
+        }
+    }
+
+    fn thread(&self) -> [i64; 3] {
         coordinates(self.rank, self.sizes.block)
     }
 
-    pub fn cluster(&self) -> [i64; 3] {
+    fn cluster(&self) -> [i64; 3] {
         [0, 1, 2].map(|axis| self.block[axis] / self.sizes.cluster[axis])
     }
 
@@ -75,13 +93,16 @@ fn id(id: i64) -> [i64; 2] {
     [id, id + 1]
 }
 
-fn read<'m>(step: &mut Step<'_, 'm>, read: fn(&Place, usize) -> [i64; 2]) -> Next<'m> {
-    let Role::Thread(place) = &step.task.role else {
+fn read<'m>(step: &mut Step<'_, 'm>, read: fn(&ThreadPosition, usize) -> [i64; 2]) -> Next<'m> {
+    let Some(position) = &step.task.state.gpu else {
         return unspecified(format!("`{}` runs outside a kernel", step.op.name));
     };
-    let axis = step.keywords("dimension").last().unwrap_or("x");
-    let [result, least_bound] = read(place, "xyz".find(axis).or_unsupported()?);
-    match step.op.attribute("upper_bound").and_then(Attribute::as_integer) {
+    let (dimension, upper_bound) = match step.op.view::<gpu::IdOrSize>() {
+        Some(op) => (op.dimension(), op.upper_bound()),
+        None => (None, step.view::<gpu::SubgroupIdOrSize>()?.upper_bound()),
+    };
+    let [result, least_bound] = read(position, dimension.unwrap_or(Dimension::X).position());
+    match upper_bound {
         Some(bound) if bound < least_bound => {
             undefined(format!("`{}` exceeds its `upper_bound`", step.op.name))
         }

@@ -1,49 +1,42 @@
 //! Starting a kernel.
 
-use mlir_hunt_ir::{Attribute, Op, Region, Value};
+use mlir_hunt_ir::{Op, Value};
+use mlir_hunt_ops::gpu;
+use mlir_hunt_ops::gpu::{LaunchArgument, LaunchSizes};
+use mlir_hunt_ops::pending::interpreter::known_sizes;
 
 use super::block::run_block;
-use super::ids::{Place, Sizes, coordinates};
+use super::ids::{Sizes, ThreadPosition, coordinates};
 use super::shared::WorkgroupMemory;
 use super::streams::on_stream;
 use crate::clock::Clock;
 use crate::datum::Datum;
-use crate::dialects::func::body_of;
-use crate::machine::symbols_in;
 use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, undefined, unsupported};
 use crate::race::Mode;
-use crate::step::Step;
+use crate::step::{Step, actor};
 use crate::task::{Environment, Next};
+use crate::world::symbols_in;
 
-/// The segments of operands that both ops have.
-const GRID: usize = 1;
-const BLOCK: usize = 4;
-const CLUSTER: usize = 7;
-const DYNAMIC_SHARED_BYTES: usize = 10;
-/// And those that only `gpu.launch_func` has.
-const ARGUMENTS: usize = 11;
-const ASYNC_OBJECT: usize = 12;
-
-pub struct Kernel<'a, 'm> {
+pub struct Launch<'a, 'm> {
     /// `gpu.launch`, or the function.
     pub op: &'m Op,
-    pub body: &'m Region,
+    pub code: gpu::Kernel<'m>,
     pub captures: Environment,
     /// A thread's first arguments. The rest are attributions.
-    pub arguments: &'a dyn Fn(&Place) -> Vec<Datum>,
+    pub arguments: &'a dyn Fn(&ThreadPosition) -> Vec<Datum>,
 }
 
-/// `None` for sizes that the op leaves out.
-fn sizes_at(step: &Step, first: usize) -> Checked<Option<[i64; 3]>> {
-    let operands: Vec<Value> =
-        (first..first + 3).filter_map(|segment| step.op.segment(segment)).flatten().copied().collect();
-    Ok(step.indices(&operands)?.try_into().ok())
+/// A launch reads the kernels, and the end of the program writes them.
+pub fn use_kernels(step: &mut Step, mode: Mode) -> Checked<()> {
+    step.world.state.gpu.kernels.record(actor!(step), mode, "the kernels, which the end of `@main` unloads")
 }
 
 /// The documentation sets no limits, so these are CUDA's.
-fn sizes(step: &Step) -> Checked<Sizes> {
-    let (grid, block) = (sizes_at(step, GRID)?.or_unsupported()?, sizes_at(step, BLOCK)?.or_unsupported()?);
-    let cluster = sizes_at(step, CLUSTER)?.unwrap_or([1; 3]);
+fn checked_sizes(step: &Step, sizes: LaunchSizes) -> Checked<Sizes> {
+    let read =
+        |[x, y, z]: [Value; 3]| -> Checked<_> { Ok([step.signed(x)?, step.signed(y)?, step.signed(z)?]) };
+    let (grid, block) = (read(sizes.grid)?, read(sizes.block)?);
+    let cluster = sizes.cluster.map_or(Ok([1; 3]), read)?;
     let fits = |sizes: [i64; 3], most: [i64; 3], in_all: i64| {
         (0..3).all(|axis| (1..=most[axis]).contains(&sizes[axis])) && sizes.iter().product::<i64>() <= in_all
     };
@@ -63,76 +56,81 @@ fn sizes(step: &Step) -> Checked<Sizes> {
 }
 
 pub fn launch<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    step.use_kernels(Mode::Read)?;
+    let op: gpu::Launch = step.view()?;
+    use_kernels(step, Mode::Read)?;
     on_stream(step, |step| {
-        let (op, captures, has_clusters) = (step.op, step.op.captures(), !step.segment(CLUSTER)?.is_empty());
-        let arguments = |place: &Place| {
-            let Sizes { grid, cluster, block } = place.sizes;
-            let groups = [place.block, place.thread(), grid, block, place.cluster(), cluster];
-            groups[..if has_clusters { 6 } else { 4 }]
-                .iter()
-                .flatten()
-                .map(|&number| Datum::index(number))
-                .collect()
+        let (captures, operands) = (op.captures(), op.sizes());
+        let arguments = |position: &ThreadPosition| {
+            let kinds = LaunchArgument::all(operands.cluster.is_some()).iter();
+            kinds.flat_map(|&kind| position.launch_argument(kind)).map(Datum::index).collect()
         };
         let captures = captures.iter().copied().zip(step.get_all(&captures)?).collect();
-        run_grid(step, sizes(step)?, &Kernel { op, body: step.region(0)?, captures, arguments: &arguments })
+        let (sizes, code) = (checked_sizes(step, operands)?, gpu::Kernel::of(step.op).or_unsupported()?);
+        let launch = Launch { op: step.op, code, captures, arguments: &arguments };
+        run_grid(step, sizes, operands.dynamic_shared_memory, &launch)
     })
 }
 
 pub fn launch_function<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    step.use_kernels(Mode::Read)?;
+    let op: gpu::LaunchFunc = step.view()?;
+    use_kernels(step, Mode::Read)?;
     on_stream(step, |step| {
-        let (Attribute::Symbol(path), []) = (step.attribute("kernel", Some)?, step.segment(ASYNC_OBJECT)?)
-        else {
+        if op.async_object().is_some() {
             return unsupported("a launch on a stream object");
-        };
-        let symbols = symbols_in(step.symbol(&path[0])?);
-        let function = *path.get(1).and_then(|name| symbols.get(&**name)).or_unsupported()?;
-        let (sizes, arguments) = (sizes(step)?, step.get_all(step.segment(ARGUMENTS)?)?);
+        }
+        let Some([module, name, ..]) = op.kernel() else { return None.or_unsupported() };
+        let (symbols, operands) = (symbols_in(step.symbol(module)?), op.sizes());
+        let function = *symbols.get(&**name).or_unsupported()?;
+        let (sizes, arguments) = (checked_sizes(step, operands)?, step.get_all(op.kernel_operands())?);
         check_known_sizes(function, sizes)?;
-        let (body, captures) = (body_of(function).or_unsupported()?, Environment::default());
-        step.world.gpu.symbols = Some(symbols);
-        run_grid(step, sizes, &Kernel { op: function, body, captures, arguments: &|_| arguments.clone() })?;
-        step.world.gpu.symbols = None;
+        let (code, captures) = (gpu::Kernel::of_function(function).or_unsupported()?, Environment::default());
+        step.world.device_symbols = Some(symbols);
+        let launch = Launch { op: function, code, captures, arguments: &|_| arguments.clone() };
+        run_grid(step, sizes, operands.dynamic_shared_memory, &launch)?;
+        step.world.device_symbols = None;
         Ok(None)
     })
 }
 
-/// Of a kernel, or of a function that one calls.
-pub fn check_known_sizes(function: &Op, sizes: Sizes) -> Checked<()> {
-    for (name, value) in function.all_attributes() {
-        let actual = match name.strip_prefix("gpu.").unwrap_or(name) {
-            "known_grid_size" => sizes.grid,
-            "known_block_size" => sizes.block,
-            "known_cluster_size" => sizes.cluster,
-            _ => continue,
-        };
-        if value.as_integers().is_some_and(|known| known != actual) {
-            let name = name.trim_start_matches("gpu.");
-            return undefined(format!("a kernel is launched with another size than its `{name}`"));
-        }
+/// A function that a kernel calls may state the kernel's sizes too.
+pub fn check_callee<'m>(step: &Step<'_, 'm>, function: &'m Op) -> Checked<&'m Op> {
+    step.task
+        .state
+        .gpu
+        .map_or(Ok(()), |position| check_known_sizes(function, position.sizes))
+        .and(Ok(function))
+}
+
+fn check_known_sizes(function: &Op, sizes: Sizes) -> Checked<()> {
+    let first_thread = ThreadPosition { sizes, block: [0; 3], rank: 0 };
+    match known_sizes(function).find(|known| known.sizes != first_thread.launch_argument(known.of)) {
+        Some(known) => undefined(format!("a kernel is launched with another size than its `{}`", known.name)),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 /// No block is ordered with another.
-fn run_grid<'m>(step: &mut Step<'_, 'm>, sizes: Sizes, kernel: &Kernel<'_, 'm>) -> Checked<Option<Datum>> {
-    let is_unranked = |&value: &Value| {
-        step.world.module.type_of(value).shaped().is_some_and(|shaped| shaped.dims.is_none())
-    };
-    if step.op.operands.iter().chain(kernel.captures.keys()).any(is_unranked) {
+fn run_grid<'m>(
+    step: &mut Step<'_, 'm>,
+    sizes: Sizes,
+    dynamic_bytes: Option<Value>,
+    launch: &Launch<'_, 'm>,
+) -> Checked<Option<Datum>> {
+    let is_unranked =
+        |&value: &Value| step.type_of(value).shaped().is_some_and(|shaped| shaped.dims.is_none());
+    if step.op.operands.iter().chain(launch.captures.keys()).any(is_unranked) {
         return unsupported("an unranked memref as a kernel's argument, whose descriptor stays on the host");
     }
     let [blocks, threads] = [sizes.grid, sizes.block].map(|sizes| sizes.iter().product::<i64>());
-    step.world.burn((blocks as u64).saturating_mul(threads as u64 * (4 + kernel.captures.len() as u64)))?;
-    let dynamic_bytes = step.indices(step.segment(DYNAMIC_SHARED_BYTES)?)?.pop().unwrap_or(0);
+    step.world
+        .consume_fuel((blocks as u64).saturating_mul(threads as u64 * (4 + launch.captures.len() as u64)))?;
+    let dynamic_bytes = dynamic_bytes.map_or(Ok(0), |bytes| step.signed(bytes))?;
     let (mut grid, mut start) = (std::mem::take(&mut step.task.strand), Clock::default());
     step.world.timeline.release(&mut grid, &mut start);
     for rank in 0..blocks {
         step.task.strand = step.world.timeline.start(start.clone());
-        step.world.gpu.workgroup = WorkgroupMemory::new(dynamic_bytes);
-        run_block(step, kernel, Place { sizes, block: coordinates(rank, sizes.grid), rank: 0 })?;
+        step.world.state.gpu.workgroup = WorkgroupMemory::new(dynamic_bytes);
+        run_block(step, launch, ThreadPosition { sizes, block: coordinates(rank, sizes.grid), rank: 0 })?;
         super::shared::free_all(step)?;
         step.world.timeline.absorb(&step.task.strand, &mut grid);
     }

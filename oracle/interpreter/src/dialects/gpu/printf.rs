@@ -1,14 +1,16 @@
 //! `gpu.printf`, for the conversions of numbers.
 
-use mlir_hunt_ir::{Attribute, Type};
+use mlir_hunt_ir::Type;
+use mlir_hunt_ops::gpu;
 
 use crate::datum::{sign_extend, truncate, width_of};
-use crate::dialects::print::six_digits;
+use crate::format::six_digits;
 use crate::outcome::{Checked, OrUnsupported, unspecified, unsupported};
 use crate::race::Side;
 use crate::step::Step;
 use crate::task::Next;
 
+const PRINTF: &str = gpu::Printf::NAME;
 /// What a device takes at most.
 const MAX_ARGUMENTS: usize = 32;
 const MAX_FIELD_WIDTH: usize = 500;
@@ -22,23 +24,24 @@ struct Conversion<'f> {
 }
 
 pub fn printf<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    if step.task.side != Side::Kernel || step.op.operands.len() > MAX_ARGUMENTS {
+    let op: gpu::Printf = step.view()?;
+    if step.task.side != Side::Kernel || op.args().len() > MAX_ARGUMENTS {
         return unsupported(format_args!(
-            "`gpu.printf` on the host, or with more than {MAX_ARGUMENTS} arguments"
+            "`{PRINTF}` on the host, or with more than {MAX_ARGUMENTS} arguments"
         ));
     }
-    let mut rest = step.attribute("format", Attribute::as_str)?.split('\0').next().unwrap_or_default();
-    let (mut text, mut arguments) = (String::new(), step.op.operands.iter());
+    let mut rest = op.format().or_unsupported()?.split('\0').next().unwrap_or_default();
+    let (mut text, mut arguments) = (String::new(), op.args().iter());
     while let Some((before, after)) = rest.split_once('%') {
         text += before;
         rest = after;
         let conversion = Conversion::take_from(&mut rest).or_unsupported()?;
         text += &match (conversion.letter, arguments.as_slice().first()) {
             ('%', _) => "%".to_owned(),
-            (_, None) => return unspecified("`gpu.printf` has too few arguments"),
+            (_, None) => return unspecified(format!("`{PRINTF}` has too few arguments")),
             (_, Some(&value)) => {
                 arguments.next();
-                conversion.format(step.get(value)?.observed()?, step.world.module.type_of(value))?
+                conversion.format(step.get(value)?.observed()?, step.type_of(value))?
             }
         };
     }
@@ -70,9 +73,9 @@ impl<'f> Conversion<'f> {
     fn format(&self, bits: u64, ty: &Type) -> Checked<String> {
         let mut text = match (ty, self.letter, self.precision) {
             (Type::Float(kind), ..) if !kind.decode(bits).is_finite() => {
-                return unspecified(
-                    "`gpu.printf` is given an infinity or a NaN, which C libraries spell differently",
-                );
+                return unspecified(format!(
+                    "`{PRINTF}` is given an infinity or a NaN, which C libraries spell differently"
+                ));
             }
             (Type::Float(kind), 'f', precision) => {
                 format!("{:.*}", precision.unwrap_or(6), kind.decode(bits))
@@ -105,7 +108,9 @@ impl<'f> Conversion<'f> {
             other => return unsupported(format_args!("the length `{other}` in a format")),
         };
         if width.max(32) != shown.max(32) || width < shown && sign_extend(bits, width) < 0 && width > 1 {
-            return unspecified("an argument of `gpu.printf` does not have the width of its conversion");
+            return unspecified(format!(
+                "an argument of `{PRINTF}` does not have the width of its conversion"
+            ));
         }
         let bits = truncate(bits.into(), shown);
         Ok(match self.letter {

@@ -6,30 +6,30 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use mlir_hunt_ir::{Attribute, Op, Type};
+use mlir_hunt_ir::{Dim, Op, Type};
+use mlir_hunt_ops::pending::interpreter::is_workgroup_memory;
+use mlir_hunt_ops::{gpu, memref};
 
 use crate::datum::Datum;
-use crate::dialects::Table;
+use crate::descriptor::MemRef;
+use crate::dialect::Table;
 use crate::dialects::memref::new_buffer;
-use crate::memory::{Reach, Storage, View};
+use crate::memory::{AccessibleFrom, Storage};
 use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, unspecified, unsupported};
 use crate::race::Side;
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-pub const OPS: Table = &[("gpu.dynamic_shared_memory", dynamic_memory), ("memref.view", typed_view)];
-
-/// NVVM's number for the workgroup's address space.
-const NUMBERED_SPACE: i64 = 3;
+pub const OPS: Table = &[(gpu::DynamicSharedMemory::NAME, dynamic_memory), (memref::View::NAME, typed_view)];
 
 #[derive(Default)]
 pub struct WorkgroupMemory<'m> {
     allocations: Vec<usize>,
-    globals: Vec<(&'m Op, Rc<View>)>,
+    globals: Vec<(&'m Op, Rc<MemRef>)>,
     dynamic_bytes: i64,
     /// The dynamic memory as bytes, of which only views may be taken.
-    dynamic: Option<Rc<View>>,
-    views: Vec<(Range<i64>, &'m Type, Rc<View>)>,
+    dynamic: Option<Rc<MemRef>>,
+    views: Vec<(Range<i64>, &'m Type, Rc<MemRef>)>,
 }
 
 impl WorkgroupMemory<'_> {
@@ -38,68 +38,72 @@ impl WorkgroupMemory<'_> {
     }
 }
 
-pub fn is_in_workgroup_space(ty: &Type) -> bool {
-    let is_it =
-        |space: &Attribute| space.as_integer() == Some(NUMBERED_SPACE) || space.keywords().eq(["workgroup"]);
-    ty.shaped().is_some_and(|shaped| shaped.parameters.iter().any(is_it))
+pub fn check_allocation(step: &mut Step) -> Checked<()> {
+    if step.task.side == Side::Kernel && is_workgroup_memory(step.result_type()?) {
+        return unsupported("an allocation in workgroup memory");
+    }
+    Ok(())
 }
 
-pub fn allocate(step: &mut Step, ty: &Type, sizes: &[i64]) -> Checked<Rc<View>> {
-    let view = new_buffer(step, (Storage::Workgroup, Reach::Device), ty, sizes, None)?;
-    step.world.gpu.workgroup.allocations.push(view.allocation);
+pub fn allocate(step: &mut Step, ty: &Type, sizes: &[i64]) -> Checked<Rc<MemRef>> {
+    let view = new_buffer(step, (Storage::Workgroup, AccessibleFrom::Device), ty, sizes, None)?;
+    step.world.state.gpu.workgroup.allocations.push(view.allocation);
     Ok(view)
 }
 
 /// For the end of a block.
 pub fn free_all(step: &mut Step) -> Checked<()> {
-    let allocations = std::mem::take(&mut step.world.gpu.workgroup).allocations;
-    allocations.into_iter().try_for_each(|allocation| step.free(allocation, Storage::Workgroup))
+    let allocations = std::mem::take(&mut step.world.state.gpu.workgroup).allocations;
+    allocations.into_iter().try_for_each(|allocation| step.free(allocation))
 }
 
 /// Each block has its own, and it starts uninitialised.
-pub fn workgroup_global<'m>(step: &mut Step<'_, 'm>, global: &'m Op) -> Next<'m> {
-    let known = step.world.gpu.workgroup.globals.iter().find(|(op, _)| std::ptr::eq(*op, global));
+pub fn workgroup_global<'m>(step: &mut Step<'_, 'm>, global: &'m Op) -> Checked<Option<Rc<MemRef>>> {
+    if !is_workgroup_memory(step.result_type()?) {
+        return Ok(None);
+    }
+    let known = step.world.state.gpu.workgroup.globals.iter().find(|(op, _)| std::ptr::eq(*op, global));
     let view = match known {
         _ if step.result_type()?.shaped().and_then(|shaped| shaped.element_count()) == Some(0) => {
             return unsupported("an empty global that stands for dynamic shared memory");
         }
         Some((_, view)) => view.clone(),
         None => allocate(step, step.result_type()?, &[])
-            .inspect(|view| step.world.gpu.workgroup.globals.push((global, view.clone())))?,
+            .inspect(|view| step.world.state.gpu.workgroup.globals.push((global, view.clone())))?,
     };
-    Ok(Flow::Result(Datum::View(view)))
+    Ok(Some(view))
 }
 
 fn dynamic_memory<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     if step.task.side != Side::Kernel {
-        return unspecified("`gpu.dynamic_shared_memory` runs outside a kernel");
-    } else if step.world.gpu.workgroup.dynamic_bytes < 0 {
+        return unspecified(format!("`{}` runs outside a kernel", step.op.name));
+    } else if step.world.state.gpu.workgroup.dynamic_bytes < 0 {
         return fault(FaultKind::Launch, "a kernel is launched with a negative size of shared memory");
     }
     // It has no elements, and the lowering gives it none either: an access to it is out of bounds.
-    let view = match step.world.gpu.workgroup.dynamic.clone() {
+    let view = match step.world.state.gpu.workgroup.dynamic.clone() {
         Some(view) => view,
         None => allocate(step, step.result_type()?, &[0])?,
     };
-    Ok(Flow::Result(Datum::View(step.world.gpu.workgroup.dynamic.insert(view).clone())))
+    Ok(Flow::Result(Datum::MemRef(step.world.state.gpu.workgroup.dynamic.insert(view).clone())))
 }
 
 fn typed_view<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    if step.world.gpu.workgroup.dynamic != Some(step.view(0)?) {
-        return unsupported("`memref.view` of anything but dynamic shared memory");
+    let op: memref::View = step.view()?;
+    if step.world.state.gpu.workgroup.dynamic != Some(step.memref(op.source())?) {
+        return unsupported(format_args!("`{}` of anything but dynamic shared memory", op.name));
     }
-    let (ty, numbers) = (step.result_type()?, step.indices(step.operands_from(1)?)?);
+    let (ty, start, sizes) = (step.result_type()?, step.signed(op.byte_shift())?, &step.indices(op.sizes())?);
     let element_bytes = match ty.element().bit_width() {
         Some(width @ (8 | 16 | 32 | 64)) => i64::from(width / 8),
-        _ => return unsupported(format_args!("`memref.view` as {ty}")),
+        _ => return unsupported(format_args!("`{}` as {ty}", op.name)),
     };
-    let (&start, sizes) = numbers.split_first().or_unsupported()?;
+
     let fixed = ty.shaped().and_then(|shaped| shaped.dims.as_ref()).or_unsupported()?.iter();
-    let fixed = fixed
-        .filter_map(|dim| if let mlir_hunt_ir::Dim::Fixed(size) = dim { Some(*size as i64) } else { None });
+    let fixed = fixed.filter_map(|dim| if let Dim::Fixed(size) = dim { Some(*size as i64) } else { None });
     let bytes = start
         ..start.saturating_add(fixed.chain(sizes.iter().copied()).fold(element_bytes, i64::saturating_mul));
-    let workgroup = &step.world.gpu.workgroup;
+    let workgroup = &step.world.state.gpu.workgroup;
     // MLIR calls the op pure, so a pass may move it to where this happens.
     if start < 0 || bytes.end > workgroup.dynamic_bytes || start % element_bytes != 0 {
         return unspecified("a view of dynamic shared memory is misaligned, or lies outside it");
@@ -108,11 +112,12 @@ fn typed_view<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         match workgroup.views.iter().find(|(other, ..)| other.start < bytes.end && bytes.start < other.end) {
             Some((other, element, view)) if (other, *element) == (&bytes, ty.element()) => {
                 let allocation = view.allocation;
-                View { allocation, ..View::clone(&*allocate(step, ty, sizes)?) }.into()
+                MemRef { allocation, ..MemRef::clone(&*allocate(step, ty, sizes)?) }.into()
             }
             Some(_) => return unsupported("views of dynamic shared memory that overlap"),
-            None => allocate(step, ty, sizes)
-                .inspect(|view| step.world.gpu.workgroup.views.push((bytes, ty.element(), view.clone())))?,
+            None => allocate(step, ty, sizes).inspect(|view| {
+                step.world.state.gpu.workgroup.views.push((bytes, ty.element(), view.clone()))
+            })?,
         };
-    Ok(Flow::Result(Datum::View(view)))
+    Ok(Flow::Result(Datum::MemRef(view)))
 }

@@ -1,6 +1,7 @@
 //! Tokens, and the order that they give.
 
-use mlir_hunt_ir::Value;
+use mlir_hunt_ops::pending::interpreter::is_gpu_token;
+use mlir_hunt_ops::{OpExt, gpu};
 
 use crate::clock::Clock;
 use crate::datum::Datum;
@@ -16,7 +17,7 @@ struct Token {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum StreamState {
     Open,
     /// Another stream waits for all of its work so far.
     Joined,
@@ -27,39 +28,29 @@ enum State {
 #[derive(Default)]
 pub struct Streams {
     tokens: Vec<Token>,
-    states: Vec<State>,
+    states: Vec<StreamState>,
     pub is_one_reused: bool,
 }
 
 impl Streams {
     pub fn is_one_open(&self) -> bool {
-        self.states.contains(&State::Open)
+        self.states.contains(&StreamState::Open)
     }
 
     fn open(&mut self) -> usize {
-        self.states.push(State::Open);
+        self.states.push(StreamState::Open);
         self.states.len() - 1
     }
 
     /// The token's stream, which is then in the state `next` unless it was closed.
-    fn use_stream(&mut self, token: usize, next: State) -> usize {
+    fn use_stream(&mut self, token: usize, next: StreamState) -> usize {
         let stream = self.tokens[token].stream;
         match &mut self.states[stream] {
-            State::Closed => self.is_one_reused = true,
+            StreamState::Closed => self.is_one_reused = true,
             state => *state = next,
         }
         stream
     }
-}
-
-fn is_token(step: &Step, value: Value) -> bool {
-    step.world.module.type_of(value).is_of_dialect("gpu")
-}
-
-/// The operands before an op's own.
-pub fn dependencies<'m>(step: &Step<'_, 'm>) -> &'m [Value] {
-    let count = step.op.operands.iter().take_while(|&&operand| is_token(step, operand)).count();
-    &step.op.operands[..count]
 }
 
 /// Does the work of an op that may be `async`. `work` returns the op's result other than its token.
@@ -68,13 +59,16 @@ pub fn on_stream<'m>(
     work: impl FnOnce(&mut Step<'_, 'm>) -> Checked<Option<Datum>>,
 ) -> Next<'m> {
     step.require_host()?;
-    let tokens: Vec<usize> =
-        dependencies(step).iter().map(|&token| step.get(token)?.handle()).collect::<Checked<_>>()?;
+    let tokens: Vec<usize> = gpu::async_dependencies(step.op)
+        .or_unsupported()?
+        .iter()
+        .map(|&token| step.get(token)?.handle())
+        .collect::<Checked<_>>()?;
     let mut strand = step.world.timeline.fork(&mut step.task.strand);
     for &token in &tokens {
         step.world
             .timeline
-            .acquire(&mut strand, &step.world.gpu.streams.tokens.get(token).or_unsupported()?.clock);
+            .acquire(&mut strand, &step.world.state.gpu.streams.tokens.get(token).or_unsupported()?.clock);
     }
     let host = std::mem::replace(&mut step.task.strand, strand);
     step.task.side = Side::Transfer;
@@ -82,17 +76,17 @@ pub fn on_stream<'m>(
     step.task.side = Side::Host;
     let mut strand = std::mem::replace(&mut step.task.strand, host);
 
-    let is_async = step.op.results.last().is_some_and(|&result| is_token(step, result));
-    let (timeline, streams) = (&mut step.world.timeline, &mut step.world.gpu.streams);
+    let is_async = step.op.results.last().is_some_and(|&result| is_gpu_token(step.type_of(result)));
+    let (timeline, streams) = (&mut step.world.timeline, &mut step.world.state.gpu.streams);
     if is_async {
         let mut clock = Clock::default();
         timeline.release(&mut strand, &mut clock);
-        let stream = match tokens.first().filter(|_| !step.op.is("gpu.wait")) {
-            Some(&continued) => streams.use_stream(continued, State::Open),
+        let stream = match tokens.first().filter(|_| !step.op.isa::<gpu::Wait>()) {
+            Some(&continued) => streams.use_stream(continued, StreamState::Open),
             None => {
                 for &token in &tokens {
                     let state = &mut streams.states[streams.tokens[token].stream];
-                    *state = if *state == State::Open { State::Joined } else { *state };
+                    *state = if *state == StreamState::Open { StreamState::Joined } else { *state };
                 }
                 streams.open()
             }
@@ -101,7 +95,7 @@ pub fn on_stream<'m>(
         results.push(Datum::Handle(streams.tokens.len() - 1));
     } else {
         timeline.absorb(&strand, &mut step.task.strand);
-        let next = if step.op.is("gpu.wait") { State::Closed } else { State::Open };
+        let next = if step.op.isa::<gpu::Wait>() { StreamState::Closed } else { StreamState::Open };
         tokens.into_iter().for_each(|token| _ = streams.use_stream(token, next));
     }
     Ok(Flow::Results(results))

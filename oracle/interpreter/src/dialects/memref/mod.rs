@@ -1,54 +1,71 @@
 //! `memref`: allocating, reading and writing.
 
-pub mod atomic;
-pub mod views;
+mod atomic;
+pub mod globals;
+mod views;
 
 use std::rc::Rc;
 
-use mlir_hunt_ir::{Attribute, Dim, Op, Shaped, Type};
+use mlir_hunt_ir::{Dim, Shaped, Type, Value};
+use mlir_hunt_ops::memref;
 use rustc_hash::FxHashSet;
 
+pub use self::globals::State;
 use self::views::layout_of;
-use super::acc::program::device_global;
-use super::gpu::shared::{is_in_workgroup_space, workgroup_global};
-use super::{Table, declaration, leave};
 use crate::datum::{Datum, Taint};
-use crate::memory::{Address, Reach, Storage, View};
-use crate::outcome::{
-    Checked, FaultKind, OrUnsupported, fault, host_only, undefined, unspecified, unsupported,
-};
+use crate::descriptor::{Address, MemRef};
+use crate::dialect::{Dialect, Table};
+use crate::handlers::leave;
+use crate::memory::{AccessibleFrom, Storage};
+use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, undefined, unspecified, unsupported};
 use crate::race::Side;
+use crate::registry::hooks;
 use crate::step::Step;
 use crate::task::{Flow, Next, Scope};
 
-pub const OPS: Table = &[
-    ("memref.alloc", |step| allocate(step, Storage::Heap)),
-    ("memref.alloca", |step| allocate(step, Storage::Stack)),
-    ("memref.alloca_scope", |step| Flow::run(step.region(0)?, Vec::new(), Scope::Allocation)),
-    ("memref.alloca_scope.return", leave),
-    ("memref.dealloc", |step| free(step, 0, Storage::Heap).and(Flow::DONE)),
-    ("memref.global", declaration),
-    ("memref.get_global", get_global),
-    ("memref.load", |step| step.load(address(step, 0)?).map(Flow::Result)),
-    ("memref.store", |step| step.store(address(step, 1)?, step.operand(0)?.clone()).and(Flow::DONE)),
-    ("memref.copy", |step| copy(step, &*step.view(0)?, &*step.view(1)?).and(Flow::DONE)),
+pub const DIALECT: Dialect =
+    Dialect { ops: &[OPS, atomic::OPS, globals::OPS, views::OPS], ..Dialect::DEFAULT };
+
+const OPS: Table = &[
+    (memref::Alloc::NAME, |step| allocate(step, Storage::Heap)),
+    (memref::Alloca::NAME, |step| allocate(step, Storage::Stack)),
+    (memref::AllocaScope::NAME, |step| {
+        Flow::run(step.view::<memref::AllocaScope>()?.body(), Vec::new(), Scope::Allocation)
+    }),
+    (memref::AllocaScopeReturn::NAME, leave),
+    (memref::Dealloc::NAME, deallocate),
+    (memref::Load::NAME, load),
+    (memref::Store::NAME, store),
+    (memref::Copy::NAME, |step| {
+        let op: memref::Copy = step.view()?;
+        copy(step, &*step.memref(op.source())?, &*step.memref(op.target())?).and(Flow::DONE)
+    }),
 ];
 
 /// The most bytes that a task may have on its stack. Compiled code must fit them into a thread's.
 const MAX_STACK_BYTES: u64 = 1 << 20;
 
-/// The element that the operand `memref` and the indices after it name.
-fn address(step: &Step, memref: usize) -> Checked<Address> {
-    step.view(memref)?.address(&step.indices(step.operands_from(memref + 1)?)?)
+fn address(step: &Step, memref: Value, indices: &[Value]) -> Checked<Address> {
+    step.memref(memref)?.address(&step.indices(indices)?)
+}
+
+fn load<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: memref::Load = step.view()?;
+    step.load(address(step, op.memref(), op.indices())?).map(Flow::Result)
+}
+
+fn store<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: memref::Store = step.view()?;
+    step.store(address(step, op.memref(), op.indices())?, step.get(op.value())?.clone()).and(Flow::DONE)
 }
 
 pub fn new_buffer(
     step: &mut Step,
-    kind: (Storage, Reach),
+    kind: (Storage, AccessibleFrom),
     ty: &Type,
     dynamic: &[i64],
     initial: Option<&[u64]>,
-) -> Checked<Rc<View>> {
+) -> Checked<Rc<MemRef>> {
     let shaped = ty.shaped().or_unsupported()?;
     if layout_of(shaped)?.is_some() {
         return unsupported("allocations with a layout");
@@ -56,35 +73,30 @@ pub fn new_buffer(
     let mut dynamic = dynamic.iter().copied();
     let size = |dim: &Dim| if let Dim::Fixed(size) = dim { Some(*size as i64) } else { dynamic.next() };
     let sizes = shaped.dims.iter().flatten().map(size).collect::<Option<_>>().or_unsupported()?;
-    let uninitialised = Datum::tainted(&shaped.element, Taint::Uninitialised)?;
+    let uninitialised = Datum::tainted(&shaped.element, Taint::UNINITIALISED)?;
     let cell = |position| match initial.and_then(|elements| elements.get(position).or(elements.first())) {
         Some(&bits) => Datum::bits(bits),
         None => uninitialised.clone(),
     };
     let view = step.world.memory.allocate(kind, sizes, uninitialised.lanes()?.len(), cell)?;
-    step.world.burn(view.element_count())?;
+    step.world.consume_fuel(view.element_count())?;
     Ok(Rc::new(view))
 }
 
-pub fn own_reach(step: &Step) -> Reach {
-    if step.task.side == Side::Kernel { Reach::Device } else { Reach::Host }
+/// Who can access what the running code allocates.
+pub fn own_side(step: &Step) -> AccessibleFrom {
+    if step.task.side == Side::Kernel { AccessibleFrom::Device } else { AccessibleFrom::Host }
 }
 
 fn allocate<'m>(step: &mut Step<'_, 'm>, storage: Storage) -> Next<'m> {
-    if step.task.side == Side::Kernel && is_in_workgroup_space(step.result_type()?) {
-        return unsupported("an allocation in workgroup memory");
-    }
-    let view = new_buffer(
-        step,
-        (storage, own_reach(step)),
-        step.result_type()?,
-        &step.indices(&step.op.operands)?,
-        None,
-    )?;
+    hooks(|it| it.before_allocation).try_for_each(|hook| hook(step))?;
+    let sizes = step.indices(step.view::<memref::Allocation>()?.dynamic_sizes())?;
+    let view = new_buffer(step, (storage, own_side(step)), step.result_type()?, &sizes, None)?;
     if storage == Storage::Stack {
         // At most 8 bytes a lane, with room for alignment.
         let lanes = step.result_type()?.element().shaped().and_then(Shaped::element_count).unwrap_or(1);
-        step.task.stack_bytes += 8 * view.element_count() * lanes.next_power_of_two() + 8;
+        let bytes = (8 * view.element_count()).saturating_mul(lanes.min(MAX_STACK_BYTES).next_power_of_two());
+        step.task.stack_bytes += bytes + 8;
         if step.task.stack_bytes > MAX_STACK_BYTES {
             return fault(
                 FaultKind::Limit,
@@ -93,59 +105,31 @@ fn allocate<'m>(step: &mut Step<'_, 'm>, storage: Storage) -> Next<'m> {
         }
         step.allocation_scope()?.allocas.push(view.allocation);
     }
-    Ok(Flow::Result(Datum::View(view)))
+    Ok(Flow::Result(Datum::MemRef(view)))
 }
 
-pub fn free(step: &mut Step, operand: usize, storage: Storage) -> Checked<()> {
-    let view = step.view(operand)?;
+fn deallocate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let buffer = step.view::<memref::Dealloc>()?.memref();
+    free(step, buffer, Storage::Heap, memref::Alloc::NAME).and(Flow::DONE)
+}
+
+/// Frees a buffer that must be of the `storage` which the op `allocator` gives.
+pub fn free(step: &mut Step, buffer: Value, storage: Storage, allocator: &str) -> Checked<()> {
+    let view = step.memref(buffer)?;
     if view.is_derived {
         unspecified("a view of an allocation is freed")
+    } else if step.world.memory.storage(view.allocation).is_some_and(|actual| actual != storage) {
+        undefined(format!("memory that did not come from `{allocator}` is freed"))
     } else {
-        step.free(view.allocation, storage)
+        step.free(view.allocation)
     }
 }
 
-/// Outlining gives a kernel its own copy of a global of the host's, so the two are the same only if it is constant.
-fn get_global<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let (global, reach) = (step.symbol(step.attribute("name", Attribute::as_str)?)?, own_reach(step));
-    let is_constant = global.attribute("constant").is_some();
-    let view = match reach {
-        Reach::Device if is_in_workgroup_space(step.result_type()?) => return workgroup_global(step, global),
-        Reach::Device if !is_constant && step.world.acc.is_offloaded() => device_global(step, global)?,
-        Reach::Device if !is_constant && step.world.gpu.symbols.is_none() => {
-            return host_only("uses a mutable global of the host's");
-        }
-        _ => copy_of_global(step, global, reach)?,
-    };
-    Ok(Flow::Result(Datum::View(view)))
-}
-
-pub fn host_global(step: &mut Step, global: &Op) -> Checked<Rc<View>> {
-    copy_of_global(step, global, Reach::Host)
-}
-
-fn copy_of_global(step: &mut Step, global: &Op, reach: Reach) -> Checked<Rc<View>> {
-    let key = (std::ptr::from_ref(global), reach == Reach::Device);
-    if !step.world.globals.contains_key(&key) {
-        let initial = match global.attribute("initial_value") {
-            Some(Attribute::Dense(elements, _)) => Some(&**elements),
-            Some(Attribute::Unit) => None,
-            _ => return unsupported("a global that is only declared, or has this kind of initial value"),
-        };
-        let storage =
-            if global.attribute("constant").is_some() { Storage::Constant } else { Storage::Global };
-        let ty = global.attribute("type").and_then(Attribute::as_type).or_unsupported()?;
-        let view = new_buffer(step, (storage, reach), ty, &[], initial)?;
-        step.world.globals.insert(key, view);
-    }
-    Ok(step.world.globals[&key].clone())
-}
-
-pub fn copy(step: &mut Step, source: &View, target: &View) -> Checked<()> {
+pub fn copy(step: &mut Step, source: &MemRef, target: &MemRef) -> Checked<()> {
     if source.sizes != target.sizes {
         return undefined(format!("`{}` is given different shapes", step.op.name));
     }
-    step.world.burn(source.element_count())?;
+    step.world.consume_fuel(source.element_count())?;
     if source.allocation == target.allocation && source != target {
         let read: FxHashSet<Address> = source.addresses().collect();
         if target.addresses().any(|address| read.contains(&address)) {

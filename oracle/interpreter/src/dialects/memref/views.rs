@@ -3,25 +3,27 @@
 use std::rc::Rc;
 
 use itertools::{Itertools, izip};
-use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Shaped};
+use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Shaped, Value};
+use mlir_hunt_ops::memref;
 
 use crate::datum::{Datum, Taint};
-use crate::dialects::{Table, speculatable};
-use crate::memory::{View, row_major_strides};
+use crate::descriptor::{MemRef, row_major_strides};
+use crate::dialect::Table;
+use crate::handlers::speculatable;
 use crate::outcome::{Checked, OrUnsupported, undefined, unspecified, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[
-    ("memref.cast", cast),
-    ("memref.memory_space_cast", cast),
-    ("memref.dim", dim),
-    ("memref.rank", |step| Ok(Flow::Result(Datum::index(step.view(0)?.sizes.len() as i64)))),
-    ("memref.subview", |step| speculatable(subview(step))),
-    ("memref.reinterpret_cast", |step| speculatable(reinterpret_cast(step))),
-    ("memref.extract_strided_metadata", |step| speculatable(extract_strided_metadata(step))),
-    ("memref.collapse_shape", |step| speculatable(collapse_shape(step))),
-    ("memref.expand_shape", |step| speculatable(expand_shape(step))),
+    (memref::Cast::NAME, |step| cast(step, step.view::<memref::Cast>()?.source())),
+    (memref::MemorySpaceCast::NAME, |step| cast(step, step.view::<memref::MemorySpaceCast>()?.source())),
+    (memref::Dim::NAME, dim),
+    (memref::Rank::NAME, rank),
+    (memref::SubView::NAME, |step| speculatable(subview(step))),
+    (memref::ReinterpretCast::NAME, |step| speculatable(reinterpret_cast(step))),
+    (memref::ExtractStridedMetadata::NAME, |step| speculatable(extract_strided_metadata(step))),
+    (memref::CollapseShape::NAME, |step| speculatable(collapse_shape(step))),
+    (memref::ExpandShape::NAME, |step| speculatable(expand_shape(step))),
 ];
 
 /// A type's strides and offset, where it fixes them.
@@ -37,7 +39,7 @@ pub fn layout_of(shaped: &Shaped) -> Checked<Option<Layout<'_>>> {
 }
 
 /// Makes `view` the op's result. Compiled code trusts the result's type, so the two must agree.
-fn typed<'m>(step: &Step<'_, 'm>, mut view: View) -> Next<'m> {
+fn typed<'m>(step: &Step<'_, 'm>, mut view: MemRef) -> Next<'m> {
     let shaped = step.result_type()?.shaped().or_unsupported()?;
     if let Some(dims) = &shaped.dims {
         let size_agrees = |(dim, &size): (&Dim, &i64)| {
@@ -66,11 +68,11 @@ fn typed<'m>(step: &Step<'_, 'm>, mut view: View) -> Next<'m> {
             return unspecified("a memref has a negative offset or stride, or strides that may overlap");
         }
     }
-    Ok(Flow::Result(Datum::View(Rc::new(view))))
+    Ok(Flow::Result(Datum::MemRef(Rc::new(view))))
 }
 
 /// Whether each stride is larger than all that the smaller ones span, so that no two indices name one element.
-fn has_plain_layout(view: &View) -> bool {
+fn has_plain_layout(view: &MemRef) -> bool {
     let mut wide_dims = izip!(&view.strides, &view.sizes).filter(|(_, size)| **size > 1).sorted();
     let span = wide_dims.try_fold(0, |span: i64, (&stride, &size)| {
         (stride > span).then(|| span.saturating_add(stride.saturating_mul(size - 1)))
@@ -78,28 +80,38 @@ fn has_plain_layout(view: &View) -> bool {
     view.offset >= 0 && span.is_some()
 }
 
-fn cast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    speculatable(step.view(0).and_then(|view| typed(step, View::clone(&view))))
+fn cast<'m>(step: &Step<'_, 'm>, source: Value) -> Next<'m> {
+    speculatable(step.memref(source).and_then(|view| typed(step, MemRef::clone(&view))))
+}
+
+fn rank<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let view = step.memref(step.view::<memref::Rank>()?.memref())?;
+    Ok(Flow::Result(Datum::index(view.sizes.len() as i64)))
 }
 
 fn dim<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    match step.view(0)?.sizes.get(step.operand(1)?.observed()? as usize) {
+    let op: memref::Dim = step.view()?;
+    match step.memref(op.source())?.sizes.get(step.get(op.index())?.observed()? as usize) {
         Some(&size) => Ok(Flow::Result(Datum::index(size))),
-        None => undefined("`memref.dim` names a dimension that the memref does not have"),
+        None => undefined(format!("`{}` names a dimension that the memref does not have", op.name)),
     }
 }
 
-fn offsets_sizes_strides(step: &Step) -> Checked<[Vec<i64>; 3]> {
-    let list = |segment, name| step.mixed_indices(name, step.segment(segment)?);
-    Ok([list(1, "static_offsets")?, list(2, "static_sizes")?, list(3, "static_strides")?])
+fn offsets_sizes_strides(step: &Step, op: memref::Strided) -> Checked<[Vec<i64>; 3]> {
+    Ok([
+        step.mixed_indices(op.static_offsets(), op.offsets())?,
+        step.mixed_indices(op.static_sizes(), op.sizes())?,
+        step.mixed_indices(op.static_strides(), op.strides())?,
+    ])
 }
 
 fn subview<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let source = step.view(0)?;
-    let [offsets, sizes, strides] = offsets_sizes_strides(step)?;
-    let fixed_sizes = step.attribute("static_sizes", Attribute::as_integers)?;
+    let op: memref::Strided = step.view()?;
+    let source = step.memref(op.source())?;
+    let [offsets, sizes, strides] = offsets_sizes_strides(step, op)?;
+    let fixed_sizes = op.static_sizes().or_unsupported()?;
     let mut result_dims = step.result_type()?.shaped().or_unsupported()?.dims.iter().flatten().peekable();
-    let mut view = View { sizes: Vec::new(), strides: Vec::new(), is_derived: true, ..*source };
+    let mut view = MemRef { sizes: Vec::new(), strides: Vec::new(), is_derived: true, ..*source };
     for (offset, size, stride, &fixed, &outer_size, &outer_stride) in
         izip!(offsets, sizes, strides, fixed_sizes, &source.sizes, &source.strides)
     {
@@ -127,32 +139,39 @@ fn subview<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 fn reinterpret_cast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let [offsets, sizes, strides] = offsets_sizes_strides(step)?;
-    typed(step, View::new(step.view(0)?.allocation, *offsets.first().or_unsupported()?, sizes, strides))
+    let op: memref::Strided = step.view()?;
+    let [offsets, sizes, strides] = offsets_sizes_strides(step, op)?;
+    typed(
+        step,
+        MemRef::new(step.memref(op.source())?.allocation, *offsets.first().or_unsupported()?, sizes, strides),
+    )
 }
 
 fn extract_strided_metadata<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let view = step.view(0)?;
-    let base = Datum::View(Rc::new(View::new(view.allocation, 0, Vec::new(), Vec::new())));
+    let view = step.memref(step.view::<memref::ExtractStridedMetadata>()?.source())?;
+    let base = Datum::MemRef(Rc::new(MemRef::new(view.allocation, 0, Vec::new(), Vec::new())));
     let stride = |&stride| {
-        if view.has_open_stride { Datum::Scalar(Err(Taint::Unspecified)) } else { Datum::index(stride) }
+        if view.has_open_stride { Datum::Scalar(Err(Taint::UNSPECIFIED)) } else { Datum::index(stride) }
     };
     let offset = if view.element_count() == 0 { stride(&view.offset) } else { Datum::index(view.offset) };
     let numbers = [offset].into_iter().chain(view.sizes.iter().copied().map(Datum::index));
     Ok(Flow::Results([base].into_iter().chain(numbers).chain(view.strides.iter().map(stride)).collect()))
 }
 
-/// Splits a list with an entry for each expanded dimension into the op's groups.
-fn groups<'a>(step: &Step, mut entries: &'a [i64]) -> Checked<Vec<&'a [i64]>> {
-    step.attribute("reassociation", |groups| {
-        groups.as_array()?.iter().map(|group| entries.split_off(..group.as_array()?.len())).collect()
-    })
+/// Splits a list with an entry for each expanded dimension into the groups of a reassociation.
+fn groups<'a>(reassociation: Option<&[Attribute]>, mut entries: &'a [i64]) -> Checked<Vec<&'a [i64]>> {
+    let take = |group: &Attribute| entries.split_off(..group.as_array()?.len());
+    reassociation.or_unsupported()?.iter().map(take).collect::<Option<_>>().or_unsupported()
 }
 
 fn collapse_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let source = step.view(0)?;
-    let mut view = View { sizes: Vec::new(), strides: Vec::new(), is_derived: true, ..*source };
-    for (sizes, strides) in groups(step, &source.sizes)?.into_iter().zip(groups(step, &source.strides)?) {
+    let op: memref::CollapseShape = step.view()?;
+    let source = step.memref(op.src())?;
+    let mut view = MemRef { sizes: Vec::new(), strides: Vec::new(), is_derived: true, ..*source };
+    for (sizes, strides) in groups(op.reassociation(), &source.sizes)?
+        .into_iter()
+        .zip(groups(op.reassociation(), &source.strides)?)
+    {
         let wide_dims = || izip!(sizes, strides, row_major_strides(sizes)).filter(|(size, ..)| **size != 1);
         let stride = wide_dims().next_back().map_or(1, |(_, &stride, _)| stride);
         if source.element_count() > 0
@@ -168,15 +187,17 @@ fn collapse_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 fn expand_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let source = step.view(0)?;
-    let sizes = step.mixed_indices("static_output_shape", step.operands_from(1)?)?;
+    let op: memref::ExpandShape = step.view()?;
+    let source = step.memref(op.src())?;
+    let sizes = step.mixed_indices(op.static_output_shape(), op.output_shape())?;
     let mut strides = Vec::new();
-    for (group, &size, &stride) in izip!(groups(step, &sizes)?, &source.sizes, &source.strides) {
+    for (group, &size, &stride) in izip!(groups(op.reassociation(), &sizes)?, &source.sizes, &source.strides)
+    {
         if group.iter().copied().try_fold(1, i64::checked_mul) != Some(size) {
             return undefined("the expanded sizes do not multiply to the source's");
         }
         strides.extend(row_major_strides(group).into_iter().map(|packed| packed.wrapping_mul(stride)));
     }
     strides.resize(sizes.len(), 1);
-    typed(step, View { sizes, strides, is_derived: true, ..*source })
+    typed(step, MemRef { sizes, strides, is_derived: true, ..*source })
 }

@@ -1,24 +1,32 @@
 //! The sequential part of `scf`.
 
 pub mod parallel;
+pub mod reduction;
 
-use mlir_hunt_ir::Attribute;
+use mlir_hunt_ir::Region;
+use mlir_hunt_ops::scf;
 
-use super::arith::integer::{Sign, operand_width};
-use super::{Table, leave};
-use crate::datum::{Datum, truncate};
+use super::arith::integer::Sign;
+use crate::datum::{Datum, truncate, width_of};
+pub use crate::dialect::NoState as State;
+use crate::dialect::{Dialect, Table};
+use crate::handlers::leave;
 use crate::outcome::{Checked, OrUnsupported, counter_overflows, undefined, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next, Scope};
 
-pub const OPS: Table = &[
-    ("scf.yield", leave),
-    ("scf.condition", leave),
-    ("scf.execute_region", |step| Flow::run(step.region(0)?, Vec::new(), Scope::Plain)),
-    ("scf.if", |step| choose(step, step.operand(0)?.observed()? == 1)),
-    ("scf.index_switch", index_switch),
-    ("scf.for", for_loop),
-    ("scf.while", |step| while_loop(step, step.get_all(&step.op.operands)?)),
+pub const DIALECT: Dialect = Dialect { ops: &[OPS, parallel::OPS], is_effect_free: true, ..Dialect::DEFAULT };
+
+const OPS: Table = &[
+    (scf::Yield::NAME, leave),
+    (scf::Condition::NAME, condition),
+    (scf::ExecuteRegion::NAME, |step| {
+        Flow::run(step.view::<scf::ExecuteRegion>()?.body(), Vec::new(), Scope::Plain)
+    }),
+    (scf::If::NAME, conditional),
+    (scf::IndexSwitch::NAME, index_switch),
+    (scf::For::NAME, for_loop),
+    (scf::While::NAME, while_loop),
 ];
 
 /// The values that an induction variable takes.
@@ -46,48 +54,65 @@ impl Range {
     }
 }
 
-/// Runs the first region or else the second, which may be empty.
-pub fn choose<'m>(step: &Step<'_, 'm>, condition: bool) -> Next<'m> {
-    let region = step.region(usize::from(!condition))?;
+/// Runs the branch of a conditional, which may be empty.
+pub fn run_branch(region: &Region) -> Next<'_> {
     if region.blocks.is_empty() { Flow::DONE } else { Flow::run(region, Vec::new(), Scope::Plain) }
 }
 
+fn conditional<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: scf::If = step.view()?;
+    run_branch(if step.get(op.condition())?.observed()? == 1 { op.then_region() } else { op.else_region() })
+}
+
 fn index_switch<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let flag = step.operand(0)?.observed()? as i64;
-    let case = step.attribute("cases", Attribute::as_integers)?.iter().position(|&case| case == flag);
-    Flow::run(step.region(case.map_or(0, |case| case + 1))?, Vec::new(), Scope::Plain)
+    let op: scf::IndexSwitch = step.view()?;
+    let flag = step.get(op.arg())?.observed()? as i64;
+    let region = match op.cases().or_unsupported()?.iter().position(|&case| case == flag) {
+        Some(case) => op.case_regions().get(case).or_unsupported()?,
+        None => op.default_region(),
+    };
+    Flow::run(region, Vec::new(), Scope::Plain)
 }
 
 fn for_loop<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let width = operand_width(step)?;
-    let sign = if step.op.attribute("unsignedCmp").is_some() { Sign::Unsigned } else { Sign::Signed };
-    let bound = |position| step.operand(position)?.observed().map(|bits| sign.read(bits, width));
+    let op: scf::For = step.view()?;
+    let width = width_of(step.type_of(op.lower_bound()))?;
+    let sign = if op.unsigned_cmp() { Sign::Unsigned } else { Sign::Signed };
+    let bound = |value| step.get(value)?.observed().map(|bits| sign.read(bits, width));
+    let (first, end) = (bound(op.lower_bound())?, bound(op.upper_bound())?);
     // Whatever its step, compiled code skips a loop that starts at or past its end.
-    let is_skipped = step.world.timeline.ignores_races && bound(0)? >= bound(1)?;
-    let range = Range::new(bound(0)?, bound(1)?, if is_skipped { 1 } else { bound(2)? }, sign, width)?;
+    let is_skipped = step.world.timeline.ignores_races && first >= end;
+    let range = Range::new(first, end, if is_skipped { 1 } else { bound(op.step())? }, sign, width)?;
     if !Sign::Signed.fits(range.stride, width) {
         return unspecified("the step of an unsigned loop has its sign bit set");
     }
-    iterate(step, range, width, step.get_all(step.operands_from(3)?)?)
+    iterate(op.body(), range, width, step.get_all(op.init_args())?)
 }
 
-pub fn iterate<'m>(step: &Step<'_, 'm>, range: Range, width: u32, mut carried: Vec<Datum>) -> Next<'m> {
+pub fn iterate(body: &Region, range: Range, width: u32, mut carried: Vec<Datum>) -> Next<'_> {
     let Some(count) = range.count.checked_sub(1) else { return Ok(Flow::Results(carried)) };
     carried.insert(0, Datum::bits(truncate(range.first, width)));
     let rest = Range { first: range.first + range.stride, count, ..range };
-    Flow::enter(step.region(0)?, carried, Scope::Allocation, move |step, carried| {
-        iterate(step, rest, width, carried)
+    Flow::enter(body, carried, Scope::Allocation, move |_, carried| iterate(body, rest, width, carried))
+}
+
+fn while_loop<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: scf::While = step.view()?;
+    repeat(op, step.get_all(op.inits())?)
+}
+
+fn repeat(op: scf::While<'_>, carried: Vec<Datum>) -> Next<'_> {
+    Flow::enter(op.before(), carried, Scope::Plain, move |_, mut forwarded| {
+        if forwarded.pop().or_unsupported()?.observed()? == 0 {
+            return Ok(Flow::Results(forwarded));
+        }
+        Flow::enter(op.after(), forwarded, Scope::Plain, move |_, carried| repeat(op, carried))
     })
 }
 
-fn while_loop<'m>(step: &Step<'_, 'm>, carried: Vec<Datum>) -> Next<'m> {
-    Flow::enter(step.region(0)?, carried, Scope::Plain, |step, yielded| {
-        let (condition, forwarded) = yielded.split_first().or_unsupported()?;
-        if condition.observed()? == 0 {
-            return Ok(Flow::Results(forwarded.to_vec()));
-        }
-        Flow::enter(step.region(1)?, forwarded.to_vec(), Scope::Plain, |step, carried| {
-            while_loop(step, carried)
-        })
-    })
+/// Hands [`repeat`] the forwarded values, and last the condition.
+fn condition<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: scf::Condition = step.view()?;
+    let yielded = op.args().iter().copied().chain([op.condition()]).map(|value| step.get(value).cloned());
+    yielded.collect::<Checked<_>>().map(Flow::Leave)
 }

@@ -7,9 +7,17 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::datum::Datum;
-use crate::memory::{Address, View};
-use crate::outcome::{Checked, undefined, unspecified};
+use crate::datum::{Datum, Taint};
+use crate::descriptor::{Address, MemRef};
+use crate::memory::Memory;
+use crate::outcome::{Checked, FaultKind, undefined, unspecified};
+use crate::race::{Actor, Mode, Side};
+use crate::step::{Step, actor};
+
+const STALE: Taint = Taint(&(
+    FaultKind::Undefined,
+    "a stale copy is observed: its other copy was written, and no update or last exit op has copied it",
+));
 
 pub struct Mapping {
     host: usize,
@@ -34,10 +42,10 @@ impl Mapping {
     }
 
     /// The same elements in the device's copy.
-    pub fn translate(&self, view: &View) -> View {
-        View {
+    pub fn translate(&self, view: &MemRef) -> MemRef {
+        MemRef {
             allocation: self.device,
-            offset: view.offset - self.cells.start,
+            offset: view.offset.wrapping_sub(self.cells.start),
             is_derived: true,
             ..view.clone()
         }
@@ -48,12 +56,7 @@ impl Mapping {
         self.outdated.into_iter().map(move |(cell, datum)| (Address { allocation: self.host, cell }, datum))
     }
 
-    /// Keeps the first value that the host's cell loses.
-    pub fn put_aside(&mut self, cell: i64, datum: Datum) {
-        self.outdated.entry(cell).or_insert(datum);
-    }
-
-    pub fn holds_on_host(&self, address: Address) -> bool {
+    fn holds_on_host(&self, address: Address) -> bool {
         address.allocation == self.host && self.cells.contains(&address.cell)
     }
 }
@@ -82,13 +85,13 @@ impl PresentTable {
     }
 
     /// Notes a write, and returns the cell's other copy with their mapping.
-    pub fn note_write(&mut self, address: Address) -> Option<(Address, &mut Mapping)> {
+    fn note_write(&mut self, address: Address) -> Option<(Address, &mut Mapping)> {
         self.mappings.iter_mut().find_map(|mapping| {
             let (allocation, cell) = if mapping.holds_on_host(address) {
                 mapping.outdated.remove(&address.cell);
                 (mapping.device, address.cell - mapping.cells.start)
             } else if address.allocation == mapping.device {
-                (mapping.host, address.cell + mapping.cells.start)
+                (mapping.host, address.cell.wrapping_add(mapping.cells.start))
             } else {
                 return None;
             };
@@ -96,9 +99,30 @@ impl PresentTable {
         })
     }
 
+    /// For a write to a cell that may have a copy in the other memory. The host's cell keeps the first value that it loses.
+    pub fn outdate_other_copy(&mut self, memory: &mut Memory, address: Address) {
+        let Some((other, mapping)) = self.note_write(address) else { return };
+        let stale = match memory.peek(other) {
+            Some(Datum::Vector(lanes)) => Datum::Vector(lanes.iter().map(|_| Err(STALE)).collect()),
+            _ => Datum::Scalar(Err(STALE)),
+        };
+        if let Some(old) = memory.poke(other, stale).filter(|_| mapping.holds_on_host(other)) {
+            mapping.outdated.entry(other.cell).or_insert(old);
+        }
+    }
+
     pub fn note_free(&mut self, host: usize, next_allocation: usize) {
         if self.mappings.iter().any(|mapping| mapping.host == host) {
             self.first_suspect.get_or_insert(next_allocation);
         }
     }
+}
+
+/// An access that keeps the two copies of a cell alike, and so makes neither stale.
+pub fn transfer<'a>(step: &'a mut Step, address: Address, mode: Mode) -> Checked<&'a mut Datum> {
+    step.world.consume_fuel(1)?;
+    if mode == Mode::Write {
+        step.world.state.acc.present.note_write(address);
+    }
+    step.world.memory.access(address, mode, Actor { side: Side::Transfer, ..actor!(step) })
 }

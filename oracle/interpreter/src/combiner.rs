@@ -2,11 +2,9 @@
 
 use std::cmp::Ordering::{self, Greater, Less};
 
-use mlir_hunt_ir::{Attribute, FloatKind, Op, Region, Type, Value};
+use mlir_hunt_ir::{FloatKind, Type};
 
-use super::arith::float::{extreme, extreme_number};
-use super::arith::integer::predicate_name;
-use crate::datum::{Scalar, sign_extend, truncate, width_of};
+use crate::datum::{Scalar, Taint, sign_extend, truncate, width_of};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
@@ -28,72 +26,6 @@ pub enum Combiner {
 }
 
 impl Combiner {
-    /// From an op's name without its dialect, or from a `#vector.kind`.
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "add" | "addi" | "addf" => Self::Add,
-            "mul" | "muli" | "mulf" => Self::Mul,
-            "and" | "andi" => Self::And,
-            "or" | "ori" => Self::Or,
-            "xor" | "xori" => Self::Xor,
-            "maxs" | "maxsi" => Self::MaxSigned,
-            "maxu" | "maxui" => Self::MaxUnsigned,
-            "mins" | "minsi" => Self::MinSigned,
-            "minu" | "minui" => Self::MinUnsigned,
-            "maximumf" => Self::Maximum,
-            "maxnumf" => Self::MaxNumber,
-            "minimumf" => Self::Minimum,
-            "minnumf" => Self::MinNumber,
-            _ => return None,
-        })
-    }
-
-    /// From an `AtomicRMWKind`. `assign` is none.
-    pub fn from_atomic_kind(kind: i64) -> Option<Self> {
-        const KINDS: [&str; 16] = [
-            "addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf", "minnumf",
-            "mins", "minu", "mulf", "muli", "ori", "xori",
-        ];
-        Self::named(KINDS.get(kind as usize)?)
-    }
-
-    /// The combiner that a region applies, and nothing else, with the two values to which it applies it.
-    pub fn computed_by(region: &Region) -> Option<(Self, [Value; 2])> {
-        let [block] = &region.blocks[..] else { return None };
-        let (terminator, ops) = block.ops.split_last()?;
-        if ops.last()?.results != terminator.operands {
-            return None;
-        }
-        let sides = ops[0].operands[..].try_into().ok()?;
-        match ops {
-            [op] if matches!(op.dialect(), "arith" | "index") && !has_flags(op) => {
-                Self::named(op.name.split_once('.')?.1)
-            }
-            [compare, select] if compare.is("arith.cmpi") && select.is("arith.select") => {
-                Self::selected_by(compare, select)
-            }
-            _ => None,
-        }
-        .map(|combiner| (combiner, sides))
-    }
-
-    fn selected_by(compare: &Op, select: &Op) -> Option<Self> {
-        let predicate =
-            predicate_name(compare.attribute("predicate").and_then(Attribute::as_integer)?).ok()?;
-        let (&[condition], &[a, b]) = (&compare.results[..], &compare.operands[..]) else { return None };
-        let is_straight = select.operands == [condition, a, b];
-        if !is_straight && select.operands != [condition, b, a] {
-            return None;
-        }
-        match (predicate.get(..2)?, is_straight) {
-            ("sg", true) | ("sl", false) => Some(Self::MaxSigned),
-            ("sl", true) | ("sg", false) => Some(Self::MinSigned),
-            ("ug", true) | ("ul", false) => Some(Self::MaxUnsigned),
-            ("ul", true) | ("ug", false) => Some(Self::MinUnsigned),
-            _ => None,
-        }
-    }
-
     /// `ty` is a scalar type of at most 64 bits.
     pub fn apply(self, ty: &Type, a: Scalar, b: Scalar) -> Scalar {
         let (a, b) = (a?, b?);
@@ -173,12 +105,25 @@ impl Combiner {
     }
 }
 
-/// Such as `nsw`, with which the order of a sum decides whether it is poison.
-pub fn has_flags(op: &Op) -> bool {
-    op.properties.iter().flat_map(|(_, value)| value.keywords()).any(|flag| flag != "none")
-}
-
 fn is_small_whole(kind: FloatKind, bits: u64, least: f64) -> bool {
     let number = kind.decode(bits);
     number.fract() == 0.0 && (least..(2u64 << kind.fraction_width()) as f64).contains(&number)
+}
+
+/// The greater or the lesser, where a NaN wins, and -0 is less than +0.
+pub fn extreme(a: f64, b: f64, wanted: Ordering) -> f64 {
+    match a.total_cmp(&b) {
+        _ if a.is_nan() || b.is_nan() => f64::NAN,
+        ordering if ordering == wanted => a,
+        _ => b,
+    }
+}
+
+/// The greater or the lesser, where a NaN loses, and of two zeros either may win.
+pub fn extreme_number(a: f64, b: f64, wanted: Ordering) -> Result<f64, Taint> {
+    match a.partial_cmp(&b) {
+        None => Ok(if a.is_nan() { b } else { a }),
+        Some(Ordering::Equal) if a.to_bits() != b.to_bits() => Err(Taint::UNSPECIFIED),
+        Some(_) => Ok(extreme(a, b, wanted)),
+    }
 }

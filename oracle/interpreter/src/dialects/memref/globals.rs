@@ -1,0 +1,80 @@
+//! Globals, each of which is allocated when it is first used.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use mlir_hunt_ir::{Attribute, Module, Op};
+use mlir_hunt_ops::{OpExt, View, memref};
+use rustc_hash::FxHashMap;
+
+use super::{new_buffer, own_side};
+use crate::datum::Datum;
+use crate::descriptor::MemRef;
+use crate::dialect::{DialectState, Table};
+use crate::handlers::declaration;
+use crate::memory::{AccessibleFrom, Storage};
+use crate::outcome::{Checked, Ending, Fault, OrUnsupported, host_only, unsupported};
+use crate::registry::hooks;
+use crate::step::Step;
+use crate::task::{Flow, Next};
+
+pub const OPS: Table = &[(memref::Global::NAME, declaration), (memref::GetGlobal::NAME, get_global)];
+
+#[derive(Default)]
+pub struct State<'m> {
+    /// By their op, and whether they are the device's copy.
+    globals: FxHashMap<(*const Op, bool), Rc<MemRef>>,
+    module: PhantomData<&'m Module>,
+}
+
+impl DialectState for State<'_> {
+    type PerTask = ();
+    type Facts = ();
+
+    fn facts(&self, _: &Module, _: &Result<Ending, Fault>) {}
+}
+
+/// The global that the op gets.
+pub fn global_of<'m>(step: &Step<'_, 'm>, get: memref::GetGlobal) -> Checked<memref::Global<'m>> {
+    step.symbol(get.name().or_unsupported()?)?.view().or_unsupported()
+}
+
+fn get_global<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let global = global_of(step, step.view()?)?;
+    let view = match own_side(step) {
+        AccessibleFrom::Device => device_global(step, global)?,
+        _ => host_global(step, global)?,
+    };
+    Ok(Flow::Result(Datum::MemRef(view)))
+}
+
+pub fn host_global(step: &mut Step, global: memref::Global) -> Checked<Rc<MemRef>> {
+    copy_of_global(step, global, AccessibleFrom::Host)
+}
+
+/// Outlining gives a kernel its own copy of a global of the host's, so the two are the same only if it is constant.
+fn device_global<'m>(step: &mut Step<'_, 'm>, global: memref::Global<'m>) -> Checked<Rc<MemRef>> {
+    match hooks(|it| it.resolve_device_global).find_map(|resolve| resolve(step, global.op()).transpose()) {
+        Some(provided) => provided,
+        None if !global.constant() && step.world.device_symbols.is_none() => {
+            host_only("uses a mutable global of the host's")
+        }
+        None => copy_of_global(step, global, AccessibleFrom::Device),
+    }
+}
+
+fn copy_of_global(step: &mut Step, global: memref::Global, side: AccessibleFrom) -> Checked<Rc<MemRef>> {
+    let key = (std::ptr::from_ref(global.op()), side == AccessibleFrom::Device);
+    if let Some(view) = step.world.state.memref.globals.get(&key) {
+        return Ok(view.clone());
+    }
+    let initial = match global.initial_value() {
+        Some(Attribute::Dense(elements, _)) => Some(&**elements),
+        Some(Attribute::Unit) => None,
+        _ => return unsupported("a global that is only declared, or has this kind of initial value"),
+    };
+    let storage = if global.constant() { Storage::Constant } else { Storage::Global };
+    let view = new_buffer(step, (storage, side), global.ty().or_unsupported()?, &[], initial)?;
+    step.world.state.memref.globals.insert(key, view.clone());
+    Ok(view)
+}
