@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use mlir_hunt_ir::{Op, Type, Value};
-use mlir_hunt_ops::acc;
-use mlir_hunt_ops::acc::{Clauses, Group};
+use mlir_hunt_ops::acc::{self, Clauses, Group};
 
 use crate::datum::{Datum, observed};
 use crate::descriptor::MemRef;

@@ -61,13 +61,15 @@ pub struct ActiveClause<'m> {
     pub is_visible: bool,
 }
 
+impl ActiveClause<'_> {
+    fn is_of(&self, entry: &Op, calls: usize) -> bool {
+        std::ptr::eq(self.entry, entry) && self.calls == calls
+    }
+}
+
 fn describe<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let (entry, calls) = (step.op, step.task.callers.len());
-    step.world
-        .state
-        .acc
-        .active_clauses
-        .retain(|clause| !std::ptr::eq(clause.entry, entry) || clause.calls != calls);
+    step.world.state.acc.active_clauses.retain(|clause| !clause.is_of(entry, calls));
     Ok(Flow::Result(Datum::MemRef(step.memref(step.view::<acc::DataEntry>()?.var())?)))
 }
 
@@ -88,9 +90,7 @@ pub fn begin_all(step: &mut Step, queue: Option<Queue>) -> Checked<()> {
         .collect::<Checked<_>>()?;
     let provider = |entry| provider_of(entry, &entries).filter(|_| is_compute(construct));
     for &entry in &entries {
-        let is_open = |clause: &ActiveClause| {
-            std::ptr::eq(clause.entry, entry) && clause.calls == calls && clause.is_visible
-        };
+        let is_open = |clause: &ActiveClause| clause.is_of(entry, calls) && clause.is_visible;
         let (operand, is_listed_around) = (
             entry.results[0],
             is_compute(construct) && step.world.state.acc.active_clauses.iter().any(is_open),
@@ -112,7 +112,7 @@ pub fn begin_all(step: &mut Step, queue: Option<Queue>) -> Checked<()> {
             step.task.environment.insert(operand, Datum::MemRef(device.unwrap_or(section.variable.clone())));
         }
         let (active, queue) = (&mut step.world.state.acc.active_clauses, queue.flatten());
-        active.retain(|clause| !std::ptr::eq(clause.entry, entry) || clause.calls != calls);
+        active.retain(|clause| !clause.is_of(entry, calls));
         let is_visible = acc::body(construct).is_some() || construct.isa::<acc::DeclareEnter>();
         active.push(ActiveClause { entry, construct, calls, section, queue, is_visible });
     }
@@ -129,6 +129,11 @@ fn check_queue(step: &Step, clause: &Op, queue: Queue) -> Checked<()> {
         return unspecified("a data op and its construct name different queues");
     }
     Ok(())
+}
+
+/// Whether the op copies even data that is present, by `always` or by the modifier for its own direction.
+fn always_copies(op: &Op, direction: DataClauseModifier) -> bool {
+    has_modifier(op, DataClauseModifier::Always) || has_modifier(op, direction)
 }
 
 /// Returns the device's view of the variable, if it has one.
@@ -155,10 +160,7 @@ fn begin(step: &mut Step, entry: &Op, section: &Section) -> Checked<Option<Rc<Me
         _ => return unsupported(format_args!("`{}` as a data operand", entry.name)),
     };
     let device = acquire(step, section, if_absent, is_structured(entry))?;
-    if entry.isa::<acc::Copyin>()
-        && (has_modifier(entry, DataClauseModifier::Always)
-            || has_modifier(entry, DataClauseModifier::Alwaysin))
-    {
+    if entry.isa::<acc::Copyin>() && always_copies(entry, DataClauseModifier::Alwaysin) {
         copy(step, section, true)?;
     }
     if entry.first(Group::VarPtrPtr).is_some() {
@@ -174,8 +176,7 @@ fn finish<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     }
     let device_variable = exit.first(Group::AccVar).or_unsupported()?;
     let (entry, active) = (entry_of(step, device_variable)?, &mut step.world.state.acc.active_clauses);
-    let position =
-        active.iter().position(|clause| std::ptr::eq(clause.entry, entry) && clause.calls == calls);
+    let position = active.iter().position(|clause| clause.is_of(entry, calls));
     let Some(ActiveClause { construct, section: Some(section), queue, .. }) =
         position.map(|position| active.remove(position))
     else {
@@ -199,11 +200,7 @@ fn finish<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
             detach(step, entry, is_final)?;
         }
         let copies = exit.isa::<acc::Copyout>();
-        if exit.isa::<acc::UpdateHost>()
-            || copies
-                && (has_modifier(exit, DataClauseModifier::Always)
-                    || has_modifier(exit, DataClauseModifier::Alwaysout))
-        {
+        if exit.isa::<acc::UpdateHost>() || copies && always_copies(exit, DataClauseModifier::Alwaysout) {
             copy(step, &section, false)?;
         }
         if has_reference && (copies || exit.isa::<acc::Delete>()) && !entry.isa::<acc::DeclareLink>() {

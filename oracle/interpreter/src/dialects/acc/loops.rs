@@ -1,8 +1,7 @@
 //! `acc.loop`.
 
 use mlir_hunt_ir::{Region, Value};
-use mlir_hunt_ops::acc;
-use mlir_hunt_ops::acc::{Clauses, Group, Level, Sharing};
+use mlir_hunt_ops::acc::{self, Clauses, Group, Level, Sharing};
 
 use super::privates::{Privatised, keeps_local_privates, privatised, with_copies};
 use super::{DEPENDS_ON_WIDTH, Implementation};

@@ -1,7 +1,6 @@
 //! Integer arithmetic. Each op computes its exact result in 128 bits, then wraps it or finds that it is poison.
 
-use mlir_hunt_ops::arith;
-use mlir_hunt_ops::arith::{CmpIPredicate, IntegerOverflowFlags};
+use mlir_hunt_ops::arith::{self, CmpIPredicate, IntegerOverflowFlags};
 use mlir_hunt_ops::pending::interpreter::{is_exact, overflow_flags};
 
 use crate::combiner::Combiner;

@@ -1,8 +1,7 @@
 //! Starting a kernel.
 
 use mlir_hunt_ir::{Op, Value};
-use mlir_hunt_ops::gpu;
-use mlir_hunt_ops::gpu::{LaunchArgument, LaunchSizes};
+use mlir_hunt_ops::gpu::{self, LaunchArgument, LaunchSizes};
 use mlir_hunt_ops::pending::interpreter::known_sizes;
 
 use super::block::run_block;

@@ -1,7 +1,6 @@
 //! Reductions over a block or a subgroup.
 
-use mlir_hunt_ops::gpu;
-use mlir_hunt_ops::gpu::AllReduceOperation;
+use mlir_hunt_ops::gpu::{self, AllReduceOperation};
 
 use super::collectives::{Arrivals, Results, values};
 use crate::combiner::Combiner;

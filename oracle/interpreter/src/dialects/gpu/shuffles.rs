@@ -1,8 +1,7 @@
 //! The ops that pass values between the lanes of a subgroup.
 
 use mlir_hunt_ir::Value;
-use mlir_hunt_ops::gpu;
-use mlir_hunt_ops::gpu::ShuffleMode;
+use mlir_hunt_ops::gpu::{self, ShuffleMode};
 
 use super::SUBGROUP_SIZE;
 use super::collectives::{Arrivals, Operands, Results, values};

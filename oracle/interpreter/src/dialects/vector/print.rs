@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 use mlir_hunt_ir::Type;
-use mlir_hunt_ops::vector;
-use mlir_hunt_ops::vector::PrintPunctuation;
+use mlir_hunt_ops::vector::{self, PrintPunctuation};
 
 use crate::datum::{Scalar, shape_of};
 use crate::format::format_scalar;

@@ -1,8 +1,7 @@
 //! `vector.reduction`.
 
 use mlir_hunt_ir::Type;
-use mlir_hunt_ops::vector;
-use mlir_hunt_ops::vector::CombiningKind;
+use mlir_hunt_ops::vector::{self, CombiningKind};
 
 use crate::combiner::Combiner;
 use crate::datum::{Datum, Scalar, Taint, width_of};
