@@ -1,8 +1,8 @@
 //! Whole programs in generic form, whose comments say what must come of them.
 //!
-//! In `pass`, each `// >` is a line of output, `// aborts:` has a failed assertion's message, and `// facts:` lists the
-//! facts that hold. In `fail`, `// !` has the fault's kind and message. It stands on the op at fault, or on a line of its
-//! own if there is none, and `// ^` marks the other party if that is another op.
+//! In `pass`, each `// >` is a line of output, `// returns:` has the bits of `@main`'s result, `// aborts:` a failed
+//! assertion's message, and `// facts:` the facts that hold. In `fail`, `// !` has the fault's kind and message. It stands on
+//! the op at fault, or on a line of its own if there is none, and `// ^` marks the other party if that is another op.
 
 use mlir_hunt_interpreter::{
     DEFAULT_FUEL, Ending, Facts, FaultKind, MemoryModel, interpret, interpret_despite_races, interpret_with,
@@ -43,11 +43,12 @@ fn defined_programs_have_their_results() {
     for (text, module) in programs("pass") {
         let run = interpret(&module, DEFAULT_FUEL);
         let stated = |marker| marked(&text, marker).map(|(_, rest)| rest).collect::<Vec<_>>();
-        let abort = match &run.ending {
-            Ok(Ending::Returned(_)) => None,
-            Ok(Ending::Aborted(message)) => Some(message.as_str()),
+        let (returned, abort) = match &run.ending {
+            Ok(Ending::Returned(bits)) => (bits.map(|bits| format!("{bits:#x}")), None),
+            Ok(Ending::Aborted(message)) => (None, Some(message.as_str())),
             Err(fault) => panic!("{fault}\n{text}"),
         };
+        assert_eq!(Vec::from_iter(returned), stated("// returns: "), "{text}");
         assert_eq!(run.output.lines().map(str::trim_end).collect::<Vec<_>>(), stated("// > "), "{text}");
         assert_eq!(Vec::from_iter(abort), stated("// aborts: "), "{text}");
         assert_eq!(names_of(&run.facts).join(" "), stated("// facts: ").concat(), "{text}");

@@ -52,7 +52,7 @@
   %4 = "arith.select"(%1, %2, %3) : (i1, i32, i32) -> i32
   "func.return"(%4) : (i32) -> ()
 }) : () -> ()
-// > -2
+// returns: 0xfffffffe
 
 // -----
 
