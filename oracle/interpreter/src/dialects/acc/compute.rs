@@ -63,6 +63,8 @@ fn compute<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 fn run_locally(step: &mut Step) -> Checked<()> {
     let (mut variables, mut bindings) = (privatised(step)?, Vec::new());
     for variable in unnamed_variables(step)? {
+        // In a malformed module, an entry op that has not run may be its own variable.
+        step.get(variable)?;
         let mut named = variable;
         while let Some(entry) =
             step.world.defining_op(named).filter(|op| is_entry(op) && !op.isa::<acc::UseDevice>())
