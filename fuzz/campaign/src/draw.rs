@@ -73,7 +73,7 @@ pub fn program_for_seed(route: &Route, seed: u64, ops: usize, has_libdevice: boo
 
 fn program_for(route: &Route, input: &mut Unstructured, ops: usize, has_libdevice: bool) -> Program {
     generate(input, ops, |feature| {
-        route.lowers_feature(feature.name()) && (has_libdevice || feature != Feature::GpuLibdevice)
+        route.lowers_feature(feature.name()) && (has_libdevice || !feature.needs_libdevice())
     })
 }
 

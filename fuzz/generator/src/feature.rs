@@ -1,239 +1,93 @@
 //! The kinds of shape that a program may have. A route names those that it can lower, by prefix.
 
-use crate::Gene;
-use strum::IntoEnumIterator;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumIter, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Feature {
-    CoreHiddenInputs,
-    CoreRepeatedOperands,
-    CoreUnusedResults,
-    CoreNarrowIntegers,
-    CoreOddIntegers,
-    CoreFloats,
-    CoreHalfFloats,
-    CoreEmptyRanges,
-    CoreReversedRanges,
-    CoreStridedRanges,
-    CoreNegativeRanges,
-    CorePrints,
-    CoreMainResult,
-    ArithBasic,
-    ArithCompareSelect,
-    ArithDivision,
-    ArithShifts,
-    ArithFlags,
-    ArithExtended,
-    ArithCasts,
-    ArithFloat,
-    MathExact,
-    IndexOps,
-    VectorTypes,
-    VectorOps,
-    VectorMemory,
-    MemrefBuffers,
-    MemrefStack,
-    MemrefGlobals,
-    MemrefDynamicShapes,
-    MemrefViews,
-    MemrefCopy,
-    MemrefAtomics,
-    CfBranches,
-    CfLoops,
-    CfAssert,
-    ScfIf,
-    ScfSwitch,
-    ScfFor,
-    ScfIntegerBounds,
-    ScfWhile,
-    ScfExecuteRegion,
-    AffineMaps,
-    AffineFor,
-    FuncCalls,
-    ParallelLoops,
-    ParallelForall,
-    ParallelSeveralDimensions,
-    ParallelNests,
-    ParallelReductions,
-    ParallelSiblings,
-    AsyncExecute,
-    AsyncDependencies,
-    AsyncValueOperands,
-    AsyncAwaits,
-    AsyncHandlesUsedAgain,
-    AsyncRepeatedDependencies,
-    AsyncNesting,
-    AsyncInControlFlow,
-    AsyncInParallelLoops,
-    AsyncAwaitsInRegions,
-    AsyncGroups,
-    AsyncFanOut,
-    AsyncFunctions,
-    AsyncHandlesAcrossCalls,
-    AsyncErrors,
-    AsyncAbort,
-    AsyncBuffers,
-    AsyncDetached,
-    AsyncPromises,
+use crate::dialect::dialects;
+use crate::genes::Gene;
+use crate::released;
 
-    GpuKernels,
-    GpuOutlinedKernels,
-    GpuTransfers,
-    GpuRegisteredMemory,
-    GpuSharedAllocations,
-    GpuViews,
-    GpuCopiesToViews,
-    GpuWorkInTasks,
+/// Each dialect declares its own. They are ordered as [`Feature::all`] gives them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Feature(pub(crate) &'static Declaration);
 
-    /// Allow it only where the compiler has libdevice.
-    GpuLibdevice,
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Declaration {
+    /// Which part of a program's first gene draws it.
+    pub position: u64,
+    pub name: &'static str,
+    /// The share of programs in which it is enabled.
+    pub eighths: usize,
+    pub needs_libdevice: bool,
+}
 
-    KernelGrids,
-    KernelOddBlocks,
-    KernelClusters,
-    KernelIds,
-    KernelUpperBounds,
-    KernelSharedMemory,
-    KernelDynamicSharedMemory,
-    KernelGlobalExchanges,
-    KernelPrivateMemory,
-    KernelScans,
-    KernelAtomics,
-    KernelBarrierHelpers,
-    KernelUniformControl,
-    KernelShuffles,
-    KernelNarrowShuffles,
-    KernelIdleLanes,
-    KernelAllReduce,
-    KernelSubgroupReduce,
-    KernelCollectivesOfAnyType,
-    KernelPrintf,
+/// Declares a constant for each feature, with its name and its odds, and the table `FEATURES` of them.
+macro_rules! features {
+    ($($(#[$doc:meta])* $constant:ident = $name:literal, $eighths:literal in 8 $(, $flag:ident)?;)*) => {
+        $($(#[$doc])* pub const $constant: $crate::Feature = $crate::Feature(&$crate::feature::Declaration {
+            $($flag: true,)?
+            ..$crate::feature::Declaration::new($name, $eighths)
+        });)*
 
-    TokenChains,
-    TokenForks,
-    TokenRedundantWaits,
-    TokenControlFlow,
+        pub const FEATURES: &[$crate::Feature] = &[$($constant),*];
+    };
+}
 
-    UnloweredTokens,
-    UnloweredOps,
+features! {
+    CORE_HIDDEN_INPUTS = "core-hidden-inputs", 5 in 8;
+    CORE_REPEATED_OPERANDS = "core-repeated-operands", 4 in 8;
+    CORE_UNUSED_RESULTS = "core-unused-results", 4 in 8;
+    CORE_NARROW_INTEGERS = "core-narrow-integers", 4 in 8;
+    CORE_ODD_INTEGERS = "core-odd-integers", 2 in 8;
+    CORE_FLOATS = "core-floats", 3 in 8;
+    CORE_HALF_FLOATS = "core-half-floats", 2 in 8;
+    CORE_EMPTY_RANGES = "core-empty-ranges", 4 in 8;
+    CORE_REVERSED_RANGES = "core-reversed-ranges", 4 in 8;
+    CORE_STRIDED_RANGES = "core-strided-ranges", 4 in 8;
+    CORE_NEGATIVE_RANGES = "core-negative-ranges", 4 in 8;
+    CORE_PRINTS = "core-prints", 4 in 8;
+    CORE_MAIN_RESULT = "core-main-result", 4 in 8;
+}
 
-    OffloadNests,
-    OffloadAffineNests,
-    OffloadReductions,
-    OffloadTriangles,
-    OffloadEffectsBetweenLevels,
-
-    AccCompute,
-    AccDataRegions,
-    AccLifetimes,
-    AccSpareUpdates,
-    AccSections,
-    AccProcedures,
-    AccImplicitData,
-    AccDefaults,
-    /// A region names the host's variable, and not the result of its clause.
-    AccHostNames,
-    AccConditions,
-    AccQueues,
-    AccDeviceTypes,
-    AccPrivates,
-    AccReductions,
-    AccAtomics,
-    AccLoopNests,
-    AccTiles,
-    AccDescendingLoops,
-    AccInclusiveBounds,
-    AccLoopArguments,
-    AccBranchingBodies,
-    AccUnstructuredLoops,
-    AccGangGrids,
-    AccCache,
-    AccRoutines,
-    AccOrphans,
-    AccNestedConstructs,
-    AccHostData,
-    AccDeclare,
-    AccGlobals,
-    AccRuntimeDirectives,
-    AccKernelEnvironments,
-    AccPointers,
-
-    /// These three give another result on a device that shares the host's memory and makes no private copies.
-    DeviceDiscards,
-    DeviceZeros,
-    DevicePrivateWrites,
-
-    /// A feature's place decides which part of a gene draws it, so new ones go here.
-    ArithExactDivision,
-    ScfUnsignedBounds,
-    AsyncRelays,
-    /// A launch that has dependencies and returns no token.
-    UnloweredBlockingLaunches,
-    MemrefForwarding,
-    AsyncConditionalAwaits,
+impl Declaration {
+    pub const fn new(name: &'static str, eighths: usize) -> Self {
+        Self { position: released::feature_position(name), name, eighths, needs_libdevice: false }
+    }
 }
 
 impl Feature {
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::iter()
+        static ALL: LazyLock<BTreeSet<Feature>> = LazyLock::new(|| {
+            dialects().flat_map(|dialect| dialect.features).chain(FEATURES).copied().collect()
+        });
+        ALL.iter().copied()
     }
 
     pub fn name(self) -> &'static str {
-        self.into()
+        self.0.name
     }
 
-    /// Swarm testing: a fault that needs many of one thing shows when other things are absent.
-    pub(crate) fn is_drawn(self, mut gene: Gene) -> bool {
-        let eighths = match self {
-            Self::ArithBasic
-            | Self::ArithExactDivision
-            | Self::ScfUnsignedBounds
-            | Self::GpuKernels
-            | Self::GpuLibdevice
-            | Self::UnloweredTokens
-            | Self::UnloweredBlockingLaunches
-            | Self::OffloadNests
-            | Self::AccCompute => 8,
-            Self::AccDataRegions
-            | Self::AccImplicitData
-            | Self::AccReductions
-            | Self::AccPrivates
-            | Self::AccAtomics => 6,
-            Self::AccHostNames
-            | Self::AccDeviceTypes
-            | Self::AccBranchingBodies
-            | Self::AccGangGrids
-            | Self::AccOrphans
-            | Self::AccLoopArguments
-            | Self::AccDeclare
-            | Self::AccRoutines
-            | Self::AccUnstructuredLoops => 2,
-            Self::AccPointers | Self::AccNestedConstructs | Self::AccKernelEnvironments => 1,
-            Self::GpuTransfers | Self::KernelSharedMemory | Self::KernelIds | Self::UnloweredOps => 6,
-            Self::KernelClusters
-            | Self::KernelDynamicSharedMemory
-            | Self::KernelPrintf
-            | Self::TokenControlFlow
-            | Self::KernelSubgroupReduce
-            | Self::OffloadAffineNests => 2,
-            Self::GpuCopiesToViews | Self::KernelIdleLanes | Self::KernelCollectivesOfAnyType => 1,
-            Self::AsyncExecute | Self::AsyncAwaits | Self::AsyncDependencies | Self::MemrefBuffers => 7,
-            Self::CoreHiddenInputs
-            | Self::AsyncHandlesUsedAgain
-            | Self::ParallelLoops
-            | Self::AsyncNesting => 5,
-            Self::CoreOddIntegers
-            | Self::CoreHalfFloats
-            | Self::AsyncAwaitsInRegions
-            | Self::AsyncRepeatedDependencies => 2,
-            Self::AsyncAbort | Self::AsyncInParallelLoops | Self::AsyncPromises | Self::CfAssert => 2,
-            Self::MemrefForwarding => 2,
-            Self::AsyncConditionalAwaits => 3,
-            Self::VectorTypes | Self::AsyncErrors | Self::CoreFloats => 3,
-            _ => 4,
-        };
-        gene.below(8) < eighths
+    /// Whether it may be allowed only where the compiler has libdevice.
+    pub fn needs_libdevice(self) -> bool {
+        self.0.needs_libdevice
     }
+}
+
+impl std::fmt::Debug for Feature {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+/// Swarm testing: a fault that needs many of one thing shows when other things are absent.
+pub fn draw_features(gene: &mut Gene, is_allowed: impl Fn(Feature) -> bool) -> BTreeSet<Feature> {
+    let part = gene.parts_by_position();
+    let is_drawn = |Feature(it): Feature| part(it.position).below(8) < it.eighths;
+    let mut drawn: BTreeSet<Feature> = Feature::all().filter(|&it| is_drawn(it) && is_allowed(it)).collect();
+    for &(feature, excluded) in dialects().flat_map(|dialect| dialect.excludes) {
+        if is_allowed(feature) {
+            excluded.iter().for_each(|other| _ = drawn.remove(other));
+        }
+    }
+    drawn
 }

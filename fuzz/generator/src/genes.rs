@@ -56,12 +56,16 @@ impl<'a> Gene<'a> {
 
     /// Endless sources for the parts of something. What one of them decides does not affect the others, nor this one.
     pub fn parts(&mut self) -> impl Iterator<Item = Self> + use<'a> {
+        (0..).map(self.parts_by_position())
+    }
+
+    pub(crate) fn parts_by_position(&mut self) -> impl Fn(u64) -> Self + use<'a> {
         let (base, salts) = (self.bits(), self.salts);
-        (0..).map(move |position| {
+        move |position| {
             let seed = mix(base, position);
             let salt = salts.get((seed % SALT_BYTES) as usize).copied().unwrap_or_default();
             Self { salts, random: SplitMix64::seed_from_u64(mix(seed, salt.into())) }
-        })
+        }
     }
 
     /// Bytes for a consumer of its own.

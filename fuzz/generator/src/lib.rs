@@ -1,24 +1,34 @@
 //! Makes programs that are valid, defined, terminating and independent of the schedule, by construction.
 //!
-//! A program grows one [production](productions) at a time. Three things keep it defined: each op guards its own
-//! operands, [`ordering`] allows a memory access only where it cannot race, and a scope that ends joins its tasks
-//! and passes on every value that nothing has used, so that it reaches the output.
+//! A program grows one [production] at a time, which a [dialect] brings. Three things keep it defined: each op guards
+//! its own operands, [`ordering`] allows a memory access only where it cannot race, and a scope that ends joins its
+//! tasks and passes on every value that nothing has used, so that it reaches the output.
 
+#[macro_use]
+mod feature;
+
+mod base;
+mod buffer;
 mod builder;
 mod choice;
+mod context;
+mod device;
+mod dialect;
+mod dialects;
 mod digest;
-mod feature;
 mod genes;
 mod operands;
 mod ordering;
-mod productions;
+mod production;
+mod released;
 mod scope;
 
 use std::collections::BTreeSet;
 
 use arbitrary::Unstructured;
-use mlir_hunt_ir::{Module, Type};
+use mlir_hunt_ir::{Module, Op, Type};
 
+use crate::base::EntryPoint;
 pub use crate::feature::Feature;
 pub use crate::genes::{Gene, first_genes, mutate_genes};
 
@@ -36,16 +46,11 @@ pub struct Program {
 /// Makes a program of about `ops` ops, or fewer if `input` runs out, from a random subset of the allowed features.
 pub fn generate(input: &mut Unstructured, ops: usize, is_allowed: impl Fn(Feature) -> bool) -> Program {
     let mut gene = Gene::take(input);
-    let drawn = Feature::all().zip(gene.parts()).filter(|(feature, gene)| feature.is_drawn(gene.clone()));
-    // OpenACC's runtime has one state, which tasks would race on.
-    let clashes = |feature: Feature| feature.name().starts_with("async-") && is_allowed(Feature::AccCompute);
-    let enabled = drawn
-        .map(|(feature, _)| feature)
-        .filter(|&feature| is_allowed(feature) && !clashes(feature))
-        .collect();
+    let enabled = feature::draw_features(&mut gene, is_allowed);
     let mut generator = Generator {
         input,
         gene,
+        productions: production::productions_of(&enabled),
         enabled,
         used: BTreeSet::new(),
         palette: Vec::new(),
@@ -53,15 +58,15 @@ pub fn generate(input: &mut Unstructured, ops: usize, is_allowed: impl Fn(Featur
         cursor: builder::Cursor::default(),
         emitted: 0,
         scope: scope::Scope::default(),
-        context: scope::Context::default(),
+        context: context::Context::default(),
         order: ordering::Order::default(),
-        reusable: Vec::new(),
-        kernel: Default::default(),
-        acc: Default::default(),
+        state: dialects::ProgramStates::default(),
+        nested_functions: None,
+        units: 0,
         symbols: 0,
     };
     generator.choose_palette();
-    productions::func::main(&mut generator, ops.min(MAX_OPS));
+    generator.write_main(ops.min(MAX_OPS));
     Program { module: generator.module, features: generator.used }
 }
 
@@ -74,6 +79,8 @@ struct Generator<'a, 'u> {
     input: &'a mut Unstructured<'u>,
     gene: Gene<'u>,
     enabled: BTreeSet<Feature>,
+    /// Those of the enabled features.
+    productions: Vec<&'static production::Production>,
     used: BTreeSet<Feature>,
     /// The few types that this program computes with, so that its values meet.
     palette: Vec<Type>,
@@ -81,12 +88,30 @@ struct Generator<'a, 'u> {
     cursor: builder::Cursor,
     emitted: usize,
     scope: scope::Scope,
-    context: scope::Context,
+    context: context::Context,
     order: ordering::Order,
-    /// Functions without effects, which any place may call again.
-    reusable: Vec<productions::func::Reusable>,
-    /// The one that is being written, or else the last.
-    kernel: productions::gpu::Kernel,
-    acc: productions::acc::AccProgram,
+    state: dialects::ProgramStates,
+    /// The functions of the nested module that is being written, if one is.
+    nested_functions: Option<Vec<Op>>,
+    /// How many [units](context::Context::unit) there are for devices.
+    units: usize,
     symbols: usize,
+}
+
+impl Generator<'_, '_> {
+    fn write_main(&mut self, ops: usize) {
+        // Ending the scopes takes the rest.
+        self.context.limit = ops - (ops * 3 / 10).min(40);
+        let results = Vec::from_iter(self.tries(feature::CORE_MAIN_RESULT, 4).then_some(Type::I32));
+        self.add_main(&results, |g| {
+            g.grow_from_input();
+            g.ensure_device_work();
+            g.finish_scope();
+            let returned = g.values(&results);
+            g.choose_results(&[]);
+            g.print_sink();
+            dialect::dialects().for_each(|dialect| (dialect.end_main)(g));
+            returned
+        });
+    }
 }

@@ -1,9 +1,16 @@
 //! Finds or makes operands: types, constants, values and ranges, with a taste for edges.
 
-use mlir_hunt_ir::{Attribute, FloatKind, Op, Shaped, Type, Value};
+use mlir_hunt_ir::{Attribute, FloatKind, Shaped, Type, Value};
 
+use crate::Generator;
+use crate::base::{Arithmetic, Globals, Vectors};
 use crate::builder::{is_float, width_of};
-use crate::{Feature, Generator};
+use crate::dialect::dialects;
+use crate::feature::{
+    CORE_EMPTY_RANGES, CORE_FLOATS, CORE_HALF_FLOATS, CORE_HIDDEN_INPUTS, CORE_NARROW_INTEGERS,
+    CORE_NEGATIVE_RANGES, CORE_ODD_INTEGERS, CORE_REPEATED_OPERANDS, CORE_REVERSED_RANGES,
+    CORE_STRIDED_RANGES,
+};
 
 /// How often any one op may run. It bounds the product of the trip counts around it.
 pub const MAX_REPETITIONS: i64 = 96;
@@ -27,20 +34,22 @@ impl Generator<'_, '_> {
         self.palette = vec![self.pick(&[Type::I32, Type::Index, Type::I64])];
         for _ in 0..self.within(1..=3) {
             let scalar = self.scalar_type();
-            let lanes = self.tries(Feature::VectorTypes, 2).then(|| self.pick(&[4, 2, 1, 3, 8]));
-            self.palette.extend(lanes.map(|lanes| Type::vector(lanes, scalar.clone())));
+            for dialect in dialects() {
+                let derived = (dialect.derived_type)(self, &scalar);
+                self.palette.extend(derived);
+            }
             self.palette.push(scalar);
         }
     }
 
     fn scalar_type(&mut self) -> Type {
-        if self.tries(Feature::CoreHalfFloats, 4) {
+        if self.tries(CORE_HALF_FLOATS, 4) {
             Type::Float(self.pick(&[FloatKind::F16, FloatKind::BF16]))
-        } else if self.tries(Feature::CoreFloats, 2) {
+        } else if self.tries(CORE_FLOATS, 2) {
             Type::Float(self.pick(&[FloatKind::F32, FloatKind::F64]))
-        } else if self.tries(Feature::CoreOddIntegers, 2) {
+        } else if self.tries(CORE_ODD_INTEGERS, 2) {
             Type::int(self.within(2..=63) as u32)
-        } else if self.tries(Feature::CoreNarrowIntegers, 2) {
+        } else if self.tries(CORE_NARROW_INTEGERS, 2) {
             Type::int(self.pick(&[8, 16, 1]))
         } else {
             self.pick(&[Type::I32, Type::Index, Type::I64])
@@ -96,7 +105,7 @@ impl Generator<'_, '_> {
         {
             return value;
         }
-        let value = self.emit_one(Op::new("arith.constant").with_property("value", attribute.clone()), ty);
+        let value = self.emit_constant(attribute.clone(), ty);
         self.scope.constants.push((attribute, value));
         value
     }
@@ -111,13 +120,12 @@ impl Generator<'_, '_> {
 
     /// A known scalar that is sometimes hidden from constant folding, in a global that others could write.
     pub fn known(&mut self, bits: i64, ty: &Type) -> Value {
-        if ty.shaped().is_some() || self.context.is_on_device || !self.tries(Feature::CoreHiddenInputs, 4) {
+        if ty.shaped().is_some() || self.context.is_on_device || !self.tries(CORE_HIDDEN_INPUTS, 4) {
             return self.literal(bits, ty);
         }
-        let (name, memref) = (self.fresh_symbol("input"), Type::MemRef(Shaped::new([], ty.clone()).into()));
-        let get = self.global(&name, &memref, vec![bits as u64 & u64::MAX >> (64 - width_of(ty))], false);
-        let global = self.emit_one(get, &memref);
-        self.convert("memref.load", &[global], ty)
+        let name = self.fresh_symbol("input");
+        self.add_scalar_global(&name, bits as u64 & u64::MAX >> (64 - width_of(ty)), ty);
+        self.load_global(&name, ty)
     }
 
     pub fn new_input(&mut self, ty: &Type) -> Value {
@@ -127,7 +135,7 @@ impl Generator<'_, '_> {
         };
         if self.one_in(3) {
             let scalar = self.value(ty.element());
-            return self.convert("vector.broadcast", &[scalar], ty);
+            return self.broadcast(scalar, ty);
         }
         let elements = (0..lanes).map(|_| self.interesting_bits(ty)).collect();
         self.constant(Attribute::Dense(elements, ty.clone()), ty)
@@ -165,7 +173,7 @@ impl Generator<'_, '_> {
         let mut values: Vec<Value> = Vec::new();
         for ty in types {
             let earlier = values.iter().copied().rfind(|&value| self.module.type_of(value) == ty);
-            let repeated = earlier.filter(|_| self.tries(Feature::CoreRepeatedOperands, 4));
+            let repeated = earlier.filter(|_| self.tries(CORE_REPEATED_OPERANDS, 4));
             values.push(repeated.unwrap_or_else(|| self.value(ty)));
         }
         values
@@ -185,8 +193,8 @@ impl Generator<'_, '_> {
     }
 
     pub fn comparison(&mut self, ty: &Type) -> Value {
-        let ([a, b], predicate) = (self.pair(ty), self.within(0..=if is_float(ty) { 15 } else { 9 }));
-        self.compare(predicate, a, b)
+        let [a, b] = self.pair(ty);
+        self.compare_somehow(a, b)
     }
 
     /// An index from 0 up to `bound`, which is positive.
@@ -200,7 +208,7 @@ impl Generator<'_, '_> {
             counter
         } else if self.one_in(3) {
             let any = self.value(&Type::Index);
-            self.compute_with("arith.remui", any, bound)
+            self.unsigned_remainder(any, bound)
         } else {
             let index = self.within(0..=bound - 1);
             self.known(index, &Type::Index)
@@ -210,15 +218,15 @@ impl Generator<'_, '_> {
     /// A range for a loop at this place. It charges the context for the repetitions.
     pub fn range(&mut self, may_be_negative: bool) -> Range {
         let longest = self.pick(&[4, 4, 2, 9, 17]).min(MAX_REPETITIONS / self.context.repetitions).max(1);
-        let step = if self.tries(Feature::CoreStridedRanges, 2) { self.within(2..=5) } else { 1 };
-        let first = if may_be_negative && self.tries(Feature::CoreNegativeRanges, 3) {
+        let step = if self.tries(CORE_STRIDED_RANGES, 2) { self.within(2..=5) } else { 1 };
+        let first = if may_be_negative && self.tries(CORE_NEGATIVE_RANGES, 3) {
             self.within(-9..=-1)
         } else {
             self.pick(&[0, 0, 0, 1, 5])
         };
-        let length = if self.tries(Feature::CoreEmptyRanges, 6) {
+        let length = if self.tries(CORE_EMPTY_RANGES, 6) {
             0
-        } else if (may_be_negative || first > 0) && self.tries(Feature::CoreReversedRanges, 4) {
+        } else if (may_be_negative || first > 0) && self.tries(CORE_REVERSED_RANGES, 4) {
             -self.within(1..=if may_be_negative { 7 } else { first })
         } else {
             self.within(1..=longest) * step - self.within(0..=step - 1)

@@ -21,8 +21,8 @@ pub const SINK: Root = 1;
 pub enum Mode {
     Read,
     Write,
-    /// An update of this `AtomicRMWKind` whose result is not used.
-    Atomic(i64),
+    /// An update whose result is not used. Those with the same number commute.
+    Atomic(usize),
 }
 
 struct Access {
@@ -37,7 +37,7 @@ pub struct Task {
     /// Whether it, or a task inside it, accesses one of those.
     pub has_effects: bool,
     /// What is over once it has succeeded.
-    pub over_at_end: BTreeSet<TaskId>,
+    pub finished_at_end: BTreeSet<TaskId>,
 }
 
 pub struct Order {
@@ -49,10 +49,10 @@ pub struct Order {
 
 /// What is known at one place in the program.
 #[derive(Clone, Default)]
-pub struct Knowledge {
+pub struct HappensBefore {
     /// The enclosing tasks, outermost first. The main one is not listed.
     pub ancestry: Vec<TaskId>,
-    pub over: BTreeSet<TaskId>,
+    pub finished: BTreeSet<TaskId>,
     /// The roots before this one are off limits.
     first_open_root: Root,
     /// For each enclosing parallel body, outermost first: the first root made in it, and its first access.
@@ -83,13 +83,13 @@ impl Generator<'_, '_> {
     }
 
     pub fn may_access(&self, root: Root, mode: Mode) -> bool {
-        let known = &self.context.knowledge;
+        let known = &self.context.happens_before;
         let replicated_since =
             known.replicas.iter().find(|(first_own, _)| root < *first_own).map(|&(_, serial)| serial);
         let is_before = |access: &Access| {
             let is_finished = access.task == MAIN
                 || known.ancestry.contains(&access.task)
-                || known.over.contains(&access.task);
+                || known.finished.contains(&access.task);
             is_finished && replicated_since.is_none_or(|since| access.serial < since)
         };
         root >= known.first_open_root
@@ -99,7 +99,7 @@ impl Generator<'_, '_> {
     }
 
     pub fn record_access(&mut self, root: Root, mode: Mode) {
-        let known = &self.context.knowledge;
+        let known = &self.context.happens_before;
         // A write outside all tasks and branches comes after all that was before it, so those need not be kept.
         if mode == Mode::Write && self.context.depth == 0 {
             self.order.roots[root].clear();
@@ -135,29 +135,33 @@ impl Generator<'_, '_> {
     }
 
     /// From here to the end of the context, no memory that exists now may be accessed.
-    pub fn seal(&mut self) {
-        self.context.knowledge.first_open_root = self.order.roots.len();
+    pub fn hide_memory(&mut self) {
+        self.context.happens_before.first_open_root = self.order.roots.len();
     }
 
-    pub fn is_sealed(&self) -> bool {
-        self.context.knowledge.first_open_root > 0
+    pub fn is_memory_hidden(&self) -> bool {
+        self.context.happens_before.first_open_root > 0
     }
 
     /// For an effect that is no access to memory.
     pub fn require_awaiting(&mut self) {
-        self.context.knowledge.ancestry.iter().for_each(|&task| self.order.tasks[task].has_effects = true);
+        self.context
+            .happens_before
+            .ancestry
+            .iter()
+            .for_each(|&task| self.order.tasks[task].has_effects = true);
     }
 
     /// From here to the end of the context, the code is concurrent with itself.
     pub fn replicate(&mut self) {
-        self.context.knowledge.replicas.push((self.order.roots.len(), self.order.serial));
+        self.context.happens_before.replicas.push((self.order.roots.len(), self.order.serial));
     }
 
     /// Whether one instance of the code here runs at a time, and its effects may be seen outside.
     pub fn may_own_global(&self) -> bool {
-        self.context.knowledge.replicas.is_empty()
-            && !self.is_sealed()
-            && self.context.knowledge.ancestry.is_empty()
+        self.context.happens_before.replicas.is_empty()
+            && !self.is_memory_hidden()
+            && self.context.happens_before.ancestry.is_empty()
     }
 
     /// From here to the end of the context, the code is a new task's.
@@ -165,18 +169,18 @@ impl Generator<'_, '_> {
         self.order.tasks.push(Task {
             first_own_root: self.order.roots.len(),
             has_effects: false,
-            over_at_end: BTreeSet::new(),
+            finished_at_end: BTreeSet::new(),
         });
-        self.context.knowledge.ancestry.push(self.order.tasks.len() - 1);
+        self.context.happens_before.ancestry.push(self.order.tasks.len() - 1);
         self.order.tasks.len() - 1
     }
 
     /// A task that failed may have skipped its own awaits, so only one that succeeded vouches for others.
-    pub fn learn_over(&mut self, task: TaskId, has_succeeded: bool) {
-        let over = &mut self.context.knowledge.over;
-        over.insert(task);
+    pub fn note_finished(&mut self, task: TaskId, has_succeeded: bool) {
+        let finished = &mut self.context.happens_before.finished;
+        finished.insert(task);
         if has_succeeded {
-            over.extend(&self.order.tasks[task].over_at_end);
+            finished.extend(&self.order.tasks[task].finished_at_end);
         }
     }
 }

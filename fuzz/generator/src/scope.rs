@@ -1,15 +1,15 @@
-//! Scopes: what is visible, what is allowed, and what must happen when one ends.
+//! Scopes: what is visible, and what must happen when one ends.
 
 use mlir_hunt_ir::{Attribute, Type, Value};
 
+use crate::Generator;
+use crate::buffer::Buffer;
+use crate::dialect::{Boundary, dialects};
+use crate::dialects::ScopeStates;
+use crate::digest::can_carry;
+use crate::feature::CORE_UNUSED_RESULTS;
 use crate::genes::Gene;
 use crate::operands::Range;
-use crate::ordering::Knowledge;
-use crate::productions::acc::{AccScope, Team};
-use crate::productions::asynchronous::{Handle, Waiting};
-use crate::productions::gpu::GpuScope;
-use crate::productions::memref::Buffer;
-use crate::{Feature, Generator, productions};
 
 const MAX_DEPTH: usize = 4;
 
@@ -19,73 +19,22 @@ pub struct Scope {
     pub constants: Vec<(Attribute, Value)>,
     /// Induction variables, with their ranges.
     pub counters: Vec<(Value, Range)>,
-    /// Those of them that an affine op may take as dimensions.
-    pub affine_counters: Vec<(Value, Range)>,
+    /// Values that need not be computed again, by what they are.
+    pub cached: Vec<(&'static str, Value)>,
     pub buffers: Vec<Buffer>,
-    pub handles: Vec<Handle>,
-    /// Where the handles that this scope made begin.
-    pub first_own_handle: usize,
     /// This scope's own values that nothing has used yet.
     pub unused: Vec<Value>,
     /// The buffers whose contents this scope must observe, and whether to free them.
     pub owned: Vec<(Buffer, bool)>,
-    pub gpu: GpuScope,
-    pub acc: AccScope,
-}
-
-#[derive(Clone)]
-pub struct Context {
-    pub depth: usize,
-    /// The count of ops at which to stop adding to this scope.
-    pub limit: usize,
-    /// How often the code here runs, at most.
-    pub repetitions: i64,
-    pub is_in_parallel_loop: bool,
-    /// `async.func` is no allocation scope.
-    pub may_use_stack: bool,
-    pub may_spawn: bool,
-    pub waiting: Waiting,
-    /// Whether the task may end in error here.
-    pub may_fail: bool,
-    /// Whether an enclosing task may end in error, and then would not wait for what it started.
-    pub is_abandonable: bool,
-    /// Whether the code is, or will be, part of a kernel.
-    pub is_on_device: bool,
-    /// Whether it is in an explicit kernel, and so knows its thread.
-    pub is_in_kernel: bool,
-    /// Whether all threads of the block come here together.
-    pub is_uniform: bool,
-    /// In code for OpenACC's gangs and threads.
-    pub team: Option<Team>,
-    pub knowledge: Knowledge,
-}
-
-impl Default for Context {
-    fn default() -> Self {
-        Self {
-            depth: 0,
-            limit: 0,
-            repetitions: 1,
-            is_in_parallel_loop: false,
-            may_use_stack: true,
-            may_spawn: true,
-            waiting: Waiting::Blocks,
-            may_fail: false,
-            is_abandonable: false,
-            is_on_device: false,
-            is_in_kernel: false,
-            is_uniform: false,
-            team: None,
-            knowledge: Knowledge::default(),
-        }
-    }
+    /// Each dialect's own.
+    pub of: ScopeStates,
 }
 
 impl<'u> Generator<'_, 'u> {
     /// Makes a value available to later ops, and sees to it that it is observed.
     pub fn define(&mut self, value: Value) -> Option<()> {
         self.scope.values.push(value);
-        if !self.tries(Feature::CoreUnusedResults, 6) {
+        if !self.tries(CORE_UNUSED_RESULTS, 6) {
             self.scope.unused.push(value);
         }
         Some(())
@@ -104,51 +53,26 @@ impl<'u> Generator<'_, 'u> {
         (self.context.depth < MAX_DEPTH && self.emitted + 4 <= self.context.limit).then_some(())
     }
 
-    /// Runs `build`, and then forgets what it changed of the context, but for the ends of the tasks that it began.
-    pub fn in_context<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        let (outer, first_task) = (self.context.clone(), self.order.tasks.len());
-        let built = build(self);
-        let inner = std::mem::replace(&mut self.context, outer);
-        if inner.knowledge.ancestry == self.context.knowledge.ancestry {
-            self.context.knowledge.over.extend(inner.knowledge.over.range(first_task..));
-        }
-        built
-    }
-
     /// A scope inside this one, with a share of its size.
     pub fn nested<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         const LARGEST_SHARE: usize = 60;
-        let Scope { values, constants, counters, affine_counters, buffers, handles, .. } = &self.scope;
-        let lengths = (
-            values.len(),
-            constants.len(),
-            counters.len(),
-            affine_counters.len(),
-            buffers.len(),
-            handles.len(),
-        );
-        let outer = (
-            std::mem::take(&mut self.scope.unused),
-            std::mem::take(&mut self.scope.owned),
-            self.scope.first_own_handle,
-        );
-        self.scope.first_own_handle = lengths.5;
-        let (outer_gpu, outer_acc) = (self.scope.gpu.enter(), self.scope.acc.enter());
+        let Scope { values, constants, counters, cached, buffers, unused, owned, of } = &mut self.scope;
+        let lengths = [values.len(), constants.len(), counters.len(), cached.len(), buffers.len()];
+        let (outer, leave) = ((std::mem::take(unused), std::mem::take(owned)), of.enter());
         let built = self.in_context(|g| {
             let room = g.context.limit.saturating_sub(g.emitted).min(LARGEST_SHARE);
             g.context.limit = g.emitted + g.below(room * 2 / 3 + 2);
             g.context.depth += 1;
             build(g)
         });
-        (self.scope.unused, self.scope.owned, self.scope.first_own_handle) = outer;
-        self.scope.values.truncate(lengths.0);
-        self.scope.constants.truncate(lengths.1);
-        self.scope.counters.truncate(lengths.2);
-        self.scope.affine_counters.truncate(lengths.3);
-        self.scope.buffers.truncate(lengths.4);
-        self.scope.handles.truncate(lengths.5);
-        self.scope.gpu.leave(outer_gpu);
-        self.scope.acc = outer_acc;
+        let Scope { values, constants, counters, cached, buffers, unused, owned, of } = &mut self.scope;
+        values.truncate(lengths[0]);
+        constants.truncate(lengths[1]);
+        counters.truncate(lengths[2]);
+        cached.truncate(lengths[3]);
+        buffers.truncate(lengths[4]);
+        (*unused, *owned) = outer;
+        leave(of);
         built
     }
 
@@ -164,13 +88,7 @@ impl<'u> Generator<'_, 'u> {
     pub fn controlled<T>(&mut self, is_region: bool, build: impl FnOnce(&mut Self) -> T) -> T {
         self.nested(|g| {
             g.context.is_uniform = false;
-            g.context.may_spawn &= g.tries(Feature::AsyncInControlFlow, 1);
-            if is_region
-                && g.context.waiting == Waiting::Suspends
-                && !g.tries(Feature::AsyncAwaitsInRegions, 1)
-            {
-                (g.context.waiting, g.context.may_fail) = (Waiting::Forbidden, false);
-            }
+            g.cross(Boundary::ControlFlow { is_region });
             build(g)
         })
     }
@@ -178,7 +96,7 @@ impl<'u> Generator<'_, 'u> {
     /// Adds ops until the scope has its size, then joins its tasks and observes its memory.
     pub fn fill(&mut self) {
         self.grow();
-        self.settle();
+        self.finish_scope();
     }
 
     pub fn grow(&mut self) {
@@ -201,23 +119,21 @@ impl<'u> Generator<'_, 'u> {
         {
             let before = self.emitted;
             self.gene = gene;
-            productions::produce(self);
+            self.produce_any();
             failures = if self.emitted == before { failures + 1 } else { 0 };
         }
         self.gene = outer;
     }
 
-    pub fn settle(&mut self) {
-        self.join_tasks();
-        self.finish_gpu_work();
-        self.finish_acc_work();
-        self.observe_buffers();
+    pub fn finish_scope(&mut self) {
+        dialects().for_each(|dialect| (dialect.finish_work)(self));
+        dialects().for_each(|dialect| (dialect.observe)(self));
     }
 
     /// Fills the scope, and ends it with values of these types.
     pub fn fill_and_yield(&mut self, types: &[Type]) -> Vec<Value> {
         self.fill();
-        self.conclude(types)
+        self.choose_results(types)
     }
 
     /// The types that a region yields. Most often one of them can carry a digest of the rest of its work.
@@ -226,7 +142,7 @@ impl<'u> Generator<'_, 'u> {
         if types.len() == 2 && self.one_in(2) {
             types[1] = types[0].clone();
         }
-        if !types.iter().any(crate::digest::can_carry) && (!self.can_sink() || !self.one_in(3)) {
+        if !types.iter().any(can_carry) && (!self.can_sink() || !self.one_in(3)) {
             types.push(self.palette[0].clone());
         }
         types
