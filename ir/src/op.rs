@@ -54,6 +54,12 @@ impl From<Block> for Region {
     }
 }
 
+impl Region {
+    pub fn entry_arguments(&self) -> &[Value] {
+        self.blocks.first().map_or(&[], |entry| &entry.arguments)
+    }
+}
+
 impl Op {
     pub fn new(name: &str) -> Self {
         Self::named(name.into())

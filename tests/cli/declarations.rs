@@ -30,7 +30,13 @@ fn classes() -> HashMap<String, String> {
 #[test]
 fn each_op_has_the_traits_and_operands_that_mlir_gives_it() {
     let classes = classes();
-    for op in DIALECTS.iter().flat_map(|dialect| dialect.definitions()) {
+    /// They are IREE's.
+    const DOWNSTREAM: [&str; 2] = ["util", "vm"];
+    for op in DIALECTS
+        .iter()
+        .filter(|dialect| !DOWNSTREAM.contains(&dialect.namespace))
+        .flat_map(|dialect| dialect.definitions())
+    {
         let class = classes.get(op.name).unwrap_or_else(|| panic!("MLIR has no `{}`", op.name));
         let has = |name: &str| class.split([',', '>']).any(|base| base.ends_with(name));
         for (own, theirs) in TRAITS {

@@ -21,7 +21,7 @@ fn the_page_of_ops_is_that_of_the_code() {
     for (route, seed) in Route::built_in().iter().cartesian_product(0..1500) {
         generated.extend(program_for_seed(route, seed, 100, true).module.ops().map(|op| op.name.to_string()));
     }
-    let supported: BTreeSet<String> = supported_ops().map(str::to_owned).collect();
+    let supported: BTreeSet<String> = supported_ops().into_iter().map(str::to_owned).collect();
     assert!(generated.is_subset(&supported), "{:?}", generated.difference(&supported));
 
     let mut page = format!(

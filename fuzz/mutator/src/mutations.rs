@@ -1,7 +1,7 @@
 //! One function for each mutation.
 
 use mlir_hunt_ir::{Attribute, Block, Dim, FloatKind, Op, Retyping, Type};
-use mlir_hunt_ops::pending::compiler::set_symbol_name;
+use mlir_hunt_ops::set_symbol_name;
 
 use crate::site::Site;
 use crate::transplant::Transplant;

@@ -1,7 +1,7 @@
 //! Copies ops from one module into another.
 
 use mlir_hunt_ir::{Attribute, Module, Op, Value};
-use mlir_hunt_ops::pending::compiler::placeholder;
+use mlir_hunt_ops::placeholder;
 use rustc_hash::FxHashMap;
 
 use crate::site::Site;

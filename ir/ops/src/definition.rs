@@ -63,6 +63,11 @@ pub fn definition(op_name: &str) -> Option<&'static Definition> {
 }
 
 impl Dialect {
+    /// Whether the op is one of its own, declared or not.
+    pub fn owns(&self, op: &Op) -> bool {
+        op.dialect() == self.namespace
+    }
+
     pub fn probe(&self) -> Option<&'static str> {
         self.drift
             .iter()

@@ -100,6 +100,13 @@ impl<K: Keyword> Flags<K> {
         self.bits >> flag.position() & 1 == 1
     }
 
+    /// In MLIR's order, and then one `None` if it has any that only another version knows.
+    pub fn cases(self) -> impl Iterator<Item = Option<K>> {
+        (0..=K::ALL.len())
+            .filter(move |position| self.bits >> position & 1 == 1)
+            .map(|position| K::ALL.get(position).copied())
+    }
+
     pub fn is_empty(self) -> bool {
         self.bits == 0
     }

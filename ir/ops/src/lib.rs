@@ -24,20 +24,22 @@ mod keywords;
 
 mod builder;
 mod compare;
+mod conventions;
 mod definition;
 mod dialects;
 mod drift;
 pub mod kinds;
-pub mod pending;
+
 mod select;
 mod symbols;
 mod view;
 
 pub use crate::builder::Builder;
 pub use crate::compare::first_difference;
+pub use crate::conventions::{function_body, placeholder, states_alignment};
 pub use crate::definition::{Arity, Definition, Dialect, Trait, definition};
 pub use crate::dialects::*;
 pub use crate::drift::{Drift, NumberedEnum, Rewrite};
 pub use crate::keywords::{Flags, Keyword};
-pub use crate::symbols::rename_symbol;
+pub use crate::symbols::{rename_symbol, set_symbol_name};
 pub use crate::view::{OpExt, View};

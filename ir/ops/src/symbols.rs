@@ -8,7 +8,7 @@ use crate::{OpExt, Trait};
 pub fn rename_symbol(module: &mut Module, from: &str, to: &str) {
     let top_level = module.root.blocks_mut().flat_map(|block| &mut block.ops);
     for op in top_level.filter(|op| op.symbol_name() == Some(from)) {
-        op.attribute_mut("sym_name").into_iter().for_each(|name| *name = Attribute::string(to));
+        set_symbol_name(op, to);
     }
     rename_references(&mut module.root, from, to);
 }
@@ -27,4 +27,11 @@ fn rename_references(op: &mut Op, from: &str, to: &str) {
     op.properties.values_mut().chain(op.attributes.values_mut()).for_each(|it| rename_in(it, from, to));
     let inner = op.blocks_mut().flat_map(|block| &mut block.ops);
     inner.filter(|op| !op.has(Trait::SymbolTable)).for_each(|op| rename_references(op, from, to));
+}
+
+/// Renames the symbol that the op defines, if any, and no reference to it.
+pub fn set_symbol_name(op: &mut Op, name: &str) {
+    if let Some(attribute) = op.attribute_mut("sym_name") {
+        *attribute = Attribute::string(name);
+    }
 }

@@ -5,8 +5,7 @@ use mlir_hunt_acc_to_gpu::{call_runtime, make_kernels, without_data_model};
 use mlir_hunt_generator::{bytes_for_seed, generate};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, MemoryModel, interpret_with};
 use mlir_hunt_ir::Module;
-use mlir_hunt_ops::pending::compiler::acc;
-use mlir_hunt_ops::{OpExt, func};
+use mlir_hunt_ops::{OpExt, acc, func};
 
 const PROGRAMS: u64 = 300;
 
@@ -45,7 +44,7 @@ fn without_the_data_model_a_program_that_needs_no_device_memory_keeps_its_result
     let mut compared = 0;
     for (seed, program, kernels) in programs() {
         let lowered = without_data_model(&kernels).unwrap();
-        assert!(!lowered.ops().any(acc::is_own_op), "seed {seed}");
+        assert!(!lowered.ops().any(|op| acc::DIALECT.owns(op)), "seed {seed}");
         let expected = result(&program, MemoryModel::Separate);
         if result(&program, MemoryModel::HostFallback) == expected {
             assert_eq!(result(&lowered, MemoryModel::Separate), expected, "seed {seed}");
@@ -59,7 +58,7 @@ fn without_the_data_model_a_program_that_needs_no_device_memory_keeps_its_result
 fn calls_to_the_runtime_replace_all_of_acc_and_are_declared_once() {
     for (seed, _, kernels) in programs() {
         let lowered = call_runtime(&kernels).unwrap();
-        assert!(!lowered.ops().any(acc::is_own_op), "seed {seed}");
+        assert!(!lowered.ops().any(|op| acc::DIALECT.owns(op)), "seed {seed}");
         for call in lowered.ops().filter_map(|op| op.view::<func::Call>()) {
             let callees = lowered.body().iter().filter(|op| op.symbol_name() == call.callee());
             let arities: Vec<usize> =

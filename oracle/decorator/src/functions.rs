@@ -1,8 +1,7 @@
 //! How functions are linked, called and compiled. The program is one module, and only `@main` is called from outside.
 
 use mlir_hunt_ir::{Attribute, Block, Module, Op};
-use mlir_hunt_ops::pending::compiler::llvm;
-use mlir_hunt_ops::{Keyword, OpExt};
+use mlir_hunt_ops::{Keyword, OpExt, llvm};
 use rustc_hash::FxHashSet;
 
 use crate::{attribute, functions, ops_in};

@@ -1,8 +1,7 @@
 //! Loop annotations and branch weights. Nearly all are hints, which are true of any loop.
 
 use mlir_hunt_ir::{Attribute, Module, Op, Region, Type};
-use mlir_hunt_ops::OpExt;
-use mlir_hunt_ops::pending::compiler::llvm;
+use mlir_hunt_ops::{OpExt, llvm};
 
 use crate::control_flow::incoming_edges;
 use crate::facts::with_facts;

@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 use mlir_hunt_ir::{Attribute, Module};
-use mlir_hunt_ops::OpExt;
-use mlir_hunt_ops::pending::compiler::llvm;
+use mlir_hunt_ops::{OpExt, llvm};
 
 use crate::facts::with_facts;
 use crate::{attribute, functions, ops_in};

@@ -2,7 +2,7 @@
 
 use mlir_hunt_ir::{Attribute, Module, Op};
 use mlir_hunt_ops::OpExt;
-use mlir_hunt_ops::pending::compiler::llvm::{self, FastmathFlags, OverflowFlags};
+use mlir_hunt_ops::llvm::{self, FastmathFlags, OverflowFlags};
 
 use crate::facts::{Facts, Range, with_facts};
 use crate::{functions, ops_in};

@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use mlir_hunt_ir::{DYNAMIC, Op, Type, Value};
-use mlir_hunt_ops::View;
-use mlir_hunt_ops::pending::interpreter::states_alignment;
+use mlir_hunt_ops::{View, states_alignment};
 
 use crate::datum::{Datum, Scalar, sign_extend, width_of};
 use crate::descriptor::{Address, MemRef};

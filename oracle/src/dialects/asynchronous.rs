@@ -67,7 +67,7 @@ pub const DIALECT: Dialect = Dialect {
 };
 
 pub(super) fn is_own(op: &Op) -> bool {
-    op.dialect() == op::DIALECT.namespace
+    op::DIALECT.owns(op)
 }
 
 fn is_handle(program: &Module, value: Value) -> bool {

@@ -1,9 +1,8 @@
 //! `async`.
 
 use mlir_hunt_ir::{Module, Op, Region, Value};
-use mlir_hunt_ops::OpExt;
 use mlir_hunt_ops::asynchronous::{AnyAddToGroup, Await, Execute, Func, Return, RuntimeStore, Yield};
-use mlir_hunt_ops::pending::reducer::AnyCreateGroup;
+use mlir_hunt_ops::{OpExt, asynchronous};
 
 use crate::analysis::Analysis;
 use crate::dialect::Dialect;
@@ -49,7 +48,7 @@ fn is_dependency(_: &Module, op: &Op, operand: Value) -> bool {
 /// Takes a member out of a group. The group's size must shrink with it, or its await would never end.
 fn shrink_groups(analysis: &Analysis) -> Vec<Edit> {
     let shrink = |addition: AnyAddToGroup| {
-        let creation: AnyCreateGroup = analysis.definer(addition.group())?.view()?;
+        let creation: asynchronous::AnyCreateGroup = analysis.definer(addition.group())?.view()?;
         let size = constants::value(analysis.definer(creation.size())?)?.as_integer()?;
         let smaller = u64::try_from(size).ok()?.checked_sub(1)?;
         let position = creation.operands.iter().position(|&operand| operand == creation.size())?;

@@ -1,8 +1,7 @@
 //! `llvm`, which has all that edits make, so that a file that is wholly in it can still be translated.
 
-use mlir_hunt_ops::OpExt;
 use mlir_hunt_ops::llvm::{AtomicRMW, Br, Call, Constant, Return, Store, Zero};
-use mlir_hunt_ops::pending::reducer::{llvm_function_type, llvm_signature};
+use mlir_hunt_ops::{OpExt, llvm};
 
 use crate::dialect::{Dialect, FunctionTypeSyntax};
 
@@ -13,7 +12,7 @@ pub const DIALECT: Dialect = Dialect {
     zero: Some(|| Zero::build().finish()),
     jump: Some(Br::NAME),
     function_return: Some(Return::NAME),
-    function_type: Some(FunctionTypeSyntax { read: llvm_signature, write: llvm_function_type }),
+    function_type: Some(FunctionTypeSyntax { read: llvm::signature_of, write: llvm::function_type }),
     has_effect: |op| op.isa::<Call>() || op.isa::<AtomicRMW>(),
     stored_value: |op| op.view().map(Store::value),
     ..Dialect::DEFAULT

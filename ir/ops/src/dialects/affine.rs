@@ -1,5 +1,7 @@
 //! `affine`.
 
+use mlir_hunt_ir::{AffineMap, Attribute, Value};
+
 use crate::kinds::*;
 use crate::{Dialect, Drift, arith};
 
@@ -52,6 +54,57 @@ ops! {
         properties(map = "map": Map)
     }
     Yield = "affine.yield" { traits(Pure, Terminator) operands(arguments: Variadic) }
+}
+
+impl<'a> For<'a> {
+    /// One, unless the op is malformed.
+    pub fn induction_variables(self) -> &'a [Value] {
+        self.body().entry_arguments().get(..1).unwrap_or_default()
+    }
+}
+
+/// The lower or the upper bounds of an `affine.parallel`.
+#[derive(Clone, Debug)]
+pub struct ParallelBounds<'a> {
+    pub map: &'a AffineMap,
+    pub operands: &'a [Value],
+    /// For each induction variable, how many of the map's results bound it.
+    pub group_lengths: Vec<usize>,
+}
+
+impl<'a> Parallel<'a> {
+    pub fn step_sizes(self) -> Option<Vec<i64>> {
+        self.steps()?.iter().map(Attribute::as_integer).collect()
+    }
+
+    pub fn lower_bounds(self) -> Option<ParallelBounds<'a>> {
+        self.bounds(self.lower_bounds_map()?, self.split_operands()?.0, self.lower_bounds_groups()?)
+    }
+
+    pub fn upper_bounds(self) -> Option<ParallelBounds<'a>> {
+        self.bounds(self.upper_bounds_map()?, self.split_operands()?.1, self.upper_bounds_groups()?)
+    }
+
+    fn split_operands(self) -> Option<(&'a [Value], &'a [Value])> {
+        let lower = self.lower_bounds_map()?;
+        self.map_operands().split_at_checked(lower.dims + lower.symbols)
+    }
+
+    fn bounds(
+        self,
+        map: &'a AffineMap,
+        operands: &'a [Value],
+        groups: &Attribute,
+    ) -> Option<ParallelBounds<'a>> {
+        let Attribute::Dense(lengths, _) = groups else { return None };
+        // A splat has one element.
+        let lengths = lengths.iter().cycle().take(self.steps()?.len());
+        Some(ParallelBounds {
+            map,
+            operands,
+            group_lengths: lengths.map(|&length| length as usize).collect(),
+        })
+    }
 }
 
 const DRIFT: &[Drift] = &[

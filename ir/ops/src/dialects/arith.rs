@@ -1,5 +1,7 @@
 //! `arith`.
 
+use mlir_hunt_ir::Op;
+
 use crate::kinds::*;
 use crate::{Dialect, Drift, Flags};
 use crate::{Keyword, NumberedEnum};
@@ -156,6 +158,20 @@ pub(super) fn samples<K: Keyword>(op: fn(&str, &str) -> String) -> Vec<String> {
         )
     };
     K::ALL.iter().map(function).collect()
+}
+
+// As with MLIR's interfaces, an op of any dialect may have these flags.
+
+pub fn fast_math_flags(op: &Op) -> Flags<FastMathFlags> {
+    Flags::of(op.attribute("fastmath"))
+}
+
+pub fn overflow_flags(op: &Op) -> Flags<IntegerOverflowFlags> {
+    Flags::of(op.attribute("overflowFlags"))
+}
+
+pub fn is_exact(op: &Op) -> bool {
+    op.attribute("isExact").is_some()
 }
 
 const DRIFT: &[Drift] = &[

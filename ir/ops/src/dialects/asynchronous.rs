@@ -72,4 +72,19 @@ pub fn is_own_type(ty: &Type) -> bool {
     ty.is_of_dialect(DIALECT.namespace)
 }
 
+interfaces! {
+    /// The creation of a group, before lowering or after it.
+    AnyCreateGroup: CreateGroup, RuntimeCreateGroup { operands(size: One) }
+}
+
+impl CoroSuspend<'_> {
+    pub fn suspend_dest(self) -> Option<usize> {
+        self.successors.first().copied()
+    }
+
+    pub fn resume_dest(self) -> Option<usize> {
+        self.successors.get(1).copied()
+    }
+}
+
 const DRIFT: &[Drift] = &[Drift::Probe("%r = async.create_group %i : !async.group")];

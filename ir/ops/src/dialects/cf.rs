@@ -42,4 +42,30 @@ impl<'a> Switch<'a> {
     }
 }
 
+impl Branch<'_> {
+    pub fn dest(self) -> Option<usize> {
+        self.successors.first().copied()
+    }
+}
+
+impl CondBranch<'_> {
+    pub fn true_dest(self) -> Option<usize> {
+        self.successors.first().copied()
+    }
+
+    pub fn false_dest(self) -> Option<usize> {
+        self.successors.get(1).copied()
+    }
+}
+
+impl Switch<'_> {
+    pub fn default_dest(self) -> Option<usize> {
+        self.successors.first().copied()
+    }
+
+    pub fn case_dest(self, case: usize) -> Option<usize> {
+        self.successors.get(1 + case).copied()
+    }
+}
+
 const DRIFT: &[Drift] = &[Drift::Probe("cf.br ^next ^next:")];

@@ -1,7 +1,7 @@
 //! `index`.
 
 use crate::kinds::*;
-use crate::{Dialect, Drift};
+use crate::{Dialect, Drift, arith};
 
 pub const DIALECT: Dialect = Dialect { namespace: "index", ops: &[OPS], drift: &[DRIFT] };
 
@@ -42,6 +42,24 @@ interfaces! {
     Binary: Add, Sub, Mul, And, Or, XOr, MaxS, MaxU, MinS, MinU, DivS, DivU, CeilDivS, CeilDivU, FloorDivS,
     RemS, RemU, Shl, ShrS, ShrU {
         operands(lhs: One, rhs: One)
+    }
+}
+
+impl From<IndexCmpPredicate> for arith::CmpIPredicate {
+    fn from(predicate: IndexCmpPredicate) -> Self {
+        use IndexCmpPredicate as Index;
+        match predicate {
+            Index::Eq => Self::Eq,
+            Index::Ne => Self::Ne,
+            Index::Slt => Self::Slt,
+            Index::Sle => Self::Sle,
+            Index::Sgt => Self::Sgt,
+            Index::Sge => Self::Sge,
+            Index::Ult => Self::Ult,
+            Index::Ule => Self::Ule,
+            Index::Ugt => Self::Ugt,
+            Index::Uge => Self::Uge,
+        }
     }
 }
 

@@ -27,15 +27,19 @@ macro_rules! dialects_with {
             cf: semantics productions reductions;
             func: semantics productions reductions;
             gpu: semantics productions reductions routes runtime;
-            index: semantics productions;
+            index: semantics productions reductions;
+            linalg: reductions;
             llvm: reductions routes;
-            math: semantics productions;
+            math: semantics productions reductions;
             memref: semantics productions reductions routes;
             nvvm: ;
             scf: semantics productions reductions routes;
+            spirv: reductions;
             tensor: reductions;
             ub: semantics;
+            util: reductions;
             vector: semantics productions reductions;
+            vm: reductions;
         }
     };
 }

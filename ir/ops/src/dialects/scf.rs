@@ -1,7 +1,9 @@
 //! `scf`.
 
+use mlir_hunt_ir::Value;
+
 use crate::kinds::*;
-use crate::{Dialect, Drift};
+use crate::{Dialect, Drift, OpExt};
 
 pub const DIALECT: Dialect = Dialect { namespace: "scf", ops: &[OPS], drift: &[DRIFT] };
 
@@ -44,6 +46,24 @@ ops! {
     ReduceReturn = "scf.reduce.return" { traits(Pure, Terminator) operands(result: One) }
     While = "scf.while" { operands(inits: Variadic) regions(before, after) }
     Yield = "scf.yield" { traits(Pure, Terminator) operands(yielded: Variadic) }
+}
+
+impl<'a> For<'a> {
+    /// One, unless the op is malformed.
+    pub fn induction_variables(self) -> &'a [Value] {
+        self.body().entry_arguments().get(..1).unwrap_or_default()
+    }
+}
+
+impl<'a> Parallel<'a> {
+    pub fn induction_variables(self) -> &'a [Value] {
+        self.body().entry_arguments()
+    }
+
+    /// Its terminator.
+    pub fn reduce(self) -> Option<Reduce<'a>> {
+        self.body().blocks.first()?.ops.last()?.view()
+    }
 }
 
 const DRIFT: &[Drift] = &[

@@ -22,6 +22,15 @@ ops! {
         traits(Pure)
         operands(source: One)
     }
+    CompressStore = "vector.compressstore", MaskedStore = "vector.maskedstore" {
+        operands(base: One, indices: Variadic, mask: One, value_to_store: One)
+    }
+    TransferWrite = "vector.transfer_write" {
+        operands(value_to_store: One, base: One, indices: Variadic, mask: Optional)
+    }
+    Scatter = "vector.scatter" {
+        operands(base: One, offsets: Variadic, indices: One, mask: One, value_to_store: One)
+    }
     Extract = "vector.extract" {
         traits(Pure)
         operands(source: One, dynamic_position: Variadic)
@@ -55,6 +64,13 @@ ops! {
         properties(nontemporal = "nontemporal": Bool, alignment = "alignment": I64)
     }
     Yield = "vector.yield" { traits(Pure, Terminator) operands(arguments: Variadic) }
+}
+
+impl Print<'_> {
+    /// True too of one that is not UTF-8, and so cannot be read as text.
+    pub fn has_string_literal(self) -> bool {
+        self.attribute("stringLiteral").is_some()
+    }
 }
 
 const DRIFT: &[Drift] = &[Drift::Probe("%r = vector.broadcast %i : index to vector<2xindex>")];

@@ -1,8 +1,7 @@
 //! The same kernels in a program of `gpu` alone, which owes nothing to our runtime. A fault that shows there is MLIR's.
 
 use mlir_hunt_ir::{Module, Op, Type};
-use mlir_hunt_ops::pending::compiler::acc;
-use mlir_hunt_ops::{OpExt, gpu};
+use mlir_hunt_ops::{OpExt, acc, gpu};
 
 use super::{HostVariables, Rewrite, is_declaration};
 use crate::builder::{Build, Builder};
@@ -31,7 +30,7 @@ impl Rewrite for GpuOnly {
         self.variables.record(&op);
         if is_declaration(&op) {
             Ok(())
-        } else if acc::is_own_op(&op) {
+        } else if acc::DIALECT.owns(&op) {
             self.inline_body(op)
         } else if op.isa::<gpu::Launch>() {
             self.launch_on_copies(op)

@@ -4,8 +4,7 @@ pub mod gpu_only;
 pub mod runtime;
 
 use mlir_hunt_ir::{Module, Op, Value};
-use mlir_hunt_ops::pending::compiler::acc;
-use mlir_hunt_ops::{OpExt, scf};
+use mlir_hunt_ops::{OpExt, acc, scf};
 use rustc_hash::FxHashMap;
 
 use crate::Lowered;
@@ -77,5 +76,5 @@ impl HostVariables {
 
 /// Whether the op stands in the module and has no code that runs where it stands.
 fn is_declaration(op: &Op) -> bool {
-    acc::is_own_op(op) && op.symbol_name().is_some()
+    acc::DIALECT.owns(op) && op.symbol_name().is_some()
 }

@@ -1,8 +1,9 @@
 //! The ops in a kernel, other than loops and atomics.
 
 use mlir_hunt_ir::{Op, Shaped, Type};
-use mlir_hunt_ops::pending::compiler::{acc, vector};
-use mlir_hunt_ops::{Keyword, OpExt, View, cf, func, gpu, memref, scf};
+use mlir_hunt_ops::{
+    Dialect, Keyword, OpExt, View, acc, arith, cf, func, gpu, index, math, memref, scf, ub, vector,
+};
 
 use super::threads::{Executor, Owner};
 use super::{Context, Lowering};
@@ -13,7 +14,17 @@ use crate::{Lowered, unsupported};
 const MAX_CALL_DEPTH: usize = 20;
 
 /// The dialects, beside `acc`, whose ops a kernel can have.
-const ON_DEVICE: [&str; 9] = ["arith", "cf", "func", "index", "math", "memref", "scf", "ub", "vector"];
+const ON_DEVICE: [Dialect; 9] = [
+    arith::DIALECT,
+    cf::DIALECT,
+    func::DIALECT,
+    index::DIALECT,
+    math::DIALECT,
+    memref::DIALECT,
+    scf::DIALECT,
+    ub::DIALECT,
+    vector::DIALECT,
+];
 
 /// The exceptions in those.
 const ON_HOST_ONLY: &[&str] = &[
@@ -31,6 +42,7 @@ const WRITES: &[&str] = &[
     memref::Store::NAME,
     vector::CompressStore::NAME,
     vector::MaskedStore::NAME,
+    vector::Scatter::NAME,
     vector::Store::NAME,
     vector::TransferWrite::NAME,
 ];
@@ -48,7 +60,7 @@ impl<'m> Lowering<'m> {
     /// For an op that is not of `acc`.
     pub fn lower_on_device(&mut self, op: &'m Op) -> Lowered {
         match &*op.name {
-            name if ON_HOST_ONLY.contains(&name) || !ON_DEVICE.contains(&op.dialect()) => {
+            name if ON_HOST_ONLY.contains(&name) || !ON_DEVICE.iter().any(|dialect| dialect.owns(op)) => {
                 unsupported(format!("`{name}` in a compute construct"))
             }
             name if self.context.executor == Executor::Block && ON_ONE_THREAD_ONLY.contains(&name) => {

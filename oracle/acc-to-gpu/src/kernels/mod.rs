@@ -13,8 +13,7 @@ mod threads;
 
 use mlir_hunt_ir::{Module, Op, Type, Value};
 use mlir_hunt_ops::acc::{Clauses, Group, Level};
-use mlir_hunt_ops::pending::compiler::acc;
-use mlir_hunt_ops::{OpExt, arith, memref};
+use mlir_hunt_ops::{OpExt, acc, arith, memref};
 use rustc_hash::FxHashMap;
 
 use self::launch::Kernel;
@@ -115,7 +114,7 @@ impl<'m> Lowering<'m> {
         let Some(ops_left) = self.ops_left.checked_sub(1) else { return unsupported("so much inlining") };
         self.ops_left = ops_left;
         let is_on_host = self.context.executor == Executor::Host;
-        if !acc::is_own_op(op) {
+        if !acc::DIALECT.owns(op) {
             if is_on_host { self.push_copy(op) } else { self.lower_on_device(op) }
         } else if op.isa::<acc::Loop>() {
             self.lower_loop(view(op)?)
@@ -123,7 +122,7 @@ impl<'m> Lowering<'m> {
             self.lower_atomic(op)
         } else if op.isa::<acc::BoundsQuery>() {
             self.lower_bounds_query(view(op)?)
-        } else if op.isa::<acc::AnyRecipe>() {
+        } else if acc::Recipe::of(op).is_some() {
             // They are inlined where they are used, and their symbols must stay until then.
             self.push(op.clone());
             Ok(())

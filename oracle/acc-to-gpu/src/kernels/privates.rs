@@ -1,20 +1,19 @@
 //! The copies that `private`, `firstprivate` and `reduction` give a gang or a thread.
 
 use mlir_hunt_ir::{Op, Region, Value};
-use mlir_hunt_ops::OpExt;
 use mlir_hunt_ops::acc::{Clauses, PRIVATISING};
-use mlir_hunt_ops::pending::compiler::acc;
+use mlir_hunt_ops::{OpExt, acc};
 
 use super::threads::{Executor, Owner};
 use super::{Lowering, Mapping};
 use crate::builder::Build;
-use crate::source::{Entry, malformed, view};
+use crate::source::{Entry, malformed};
 use crate::{Lowered, unsupported};
 
 #[derive(Clone)]
 pub struct PrivateVariable<'m> {
     pub entry: Entry<'m>,
-    recipe: acc::AnyRecipe<'m>,
+    recipe: acc::Recipe<'m>,
     /// In the output, as are the bounds.
     pub original: Value,
     pub bounds: Vec<Value>,
@@ -31,7 +30,10 @@ impl<'m> Lowering<'m> {
         let describe = |&operand: &Value| {
             let entry = self.defining_ops.entry(operand)?;
             let (original, bounds) = (self.mapped(entry.variable), self.all_mapped(entry.op.bounds()));
-            let recipe = view(self.symbol(&entry.op, "recipe", entry.op.recipe_name())?)?;
+            let Some(recipe) = acc::Recipe::of(self.symbol(&entry.op, "recipe", entry.op.recipe_name())?)
+            else {
+                return unsupported("a malformed recipe");
+            };
             Ok(PrivateVariable { entry, recipe, original, bounds })
         };
         PRIVATISING.iter().flat_map(|&group| op.group(group)).map(describe).collect()
@@ -50,21 +52,22 @@ impl<'m> Lowering<'m> {
 
     pub fn make_copy(&mut self, variable: &PrivateVariable<'m>) -> Lowered<Value> {
         let PrivateVariable { entry, recipe, original, .. } = *variable;
-        let Some(copy) = self.inline_recipe(variable, Some(recipe.init_region()), &[original])?.pop() else {
+        let Some(copy) = self.inline_recipe(variable, Some(recipe.init), &[original])?.pop() else {
             return unsupported("a recipe that yields nothing");
         };
         if entry.op.isa::<acc::Firstprivate>() {
-            self.inline_recipe(variable, recipe.copy_region(), &[original, copy])?;
+            self.inline_recipe(variable, recipe.copy, &[original, copy])?;
         }
         Ok(copy)
     }
 
     pub fn combine(&mut self, variable: &PrivateVariable<'m>, total: Value, copy: Value) -> Lowered {
-        self.inline_recipe(variable, variable.recipe.combiner_region(), &[total, copy]).map(drop)
+        self.inline_recipe(variable, variable.recipe.combiner.map(|(_, region)| region), &[total, copy])
+            .map(drop)
     }
 
     pub fn destroy(&mut self, variable: &PrivateVariable<'m>, copy: Value) -> Lowered {
-        self.inline_recipe(variable, variable.recipe.destroy_region(), &[variable.original, copy]).map(drop)
+        self.inline_recipe(variable, Some(variable.recipe.destroy), &[variable.original, copy]).map(drop)
     }
 
     /// Runs `work` while each variable and its clause stand for a new copy, and returns the copies.

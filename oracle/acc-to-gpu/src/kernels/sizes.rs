@@ -2,8 +2,7 @@
 
 use mlir_hunt_ir::Op;
 use mlir_hunt_ops::acc::{Clauses, Group, Sharing};
-use mlir_hunt_ops::pending::compiler::{acc, arith};
-use mlir_hunt_ops::{OpExt, func};
+use mlir_hunt_ops::{OpExt, acc, arith, func};
 
 use super::Lowering;
 
@@ -64,7 +63,7 @@ fn may_use_threads(op: &Op) -> bool {
 /// Whether all that `kernels` does is one independent loop, so that it needs no barrier between gangs.
 fn is_one_gang_loop(construct: &Op) -> bool {
     let has_no_effect = |op: &Op| {
-        arith::is_own_op(op)
+        arith::DIALECT.owns(op)
             || acc::is_entry(op)
             || op.isa::<acc::DataBounds>()
             || op.isa::<acc::Terminator>()

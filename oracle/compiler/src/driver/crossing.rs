@@ -103,7 +103,7 @@ impl Driver {
             meant.properties.iter().any(|(name, _)| theirs.attributes.get(name).is_some())
         });
         let back = parse_generic(&self.import(theirs)?.to_string())?;
-        Ok(!is_demoted && mlir_hunt_ops::first_difference(&meant, &back).is_none())
+        Ok(!is_demoted && mlir_hunt_ops::first_difference(meant, &back).is_none())
     }
 
     /// `module` is the one that the subject holds. What the reference cannot follow stays as it is.

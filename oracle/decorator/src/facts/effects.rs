@@ -1,7 +1,7 @@
 //! The side effects of ops.
 
 use mlir_hunt_ir::Op;
-use mlir_hunt_ops::pending::compiler::llvm;
+use mlir_hunt_ops::llvm;
 
 use super::Facts;
 
@@ -26,7 +26,7 @@ impl Facts<'_> {
         if llvm::is_intrinsic(op) {
             op.results.is_empty() || llvm::is_coroutine_intrinsic(op) || self.involves_pointer(op)
         } else {
-            !llvm::is_own_op(op) || EFFECTFUL.contains(&&*op.name)
+            !llvm::DIALECT.owns(op) || EFFECTFUL.contains(&&*op.name)
         }
     }
 

@@ -1,8 +1,7 @@
 //! The magnitudes of scalar floats.
 
 use mlir_hunt_ir::{Attribute, FloatKind, Type, Value};
-use mlir_hunt_ops::OpExt;
-use mlir_hunt_ops::pending::compiler::llvm;
+use mlir_hunt_ops::{OpExt, llvm};
 
 use super::{Facts, MAX_DEPTH};
 

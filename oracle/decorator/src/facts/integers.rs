@@ -1,8 +1,7 @@
 //! The ranges of scalar integers.
 
 use mlir_hunt_ir::{Op, Region, Type, Value};
-use mlir_hunt_ops::OpExt;
-use mlir_hunt_ops::pending::compiler::llvm;
+use mlir_hunt_ops::{OpExt, llvm};
 
 use super::{Facts, MAX_DEPTH};
 use crate::control_flow::incoming_edges;

@@ -2,7 +2,6 @@
 
 use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Value};
 use mlir_hunt_ops::affine;
-use mlir_hunt_ops::pending::interpreter::ParallelBounds;
 
 use super::arith::combiners::combiner_of_atomic;
 use super::arith::integer::Division;
@@ -129,14 +128,15 @@ fn conditional<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 
 fn parallel<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: affine::Parallel = step.view()?;
-    let evaluate = |bounds: Option<ParallelBounds>, choose: fn(i64, i64) -> i64| -> Checked<Vec<i64>> {
-        let ParallelBounds { map, operands, group_lengths } = bounds.or_unsupported()?;
-        let mut results = observed_results(step, Some(map), operands)?.into_iter();
-        group_lengths
-            .into_iter()
-            .map(|length| results.by_ref().take(length).reduce(choose).or_unsupported())
-            .collect()
-    };
+    let evaluate =
+        |bounds: Option<affine::ParallelBounds>, choose: fn(i64, i64) -> i64| -> Checked<Vec<i64>> {
+            let affine::ParallelBounds { map, operands, group_lengths } = bounds.or_unsupported()?;
+            let mut results = observed_results(step, Some(map), operands)?.into_iter();
+            group_lengths
+                .into_iter()
+                .map(|length| results.by_ref().take(length).reduce(choose).or_unsupported())
+                .collect()
+        };
     let (firsts, ends) = (evaluate(op.lower_bounds(), i64::max)?, evaluate(op.upper_bounds(), i64::min)?);
     run_in_parallel(step, op.body(), [firsts, ends, op.step_sizes().or_unsupported()?], reduce)
 }

@@ -47,7 +47,7 @@ pub const DIALECT: Dialect = Dialect {
 };
 
 fn is_own(op: &Op) -> bool {
-    op.dialect() == acc::DIALECT.namespace
+    acc::DIALECT.owns(op)
 }
 
 /// An entry op that no construct lists. Whether it acts by itself is not documented.

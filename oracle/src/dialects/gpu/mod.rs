@@ -32,7 +32,7 @@ pub const DIALECT: Dialect = Dialect {
 };
 
 fn is_own(op: &Op) -> bool {
-    op.dialect() == gpu::DIALECT.namespace
+    gpu::DIALECT.owns(op)
 }
 
 fn label(op: &Op, labeller: &Labeller) -> Option<Label> {

@@ -1,8 +1,7 @@
 //! A clause goes with its entry op, its exit ops and the attributes that describe it.
 
 use mlir_hunt_ir::{Op, Value};
-use mlir_hunt_ops::acc::{Clauses, Group, PRIVATISING, is_entry, is_exit};
-use mlir_hunt_ops::pending::reducer::{OPTIONAL_ATTRIBUTES, atomic_condition_position};
+use mlir_hunt_ops::acc::{self, Clauses, Group, PRIVATISING, is_entry, is_exit};
 
 use crate::analysis::Analysis;
 use crate::edit::{Change, Edit};
@@ -73,10 +72,12 @@ pub fn drop_other_clauses(analysis: &Analysis) -> Vec<Edit> {
                 edits.push(ops.map(|op| drop_group(analysis, op, group)).collect());
             }
         }
-        for names in OPTIONAL_ATTRIBUTES.iter().filter(|names| op.attribute(names[0]).is_some()) {
+        for names in acc::OPTIONAL_ATTRIBUTES.iter().filter(|names| op.attribute(names[0]).is_some()) {
             edits.push(names.iter().map(|name| Change::drop_attribute(site, name)).collect());
         }
-        edits.extend(atomic_condition_position(op).map(|position| vec![Change::DropOperand(site, position)]));
+        edits.extend(
+            acc::atomic_condition_position(op).map(|position| vec![Change::DropOperand(site, position)]),
+        );
     }
     edits
 }

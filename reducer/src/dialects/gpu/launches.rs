@@ -2,8 +2,7 @@
 
 use mlir_hunt_ir::Op;
 use mlir_hunt_ops::gpu::{AnyLaunch, Func, Kernel, Launch, LaunchArgument, LaunchSizes};
-use mlir_hunt_ops::pending::reducer::SIZE_PROMISES;
-use mlir_hunt_ops::{OpExt, arith};
+use mlir_hunt_ops::{OpExt, arith, gpu};
 
 use super::is_own;
 use crate::analysis::Analysis;
@@ -49,7 +48,7 @@ pub fn simplify_sizes(analysis: &Analysis) -> Vec<Edit> {
         }
     }
     for op in analysis.ops().filter(|op| is_own(op)) {
-        let present = SIZE_PROMISES.into_iter().filter(|name| op.attribute(name).is_some());
+        let present = gpu::SIZE_PROMISES.into_iter().filter(|name| op.attribute(name).is_some());
         edits.extend(present.map(|name| vec![Change::drop_attribute(analysis.site(op), name)]));
     }
     edits

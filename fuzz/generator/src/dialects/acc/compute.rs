@@ -5,7 +5,6 @@ use mlir_hunt_ops::acc;
 use mlir_hunt_ops::acc::{
     ClauseDefaultValue, Clauses, CombinedConstructsType, DataClause, DeviceType, Group,
 };
-use mlir_hunt_ops::pending::generator as pending;
 
 use super::directives::{Clause, Condition, Directive, results_of};
 use super::places::{Place, Role};
@@ -135,7 +134,7 @@ impl Construct {
     /// The op, with `num_gangs`, `num_workers`, `vector_length` and the rest that need no data op.
     fn op(&self, g: &mut Generator, data: &[Value]) -> Op {
         let op =
-            pending::ComputeConstruct::build(self.op).combined(self.is_combined).default_attr(self.default);
+            mlir_hunt_ops::acc::Compute::build(self.op).combined(self.is_combined).default_attr(self.default);
         let mut op = self.directive.op(op, data);
         if !self.gangs.is_empty() {
             let (counts, device): (Vec<Value>, _) =
@@ -270,7 +269,7 @@ fn emit_clauses_and_body(
             );
         })
     });
-    (pending::with_body(op, body), clauses)
+    (acc::with_body(op, body), clauses)
 }
 
 fn add_place(g: &mut Generator, it: &Use, value: Option<Value>, is_shared: bool) {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use mlir_hunt_ir::{Type, Value};
 use mlir_hunt_ops::acc::{Clauses, CombinedConstructsType, Level};
 use mlir_hunt_ops::arith::CmpIPredicate;
-use mlir_hunt_ops::pending::generator as pending;
 use mlir_hunt_ops::{acc, arith};
 
 use super::levels::{add_levels, add_tile_or_collapse, choose_levels};
@@ -145,7 +144,7 @@ pub fn one_loop(g: &mut Generator, combined: Option<CombinedConstructsType>) {
             g.fresh(&axes.iter().map(|axis| axis.ty.clone()).collect::<Vec<_>>()),
             g.tries(ACC_BRANCHING_BODIES, 2),
         );
-        pending::with_body(
+        acc::with_body(
             op,
             g.region(&counters, may_branch, |g| {
                 g.nested(|g| {

@@ -2,7 +2,6 @@
 
 use mlir_hunt_ir::{Block, FunctionType, Op, Region, Type, Value};
 use mlir_hunt_ops::gpu::{self, LaunchArgument, LaunchSizes};
-use mlir_hunt_ops::pending::generator as pending;
 
 use super::exchange::{Array, Permutation};
 use super::memories::Memories;
@@ -156,7 +155,7 @@ fn outlined(g: &mut Generator, inputs: &Inputs, memories: &Memories, sizes: Laun
     let ops = g.nested_functions.take().into_iter().flatten().chain([function.finish()]).collect();
     g.module
         .push(gpu::ModuleOp::build().sym_name(&*module).body(Block { arguments: Vec::new(), ops }).finish());
-    pending::mark_as_container(&mut g.module.root);
+    gpu::mark_as_container(&mut g.module.root);
     gpu::LaunchFunc::build()
         .kernel(vec![module.into(), name.into()])
         .sizes(sizes)

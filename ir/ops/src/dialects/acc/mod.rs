@@ -8,6 +8,7 @@ mod drift;
 mod groups;
 mod loops;
 mod ops;
+mod recipes;
 
 use mlir_hunt_ir::{Attribute, Op, Region, Type};
 
@@ -15,6 +16,7 @@ pub use self::clauses::Clauses;
 pub use self::groups::Group;
 pub use self::loops::{Level, Sharing, with_gang_argument_kinds};
 pub use self::ops::*;
+pub use self::recipes::Recipe;
 use crate::{Dialect, Flags, Keyword, OpExt, View};
 
 pub const DIALECT: Dialect = Dialect { namespace: "acc", ops: &[ops::OPS], drift: &[drift::DRIFT] };
@@ -134,4 +136,42 @@ pub fn provider_of<'o>(entry: &Op, siblings: &[&'o Op]) -> Option<&'o Op> {
         (other.isa::<Copyin>() || other.isa::<Create>()) && other.first(Group::Var) == Some(variable)
     };
     siblings.iter().copied().find(provides)
+}
+
+/// Whether a variable's op is marked by a `declare` directive.
+pub fn is_declared(variable: &Op) -> bool {
+    variable.attribute(DECLARE).is_some()
+}
+
+/// Whether a compute construct is combined with its loop.
+pub fn is_combined(construct: &Op) -> bool {
+    construct.view().is_some_and(Compute::combined)
+}
+
+pub fn has_if_present(op: &Op) -> bool {
+    op.view().is_some_and(Update::if_present) || op.view().is_some_and(HostData::if_present)
+}
+
+/// The attributes of clauses and directives that have no operands. Each set means something only as a whole.
+pub const OPTIONAL_ATTRIBUTES: [&[&str]; 9] = [
+    &["collapse", "collapseDeviceType"],
+    &["combined"],
+    &["inclusiveUpperbound"],
+    &["defaultAttr"],
+    &["finalize"],
+    &["ifPresent"],
+    &[ROUTINE_INFO],
+    &[DECLARE],
+    &["bindStrName", "bindStrNameDeviceType"],
+];
+
+/// Where an atomic op has the operand of its `if` clause.
+pub fn atomic_condition_position(op: &Op) -> Option<usize> {
+    crate::definition(&op.name).filter(|_| op.isa::<AnyAtomic>())?.operand_range(op, "if_cond")?.next()
+}
+
+/// Sets the region of a compute or data construct, or of a loop.
+pub fn with_body(mut construct: Op, body: Region) -> Op {
+    construct.regions = vec![body];
+    construct
 }

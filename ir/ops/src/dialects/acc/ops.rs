@@ -196,6 +196,7 @@ ops! {
 }
 
 interfaces! {
+    AnyAtomic: AtomicCapture, AtomicRead, AtomicUpdate, AtomicWrite { operands(arguments: Variadic) }
     /// A compute construct. [`Clauses`](super::Clauses) has its further operands.
     Compute: Parallel, Kernels, Serial {
         operands(queues: Variadic, waits: Variadic)

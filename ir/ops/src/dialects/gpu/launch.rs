@@ -1,11 +1,12 @@
 //! Kernels, and the ops that launch them.
 
 use std::borrow::BorrowMut;
+use std::ops::Range;
 
-use mlir_hunt_ir::{Op, Region, Value};
+use mlir_hunt_ir::{Block, Op, Region, Type, Value};
 
 use crate::kinds::*;
-use crate::{Builder, Drift, OpExt, View};
+use crate::{Builder, Drift, OpExt, View, function_body};
 
 ops! {
     Func = "gpu.func" {
@@ -152,6 +153,50 @@ impl<'a> Kernel<'a> {
         let (arguments, attributions) = body.blocks.first()?.arguments.split_at_checked(count)?;
         let (workgroup, private) = attributions.split_at_checked(in_workgroup.unwrap_or(0) as usize)?;
         Some(Self { body, arguments, workgroup, private })
+    }
+}
+
+impl<'a> Kernel<'a> {
+    /// Of what a `gpu.launch_func` names. A function of another dialect has no attributions.
+    pub fn of_function(function: &'a Op) -> Option<Self> {
+        if function.isa::<Func>() {
+            return Self::of(function);
+        }
+        let body = function_body(function)?;
+        Some(Self { body, arguments: &body.blocks[0].arguments, workgroup: &[], private: &[] })
+    }
+}
+
+impl AnyLaunch<'_> {
+    /// Where the sizes of the grid and of a block lie among the operands.
+    pub fn grid_and_block_positions(self) -> Range<usize> {
+        let start = self.async_dependencies().len();
+        start..start + 6
+    }
+}
+
+impl LaunchSizes {
+    /// Those of the ids and sizes that the body of a `gpu.launch` with these sizes takes.
+    pub fn argument_types(self) -> Vec<Type> {
+        vec![Type::Index; LaunchArgument::count(self.cluster.is_some())]
+    }
+}
+
+impl<O: BorrowMut<Op>> Builder<Launch<'static>, O> {
+    /// Adds them to a body whose arguments so far are its attributions.
+    pub fn ids_and_sizes(mut self, arguments: &[Value]) -> Self {
+        if let Some(entry) = self.op_mut().blocks_mut().next() {
+            entry.arguments.splice(..0, arguments.iter().copied());
+        }
+        self
+    }
+}
+
+impl Builder<Launch<'static>> {
+    /// Sets a body of one block, with the memory of a block and none of a thread's own.
+    pub fn kernel(self, ids_and_sizes: &[Value], workgroup: &[Value], ops: Vec<Op>) -> Self {
+        let arguments = [ids_and_sizes, workgroup].concat();
+        self.body(Block { arguments, ops }).workgroup_count(workgroup.len() as i64)
     }
 }
 

@@ -1,13 +1,15 @@
 //! `gpu`.
 
+mod known_sizes;
 mod launch;
 
-use mlir_hunt_ir::{Op, Type, Value};
+use mlir_hunt_ir::{Attribute, Op, Type, Value};
 
+pub use self::known_sizes::{KnownSize, SIZE_PROMISES, known_sizes};
 pub use self::launch::*;
-use crate::definition;
 use crate::kinds::*;
 use crate::{Dialect, Drift};
+use crate::{Keyword, definition};
 
 pub const DIALECT: Dialect =
     Dialect { namespace: "gpu", ops: &[OPS, launch::OPS], drift: &[DRIFT, launch::DRIFT] };
@@ -120,6 +122,23 @@ pub fn token_type() -> Type {
 /// The tokens that an op waits for. `None` if it is of no kind that can be asynchronous.
 pub fn async_dependencies(op: &Op) -> Option<&[Value]> {
     op.operands.get(definition(&op.name)?.operand_range(op, "async_dependencies")?)
+}
+
+pub fn is_token(ty: &Type) -> bool {
+    matches!(ty, Type::Opaque(text) if &**text == "!gpu.async.token")
+}
+
+/// Whether a memref lies in the workgroup's address space, by its name or by NVVM's number for it.
+pub fn is_workgroup_memory(ty: &Type) -> bool {
+    let is_it = |space: &Attribute| {
+        space.as_integer() == Some(3) || space.keywords().eq([AddressSpace::Workgroup.keyword()])
+    };
+    ty.shaped().is_some_and(|shaped| shaped.parameters.iter().any(is_it))
+}
+
+/// Allows `gpu.launch_func` in a module.
+pub fn mark_as_container(module: &mut Op) {
+    module.attributes.set(CONTAINER_MODULE, Attribute::Unit);
 }
 
 const DRIFT: &[Drift] =

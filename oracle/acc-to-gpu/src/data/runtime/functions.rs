@@ -1,8 +1,7 @@
 //! The runtime's interface.
 
 use mlir_hunt_ir::{Attribute, FunctionType, Op, Type, Value};
-use mlir_hunt_ops::func;
-use mlir_hunt_ops::pending::compiler::llvm;
+use mlir_hunt_ops::{func, llvm};
 
 use super::RuntimeCalls;
 use crate::builder::Build;

@@ -11,8 +11,7 @@ use std::collections::BTreeMap;
 
 use mlir_hunt_ir::{FunctionType, Module, Op, Value};
 use mlir_hunt_ops::acc::{Clauses, Group};
-use mlir_hunt_ops::pending::compiler::acc;
-use mlir_hunt_ops::{func, gpu, memref};
+use mlir_hunt_ops::{acc, func, gpu, memref};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Rewrite, is_declaration};
@@ -72,7 +71,7 @@ impl Rewrite for RuntimeCalls<'_> {
                 self.keep(op)
             }
             gpu::Launch::NAME if let Some(queue) = self.queue => self.launch(op, queue),
-            _ if !acc::is_own_op(&op) => self.keep(op),
+            _ if !acc::DIALECT.owns(&op) => self.keep(op),
             acc::DataBounds::NAME | acc::Init::NAME | acc::Shutdown::NAME => Ok(()),
             _ if is_declaration(&op) => Ok(()),
             _ if acc::is_entry(&op) => self.describe_clause(Entry::of(&op)?),

@@ -10,7 +10,6 @@ use mlir_hunt_ir::{Op, Value};
 use mlir_hunt_ops::acc::{
     Clauses, DataClauseModifier, Group, has_modifier, is_compute, is_entry, is_structured, provider_of,
 };
-use mlir_hunt_ops::pending::interpreter::has_if_present;
 use mlir_hunt_ops::{OpExt, acc};
 
 use super::actions::{IfAbsent, acquire, copy, look_up, release, snapshot};
@@ -139,7 +138,7 @@ fn always_copies(op: &Op, direction: DataClauseModifier) -> bool {
 /// Returns the device's view of the variable, if it has one.
 fn begin(step: &mut Step, entry: &Op, section: &Section) -> Checked<Option<Rc<MemRef>>> {
     let is_optional =
-        has_if_present(step.op) || !step.op.isa::<acc::Update>() && entry.isa::<acc::GetDevicePtr>();
+        acc::has_if_present(step.op) || !step.op.isa::<acc::Update>() && entry.isa::<acc::GetDevicePtr>();
     let if_absent = match &*entry.name {
         acc::DevicePtr::NAME | acc::DeclareLink::NAME => return Ok(None),
         acc::Attach::NAME => return attach(step, entry).and_then(|()| look_up(step, section)),

@@ -2,7 +2,6 @@
 
 use mlir_hunt_ir::{Op, Type, Value};
 use mlir_hunt_ops::acc::{ClauseDefaultValue, Clauses, Group, PRIVATISING, is_entry};
-use mlir_hunt_ops::pending::interpreter::{is_combined, is_declared};
 use mlir_hunt_ops::{OpExt, acc, memref};
 
 use super::bounds::Section;
@@ -50,7 +49,7 @@ fn users(construct: &Op, variable: Value) -> impl Iterator<Item = &Op> {
 }
 
 fn gets_declared_global(step: &Step, op: &Op) -> bool {
-    op.view().is_some_and(|get| global_of(step, get).is_ok_and(|global| is_declared(&global)))
+    op.view().is_some_and(|get| global_of(step, get).is_ok_and(|global| acc::is_declared(&global)))
 }
 
 /// The value of which this is only another name.
@@ -93,7 +92,7 @@ pub fn rule_for<'m>(step: &Step<'_, 'm>, variable: Value) -> Checked<Option<Rule
     }
     let is_scalar = whole.variable.sizes.is_empty();
     let mut outermost = step.op.blocks().flat_map(|block| &block.ops);
-    let is_reduced_by_combined_loop = is_combined(step.op)
+    let is_reduced_by_combined_loop = acc::is_combined(step.op)
         && outermost.any(|op| op.isa::<acc::Reduction>() && op.first(Group::Var) == Some(variable));
     let mut sections = visible().filter_map(|clause| clause.section.as_ref());
     Ok(Some(match default_clause(step) {

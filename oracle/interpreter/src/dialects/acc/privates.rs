@@ -2,7 +2,6 @@
 
 use mlir_hunt_ir::{Op, Region, Shaped, Type, Value};
 use mlir_hunt_ops::acc::{Clauses, Group, PRIVATISING, ReductionOperator};
-use mlir_hunt_ops::pending::interpreter::Recipe;
 use mlir_hunt_ops::{OpExt, View, acc};
 
 use super::Implementation;
@@ -69,9 +68,9 @@ impl<'m> Privatised<'m> {
         self.entry.is_some_and(Op::isa::<V>)
     }
 
-    fn recipe(&self, step: &Step<'_, 'm>) -> Checked<Recipe<'m>> {
+    fn recipe(&self, step: &Step<'_, 'm>) -> Checked<acc::Recipe<'m>> {
         match self.entry.and_then(Op::view).and_then(acc::DataEntry::recipe) {
-            Some([name]) => Recipe::of(step.symbol(name)?).or_unsupported(),
+            Some([name]) => acc::Recipe::of(step.symbol(name)?).or_unsupported(),
             _ => unsupported("a private copy without a recipe"),
         }
     }

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use mlir_hunt_ir::{Op, Region};
 use mlir_hunt_ops::acc::{DataClause, declared_clause, routine_name};
-use mlir_hunt_ops::pending::interpreter::{is_declared, is_workgroup_memory};
-use mlir_hunt_ops::{OpExt, acc, memref};
+use mlir_hunt_ops::{OpExt, acc, gpu, memref};
 
 use super::actions::{IfAbsent, acquire, look_up};
 use super::bounds::Section;
@@ -57,14 +56,17 @@ pub fn destruct(step: &mut Step) -> Checked<()> {
 /// What `memref.get_global` gives offloaded code for a mutable global.
 pub fn device_global<'m>(step: &mut Step<'_, 'm>, global: &'m Op) -> Checked<Option<Rc<MemRef>>> {
     let global: memref::Global = global.view().or_unsupported()?;
-    if !step.world.state.acc.is_offloaded() || global.constant() || is_workgroup_memory(step.result_type()?) {
+    if !step.world.state.acc.is_offloaded()
+        || global.constant()
+        || gpu::is_workgroup_memory(step.result_type()?)
+    {
         return Ok(None);
     }
     if step.world.state.acc.team.calls_at_start == Some(step.task.callers.len())
         && let Ok(Datum::MemRef(bound)) = step.get(step.result()?)
     {
         return Ok(Some(bound.clone()));
-    } else if !is_declared(&global) {
+    } else if !acc::is_declared(&global) {
         return unspecified("a routine uses a mutable global that is not in a `declare` directive");
     }
     let section = section_of(step, global)?;

@@ -7,7 +7,6 @@ use std::cmp::Ordering;
 
 use mlir_hunt_ir::{FloatKind, Type};
 use mlir_hunt_ops::arith::{CmpFPredicate, FastMathFlags, RoundingMode};
-use mlir_hunt_ops::pending::interpreter::fast_math_flags;
 use mlir_hunt_ops::{Flags, arith};
 
 use crate::combiner::{extreme, extreme_number};
@@ -52,7 +51,7 @@ pub fn check_fast_math(flags: Flags<FastMathFlags>, numbers: &[f64]) -> Result<(
 
 /// An op on floats whose result is an integer or a bit pattern.
 pub fn inspect<'m, const N: usize>(step: &Step<'_, 'm>, compute: impl Fn([f64; N]) -> Scalar) -> Next<'m> {
-    let (kind, flags) = (kind_of(step.operand_type()?)?, fast_math_flags(step.op));
+    let (kind, flags) = (kind_of(step.operand_type()?)?, arith::fast_math_flags(step.op));
     let checked = |bits: [u64; N]| {
         let numbers = bits.map(|bits| kind.decode(bits));
         check_fast_math(flags, &numbers).and_then(|()| compute(numbers))
@@ -64,7 +63,7 @@ pub fn arithmetic<'m, const N: usize>(
     step: &Step<'_, 'm>,
     compute: impl Fn([f64; N]) -> Result<f64, Taint>,
 ) -> Next<'m> {
-    let (kind, flags) = (kind_of(step.result_type()?)?, fast_math_flags(step.op));
+    let (kind, flags) = (kind_of(step.result_type()?)?, arith::fast_math_flags(step.op));
     inspect(step, |numbers| {
         let bits = kind.encode(compute(numbers)?);
         check_fast_math(flags, &[kind.decode(bits)]).map(|()| bits)

@@ -1,7 +1,6 @@
 //! Integer arithmetic. Each op computes its exact result in 128 bits, then wraps it or finds that it is poison.
 
 use mlir_hunt_ops::arith::{self, CmpIPredicate, IntegerOverflowFlags};
-use mlir_hunt_ops::pending::interpreter::{is_exact, overflow_flags};
 
 use crate::combiner::Combiner;
 use crate::datum::{Datum, Scalar, Taint, observed, sign_extend, truncate, width_of};
@@ -67,7 +66,7 @@ impl Sign {
 
 impl NoWrap {
     pub fn of(step: &Step) -> Self {
-        let flags = overflow_flags(step.op);
+        let flags = arith::overflow_flags(step.op);
         let promises =
             [(IntegerOverflowFlags::Nsw, Sign::Signed), (IntegerOverflowFlags::Nuw, Sign::Unsigned)];
         Self(promises.map(|(flag, sign)| flags.contains(flag).then_some(sign)))
@@ -102,7 +101,7 @@ pub fn shift_left<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 pub fn shift_right<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
-    let (width, is_exact) = (operand_width(step)?, is_exact(step.op));
+    let (width, is_exact) = (operand_width(step)?, arith::is_exact(step.op));
     let shift = |[bits, amount]: [u64; 2]| {
         let is_poison = amount >= width.into() || (is_exact && u64::from(bits.trailing_zeros()) < amount);
         if is_poison { Err(Taint::POISON) } else { Ok(truncate(sign.read(bits, width) >> amount, width)) }
@@ -111,7 +110,7 @@ pub fn shift_right<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
 }
 
 pub fn divide<'m>(step: &mut Step<'_, 'm>, sign: Sign, division: Division) -> Next<'m> {
-    let (width, is_exact) = (operand_width(step)?, is_exact(step.op));
+    let (width, is_exact) = (operand_width(step)?, arith::is_exact(step.op));
     let divide = |[dividend, divisor]: [Scalar; 2]| {
         let divisor = sign.read(observed(divisor)?, width);
         if divisor == 0 {

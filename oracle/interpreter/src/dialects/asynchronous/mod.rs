@@ -11,8 +11,7 @@ mod state;
 mod waiting;
 
 use mlir_hunt_ir::{Region, Value};
-use mlir_hunt_ops::pending::interpreter::function_body;
-use mlir_hunt_ops::{OpExt, asynchronous};
+use mlir_hunt_ops::{OpExt, asynchronous, function_body};
 
 use self::objects::{create, is_value, load_payload, store_payload};
 use self::state::Role;
@@ -154,4 +153,11 @@ fn call<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: asynchronous::Call = step.view()?;
     let body = function_body(step.symbol(op.callee().or_unsupported()?)?).or_unsupported()?;
     spawn(step, body, &[], step.get_all(op.arguments())?, Environment::default())
+}
+
+impl crate::Facts {
+    /// The first object that is still referenced at the end. It means something only once references are counted.
+    pub fn leak(&self) -> Option<&crate::Fault> {
+        self.asynchronous.leak.as_ref()
+    }
 }

@@ -3,8 +3,7 @@
 mod runner_utils;
 
 use mlir_hunt_ir::{FloatKind, Op, Type};
-use mlir_hunt_ops::func;
-use mlir_hunt_ops::pending::interpreter::function_body;
+use mlir_hunt_ops::{func, function_body};
 
 use self::runner_utils::call_helper;
 use crate::datum::Datum;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use mlir_hunt_ir::{Op, Type};
-use mlir_hunt_ops::pending::interpreter::emits_c_interface;
+use mlir_hunt_ops::llvm;
 
 use crate::datum::Datum;
 use crate::descriptor::MemRef;
@@ -15,7 +15,7 @@ use crate::task::Next;
 pub fn call_helper<'m>(step: &mut Step<'_, 'm>, function: &Op, arguments: &[Datum]) -> Next<'m> {
     let name = function.symbol_name().or_unsupported()?;
     let signature = function.function_type().or_unsupported()?;
-    let is_plain = !emits_c_interface(function);
+    let is_plain = !llvm::emits_c_interface(function);
     let suffix = name.strip_prefix("print").filter(|_| signature.results.is_empty()).unwrap_or_default();
     let type_names = signature.inputs.iter().join(", ");
     let text = match (suffix, type_names.as_str(), arguments) {

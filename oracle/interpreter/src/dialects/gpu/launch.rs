@@ -2,7 +2,6 @@
 
 use mlir_hunt_ir::{Op, Value};
 use mlir_hunt_ops::gpu::{self, LaunchArgument, LaunchSizes};
-use mlir_hunt_ops::pending::interpreter::known_sizes;
 
 use super::block::run_block;
 use super::ids::{Sizes, ThreadPosition, coordinates};
@@ -102,7 +101,7 @@ pub fn check_callee<'m>(step: &Step<'_, 'm>, function: &'m Op) -> Checked<&'m Op
 
 fn check_known_sizes(function: &Op, sizes: Sizes) -> Checked<()> {
     let first_thread = ThreadPosition { sizes, block: [0; 3], rank: 0 };
-    match known_sizes(function).find(|known| known.sizes != first_thread.launch_argument(known.of)) {
+    match gpu::known_sizes(function).find(|known| known.sizes != first_thread.launch_argument(known.of)) {
         Some(known) => undefined(format!("a kernel is launched with another size than its `{}`", known.name)),
         None => Ok(()),
     }

@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use mlir_hunt_ir::{Dim, Op, Type};
-use mlir_hunt_ops::pending::interpreter::is_workgroup_memory;
 use mlir_hunt_ops::{gpu, memref};
 
 use crate::datum::Datum;
@@ -39,7 +38,7 @@ impl WorkgroupMemory<'_> {
 }
 
 pub fn check_allocation(step: &mut Step) -> Checked<()> {
-    if step.task.side == Side::Kernel && is_workgroup_memory(step.result_type()?) {
+    if step.task.side == Side::Kernel && gpu::is_workgroup_memory(step.result_type()?) {
         return unsupported("an allocation in workgroup memory");
     }
     Ok(())
@@ -59,7 +58,7 @@ pub fn free_all(step: &mut Step) -> Checked<()> {
 
 /// Each block has its own, and it starts uninitialised.
 pub fn workgroup_global<'m>(step: &mut Step<'_, 'm>, global: &'m Op) -> Checked<Option<Rc<MemRef>>> {
-    if !is_workgroup_memory(step.result_type()?) {
+    if !gpu::is_workgroup_memory(step.result_type()?) {
         return Ok(None);
     }
     let known = step.world.state.gpu.workgroup.globals.iter().find(|(op, _)| std::ptr::eq(*op, global));

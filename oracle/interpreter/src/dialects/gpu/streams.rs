@@ -1,6 +1,5 @@
 //! Tokens, and the order that they give.
 
-use mlir_hunt_ops::pending::interpreter::is_gpu_token;
 use mlir_hunt_ops::{OpExt, gpu};
 
 use crate::clock::Clock;
@@ -76,7 +75,7 @@ pub fn on_stream<'m>(
     step.task.side = Side::Host;
     let mut strand = std::mem::replace(&mut step.task.strand, host);
 
-    let is_async = step.op.results.last().is_some_and(|&result| is_gpu_token(step.type_of(result)));
+    let is_async = step.op.results.last().is_some_and(|&result| gpu::is_token(step.type_of(result)));
     let (timeline, streams) = (&mut step.world.timeline, &mut step.world.state.gpu.streams);
     if is_async {
         let mut clock = Clock::default();

@@ -1,11 +1,24 @@
 //! The ops of `llvm` that are decorated, reduced or looked for, with the attributes that matter to that.
 
+mod interfaces;
+mod types;
+
+pub use self::interfaces::*;
+pub use self::types::{function_type, has_pointer, signature_of};
 use crate::Dialect;
 use crate::kinds::*;
 
 pub const DIALECT: Dialect = Dialect { namespace: "llvm", ops: &[OPS], drift: &[] };
 
 keywords! {
+    ComdatKind {
+        Any = "any", ExactMatch = "exactmatch", Largest = "largest", NoDeduplicate = "nodeduplicate",
+        SameSize = "samesize"
+    }
+    FastmathFlags = "#llvm.fastmath<" {
+        Nnan = "nnan", Ninf = "ninf", Nsz = "nsz", Arcp = "arcp", Contract = "contract", Afn = "afn",
+        Reassoc = "reassoc", Fast = "fast"
+    }
     FCmpPredicate {
         False = "_false", Oeq = "oeq", Ogt = "ogt", Oge = "oge", Olt = "olt", Ole = "ole", One = "one",
         Ord = "ord", Ueq = "ueq", Ugt = "ugt", Uge = "uge", Ult = "ult", Ule = "ule", Une = "une",
@@ -54,6 +67,8 @@ ops! {
             tbaa = "tbaa": Array
         )
     }
+    CallIntrinsic = "llvm.call_intrinsic" { operands(args: Variadic, op_bundle_operands: Variadic) }
+    InlineAsm = "llvm.inline_asm" { operands(arguments: Variadic) }
     AtomicCmpXchg = "llvm.cmpxchg" {
         operands(ptr: One, cmp: One, val: One)
         properties(
@@ -74,7 +89,7 @@ ops! {
     CondBr = "llvm.cond_br" {
         traits(Pure, Terminator)
         operands(condition: One, true_dest_operands: Variadic, false_dest_operands: Variadic)
-        properties(loop_annotation = "loop_annotation": Any)
+        properties(loop_annotation = "loop_annotation": Any, branch_weights = "branch_weights": Any)
     }
     ExtractValue = "llvm.extractvalue" {
         traits(Pure)
@@ -107,7 +122,7 @@ ops! {
             alignment = "alignment": I64, frame_pointer = "frame_pointer": Any,
             target_features = "target_features": Any, no_inline = "no_inline": Unit,
             always_inline = "always_inline": Unit, no_unwind = "no_unwind": Unit,
-            will_return = "will_return": Unit
+            will_return = "will_return": Unit, res_attrs = "res_attrs": Any
         )
         regions(body)
     }

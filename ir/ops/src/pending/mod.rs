@@ -1,4 +1,0 @@
-pub mod compiler;
-pub mod generator;
-pub mod interpreter;
-pub mod reducer;
