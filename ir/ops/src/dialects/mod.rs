@@ -25,6 +25,7 @@ macro_rules! dialects_with {
             asynchronous: semantics productions reductions routes runtime;
             builtin: semantics reductions;
             cf: semantics productions reductions;
+            complex: semantics productions routes;
             func: semantics productions reductions;
             gpu: semantics productions reductions routes runtime;
             index: semantics productions reductions;
