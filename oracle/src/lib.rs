@@ -24,6 +24,7 @@ mod names;
 mod own_steps;
 mod pass_facts;
 mod pipeline;
+mod rewrite;
 mod round_trip;
 mod route;
 mod run;
@@ -37,7 +38,7 @@ mod users_passes;
 mod verdict;
 
 pub use mlir_hunt_compiler::{
-    Borrowed, Coverage, Device, Libdevice, OptLevel, Probe, Toolchain, ToolchainPaths, Unit, UnitKind,
+    Borrowed, Coverage, Device, Libdevice, OptLevel, Probe, Rewrite, Toolchain, ToolchainPaths, Unit, UnitKind,
     WorkerCommand,
 };
 use mlir_hunt_compiler::{Driver, Failure, OpNames};
@@ -51,6 +52,7 @@ pub use crate::input::{Source, enter_at, with_reproducer};
 pub use crate::output::Syntax;
 pub use crate::pass_facts::{PASS_FACTS, Role};
 pub use crate::pipeline::{Pass, Pipeline};
+pub use crate::rewrite::{FaultyRewrite, RewriteStep};
 pub use crate::route::Route;
 pub use crate::run::{DeviceResult, UpstreamResult};
 pub use crate::run_lines::RunLine;
@@ -185,7 +187,8 @@ impl Oracle {
             Verdict::Finding(finding) => {
                 let restated = finding.restated.clone();
                 let narrowed = blame::narrow(self, restated.as_deref().unwrap_or(case), *finding)?;
-                Ok(self.unless_borrowed(Finding { restated, ..narrowed }))
+                let named = self.name_rewrite(restated.as_deref().unwrap_or(case), narrowed);
+                Ok(self.unless_borrowed(Finding { restated, ..named }))
             }
             verdict => Ok(verdict),
         }

@@ -3,6 +3,7 @@
 use mlir_hunt_compiler::{Driver, Failure, Form, OpNames};
 use mlir_hunt_ir::Module;
 
+use crate::rewrite::Intervention;
 use crate::{Pass, Pipeline, round_trip};
 
 /// Prints custom syntax and parses it.
@@ -17,7 +18,11 @@ pub fn run_pass(compiler: &mut Driver, pass: &Pass) -> Result<OpNames, Failure> 
         REPARSE => round_trip::through_text(compiler),
         REPARSE_BYTECODE => round_trip::through_bytecode(compiler),
         DECORATE => decorate(compiler, &pass.options),
-        _ => compiler.run_pass(&pass.to_string()),
+        _ => match &pass.intervention {
+            None => compiler.run_pass(&pass.to_string()),
+            Some(Intervention::Trace(tracing)) => compiler.run_traced_pass(&pass.to_string(), tracing),
+            Some(Intervention::StopAt(snapshot)) => compiler.load_snapshot(snapshot),
+        },
     }
 }
 

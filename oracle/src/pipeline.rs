@@ -8,6 +8,7 @@ use mlir_hunt_ir::{MAX_NESTING, Module};
 use serde::Deserialize;
 
 use crate::Error;
+use crate::rewrite::Intervention;
 
 /// The pass that runs LLVM's back end, and NVIDIA's tools.
 pub const SERIALISATION: &str = "gpu-module-to-binary";
@@ -20,6 +21,9 @@ pub struct Pass {
     pub name: String,
     /// Each as `key=value`.
     pub options: Vec<String>,
+/// Only while a rewrite is sought. It is no part of the text.
+#[doc(hidden)]
+pub intervention: Option<Intervention>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -72,7 +76,7 @@ fn flatten(text: &str, anchors: &[String], passes: &mut Vec<Pass>) -> Result<(),
                 .into_iter()
                 .map(str::to_owned)
                 .collect();
-            passes.push(Pass { anchors: anchors.to_vec(), name, options });
+            passes.push(Pass { anchors: anchors.to_vec(), name, options, intervention: None });
         } else {
             return Err(Error::input(format!("expected a comma after the brackets in `{element}`")));
         }
@@ -143,7 +147,7 @@ impl Pass {
 
     /// On the module, without options.
     pub fn named(name: &str) -> Self {
-        Self { anchors: Vec::new(), name: name.to_owned(), options: Vec::new() }
+        Self { anchors: Vec::new(), name: name.to_owned(), options: Vec::new(), intervention: None }
     }
 }
 

@@ -9,9 +9,11 @@ use regex::Regex;
 
 use crate::deduplication::Labeller;
 use crate::pipeline::SERIALISATION;
-use crate::{Case, Evidence, Finding, Kind};
+use crate::{Case, Evidence, Finding, Kind, PASS_FACTS, Rewrite};
 
 const FRAMES_IN_SIGNATURE: usize = 2;
+/// Among the keys in a signature's text.
+const REWRITE: &str = "rewrite=";
 /// Frames that any crash may have.
 const PLUMBING: [&str; 3] = ["std::", "mlir::detail::", "llvm::report_"];
 
@@ -22,7 +24,9 @@ pub struct Signature {
     pub pass: String,
     /// With the kind and the pass.
     pub symptom: String,
-    pub keys: Vec<String>,
+    /// The [key](Finding::rewrite_key) of the pattern or fold at fault.
+pub rewrite: Option<String>,
+pub keys: Vec<String>,
 }
 
 impl Signature {
@@ -31,10 +35,12 @@ impl Signature {
         let (kind, rest) = text.split_once(": ")?;
         let pass = rest.split(' ').next()?.trim_end_matches(':').to_owned();
         let with_keys = text.strip_suffix(']').and_then(|text| text.rsplit_once(" ["));
-        let (symptom, keys) = with_keys.map_or((text, Vec::new()), |(symptom, keys)| {
+        let (symptom, mut keys): (_, Vec<String>) = with_keys.map_or((text, Vec::new()), |(symptom, keys)| {
             (symptom, keys.split(' ').map(str::to_owned).collect())
         });
-        Some(Self { kind: kind.parse().ok()?, pass, symptom: symptom.to_owned(), keys })
+        let rewrite = keys.iter().find_map(|key| key.strip_prefix(REWRITE)).map(str::to_owned);
+        keys.retain(|key| !key.starts_with(REWRITE));
+        Some(Self { kind: kind.parse().ok()?, pass, symptom: symptom.to_owned(), rewrite, keys })
     }
 
     pub fn is_regression(&self) -> bool {
@@ -45,7 +51,8 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.symptom)?;
-        if self.keys.is_empty() { Ok(()) } else { write!(f, " [{}]", self.keys.join(" ")) }
+        let keys = self.rewrite.iter().map(|key| format!("{REWRITE}{key}")).chain(self.keys.clone()).join(" ");
+        if keys.is_empty() { Ok(()) } else { write!(f, " [{keys}]") }
     }
 }
 
@@ -103,10 +110,26 @@ impl Finding {
         }
     }
 
-    /// The symptom and, where that says too little, the deduplication keys of the reduced case.
+    /// The symptom, the rewrite and, where those say too little, the deduplication keys of the reduced case.
     pub fn signature(&self, reduced: &Case) -> Signature {
         let keys = self.keys(reduced).into_iter().collect();
-        Signature { kind: self.kind, pass: self.pass.clone(), symptom: self.symptom(), keys }
+        let rewrite = self.rewrite_key().map(str::to_owned);
+        Signature { kind: self.kind, pass: self.pass.clone(), symptom: self.symptom(), rewrite, keys }
+    }
+
+    /// What its rewrite is known by on every build. A crash is known by its frames, which say more.
+    pub fn rewrite_key(&self) -> Option<&str> {
+        self.rewrite.as_ref().filter(|_| self.kind != Kind::Crash).map(|it| &*it.rewrite.key)
+    }
+
+    /// Its rewrite, if that has no analysis behind it and is written for one op, so that the fault is in its own few lines.
+    pub fn self_contained_rewrite(&self) -> Option<&Rewrite> {
+        let rewrite = &*self.rewrite.as_ref()?.rewrite;
+        (rewrite.op.is_some() && (!rewrite.is_pattern() || self.pass == PASS_FACTS.folding.name)).then_some(rewrite)
+    }
+
+    pub fn without_rewrite(&self) -> Self {
+        Self { rewrite: None, ..self.clone() }
     }
 
     /// Whether this still shows the fault of `earlier`, as far as a reduction cares. A pass that is named by
@@ -120,8 +143,7 @@ impl Finding {
             (Evidence::Execution, Evidence::Interpreter) => is_same_pass,
             (before, now) => before == now && is_same_pass,
         };
-        is_same_place
-            && (self.kind, self.detail()) == (earlier.kind, earlier.detail())
+        is_same_place && self.rewrite_key().zip(earlier.rewrite_key()).is_none_or(|(now, before)| now == before) && (self.kind, self.detail()) == (earlier.kind, earlier.detail())
             && (!earlier.symptoms.changes_result || self.symptoms.changes_result)
     }
 
@@ -133,8 +155,7 @@ impl Finding {
     /// The ops and the blamed pass's options that tell this fault from others of its symptom.
     pub fn keys(&self, reduced: &Case) -> BTreeSet<String> {
         let mut keys = BTreeSet::new();
-        if self.has_keys() {
-            keys.extend(Labeller::new(&reduced.program).keys().into_iter().chain(self.option_keys(reduced)));
+        if self.has_keys() && self.self_contained_rewrite().is_none() { keys.extend(Labeller::new(&reduced.program).keys().into_iter().chain(self.option_keys(reduced)));
         }
         keys.extend(self.is_regression.then(|| Self::REGRESSION.to_owned()));
         keys
@@ -209,6 +230,14 @@ mod tests {
             "invalid-ir: p: can't legalize scf.*"
         );
         assert_ne!(invalid("`math.sin` is left unlowered"), invalid("`math.cos` is left unlowered"));
+    }
+
+    #[test]
+    fn a_signature_reads_back_with_its_rewrite() {
+        let text = "wrong-result: p [rewrite=Narrow<A,B> scf.for]";
+        let signature = Signature::parse(text).unwrap();
+        assert_eq!((signature.rewrite.as_deref(), &signature.keys[..]), (Some("Narrow<A,B>"), &["scf.for".to_owned()][..]));
+        assert_eq!(signature.to_string(), text);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use mlir_hunt_interpreter::{Fault, FaultKind};
 use mlir_hunt_ir::{Module, Position};
 use serde::{Deserialize, Serialize};
 
-use crate::Case;
+use crate::{Case, FaultyRewrite};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -87,7 +87,9 @@ pub struct Finding {
     pub message: String,
     /// How the pass was singled out, if it was not caught in the act.
     pub elimination: Option<String>,
-    /// Of a crash, innermost first.
+    /// The pattern or fold of the pass that is at fault, if one is confirmed.
+pub rewrite: Option<Arc<FaultyRewrite>>,
+/// Of a crash, innermost first.
     pub frames: Vec<String>,
     pub expected: Option<String>,
     pub actual: Option<String>,
@@ -213,7 +215,7 @@ impl Finding {
             step: None,
             evidence,
             message: message.into(),
-            elimination: None,
+            elimination: None, rewrite: None,
             frames: Vec::new(),
             expected: None,
             actual: None,

@@ -89,6 +89,7 @@ impl Judged {
             text += &format!(": {} in {}\n{}", finding.kind, finding.pass, terminal::details(finding));
             let Value::Object(keys) = json!({
                 "kind": finding.kind, "pass": finding.pass, "message": finding.message, "symptom": finding.symptom(),
+                "rewrite": finding.rewrite.as_ref().map(|it| it.rewrite.cpp_name()),
                 "evidence": finding.evidence, "elimination": finding.elimination, "frames": finding.frames,
                 "expected": finding.expected, "actual": finding.actual, "schedule": finding.schedule, "device": finding.device,
             }) else {

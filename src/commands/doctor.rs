@@ -53,7 +53,7 @@ const PROBES: [(&str, bool, Probe); 9] = [
             "not found, so kernels get few ops of `math`: name one with --libdevice".to_owned(),
         )),
     }),
-    ("upstream runtime", false, upstream_runtime),
+    ("async runtime", false, upstream_runtime),
     ("crash frames", false, |_| match mlir_hunt_compiler::can_name_frames(&compilers::worker()) {
         true => Ok("can be named".to_owned()),
         false => Err(Error::Internal(

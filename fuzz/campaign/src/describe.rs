@@ -22,11 +22,14 @@ pub fn describe(
     let runnable = runnable(oracle, case)?;
     let runs = finding.expected.is_some();
     let signature = finding.signature(case);
-    let mut record = FindingRecord {
+    let step = finding.rewrite.as_ref().and_then(|it| it.step.as_ref());
+let mut record = FindingRecord {
         format: FORMAT,
         id: id_of(&signature),
         kind: finding.kind,
         pass: finding.pass.clone(),
+        rewrite: finding.rewrite.as_ref().map(|it| it.rewrite.cpp_name()),
+        pattern_counts: step.map(|it| [it.patterns_before, it.patterns_before + usize::from(it.is_pattern)]),
         signature: signature.to_string(),
         symptom: finding.symptom(),
         keys: finding.keys(case),
@@ -81,6 +84,8 @@ pub fn describe(
         None => finding.step.filter(|_| runs).and_then(|step| until(step + 1)),
     };
     let [decorated, before, after] = [decorated, before, after].map(Option::unwrap_or_default);
+    let [before_rewrite, after_rewrite] = [step.map(|it| &it.before), step.and_then(|it| it.after.as_ref())]
+        .map(|snapshot| snapshot.map(|it| oracle.show_snapshot(it)).unwrap_or_default());
     let reduced = with_reproducer(&program, &case.pipeline);
     let is_portable = oracle.toolchain().is_none() || reference_reads_alike(oracle, &program, &case.program);
     let portable =
@@ -92,9 +97,7 @@ pub fn describe(
         report: String::new(),
         decorated,
         before,
-        after,
-        portable,
-        trial: None,
+        after, before_rewrite, after_rewrite, portable, trial: None,
     })
 }
 

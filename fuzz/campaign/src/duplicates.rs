@@ -7,12 +7,14 @@ use mlir_hunt_ir::Op;
 use mlir_hunt_oracle::{Case, Evidence, Finding, HuntedDialect, Kind, PASS_FACTS, Role};
 
 /// What duplicates have in common.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Resemblance {
     /// After damage to memory, the frames vary from run to run.
     Crash { pass: String, ops: BTreeSet<String> },
     /// A wrong result is the duplicate only of another, so that nothing louder hides it.
-    SoleKey { key: String, code: String, fails_in_pass: bool, is_wrong_result: bool },
+    SoleKey { key: String, code: String, rewrite: Option<String>, fails_in_pass: bool, is_wrong_result: bool },
+/// Whichever pass applies it.
+Rewrite { key: String, is_wrong_result: bool },
 }
 
 impl Resemblance {
@@ -21,11 +23,12 @@ impl Resemblance {
             .then(|| Self::Crash { pass: finding.pass.clone(), ops: kinds_of_op(reduced) });
         let sole_key = reduced.sole_key().map(|key| Self::SoleKey {
             key,
-            code: code_at_fault(finding),
+            code: code_at_fault(finding), rewrite: finding.rewrite.as_ref().map(|it| it.rewrite.key.clone()),
             fails_in_pass: finding.evidence == Evidence::Pass,
             is_wrong_result: finding.kind == Kind::WrongResult,
         });
-        crash.into_iter().chain(sole_key).collect()
+        let rewrite = finding.self_contained_rewrite().map(|it| Self::Rewrite { key: it.key.clone(), is_wrong_result: finding.kind == Kind::WrongResult });
+        crash.into_iter().chain(sole_key).chain(rewrite).collect()
     }
 }
 

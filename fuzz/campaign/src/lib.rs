@@ -7,6 +7,7 @@ mod coverage;
 mod describe;
 mod draw;
 mod duplicates;
+mod faulty_patterns;
 mod guide;
 mod hunt;
 mod known;

@@ -46,6 +46,12 @@ pub struct FindingRecord {
     pub id: String,
     pub kind: Kind,
     pub pass: String,
+    /// The C++ name of the pattern or fold at fault.
+    #[serde(default)]
+    pub rewrite: Option<String>,
+    /// The values of MLIR's `apply-pattern-count` that stop the pass on either side of it. They are equal for a fold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pattern_counts: Option<[usize; 2]>,
     pub signature: String,
     pub symptom: String,
     #[serde(rename = "needs")]
@@ -182,10 +188,9 @@ impl CampaignRecord {
 }
 
 impl FindingRecord {
-    /// Lower is better: a case whose reduction came to its end, then one whose fault shows in what it prints, and then a small
-    /// one. What MLIR's own runtime did is left out, because that is not repeatable.
-    pub(crate) fn rank(&self) -> (bool, bool, usize) {
-        (!self.is_fully_reduced, self.symptoms().ends_in_fault, self.ops)
+    /// Lower is better: a case whose reduction came to its end, then one that is not debatable, then one whose fault shows in
+    /// what it prints, and then a small one. What MLIR's own runtime did is left out, because that is not repeatable.
+    pub(crate) fn rank(&self) -> (bool, bool, bool, usize) { (!self.is_fully_reduced, self.debatable.is_some(), self.symptoms().ends_in_fault, self.ops)
     }
 
     pub(crate) fn symptoms(&self) -> Symptoms {
@@ -307,8 +312,7 @@ mod tests {
                 kind: Kind::InvalidIr,
                 pass: "../x".into(),
                 symptom: "abc".into(),
-                keys: Vec::new()
-            }),
+                rewrite: None, keys: Vec::new() }),
             "invalid-ir----x-ba7816bf"
         );
     }

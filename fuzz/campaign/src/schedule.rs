@@ -21,6 +21,9 @@ const GRACE: Duration = Duration::from_secs(60);
 /// After this many cases are steered away from, the next is taken whatever it is.
 const MAX_REDRAWS: u64 = 16;
 
+/// The other cases keep them, because one pattern can have several faults.
+const CASES_FOR_ONE_PAST_KNOWN_PATTERNS: u64 = 2;
+
 struct Schedule<'a> {
     hunt: Hunt<'a>,
     seeds: Option<Seeds>,
@@ -153,7 +156,11 @@ impl<'a> Schedule<'a> {
     fn work(&self) -> Result<(), Error> {
         let mut job = self.hunt.new_job()?;
         while let Some(position) = self.next_position() {
-            let drawn = self.draw(position, &mut job.oracle);
+            let mut drawn = self.draw(position, &mut job.oracle);
+            if position % CASES_FOR_ONE_PAST_KNOWN_PATTERNS == 1 {
+                let (passes, named) = (&mut drawn.case.pipeline.passes, self.hunt.settings.passes.passes.len());
+                self.hunt.state().faulty_patterns.switch_off_in(passes.get_mut(named..).unwrap_or_default());
+            }
             self.try_case(&mut job, position, drawn)?;
         }
         Ok(())

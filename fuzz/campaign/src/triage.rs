@@ -1,6 +1,6 @@
 //! Decides what becomes of a hit: it is reduced, booked to a finding that explains it, or kept as it is.
 //!
-//! A new symptom is always reduced. One symptom can have several causes, so later hits are reduced too: soon if no finding
+//! A new symptom or a new rewrite is always reduced. One symptom can have several causes, so later hits are reduced too: soon if no finding
 //! explains them, otherwise at doubling intervals, and never past a cap or out of proportion to the hunting. But a hit that
 //! could pass for a known finding is reduced whatever that costs, unless there is evidence that it is one.
 
@@ -19,8 +19,8 @@ const REPEAT_TESTS_PER_CASE: u64 = 1;
 /// A finding that hits of some symptom have been reduced to.
 struct Explanation {
     id: String,
-    keys: BTreeSet<String>,
-}
+/// That of the hits, which a reduction may have traced to another pass's.
+rewrite: Option<String>, keys: BTreeSet<String>, }
 
 #[derive(Default)]
 struct Symptom {
@@ -62,7 +62,8 @@ impl Triage {
         let mut triage = Self { known, ..Self::default() };
         for record in findings {
             let symptom = triage.symptoms.entry(record.symptom.clone()).or_default();
-            symptom.explanations.push(Explanation { id: record.id.clone(), keys: record.keys.clone() });
+            let rewrite = Signature::parse(&record.signature).and_then(|it| it.rewrite);
+symptom.explanations.push(Explanation { id: record.id.clone(), rewrite, keys: record.keys.clone() });
             // One whose reduction was cut short gets another.
             symptom.reductions += u32::from(record.is_fully_reduced);
             symptom.hits += record.hits;
@@ -76,7 +77,7 @@ impl Triage {
         let symptom = self.symptoms.entry(signature.symptom.clone()).or_default();
         symptom
             .explanations
-            .push(Explanation { id: id.to_owned(), keys: signature.keys.iter().cloned().collect() });
+            .push(Explanation { id: id.to_owned(), rewrite: signature.rewrite.clone(), keys: signature.keys.iter().cloned().collect() });
         symptom.reductions = symptom.reductions.max(MAX_REDUCTIONS_FOR_EXAMPLES);
     }
 
@@ -93,11 +94,15 @@ impl Triage {
         self.symptoms.get(&finding.symptom()).into_iter().flat_map(|symptom| &symptom.explanations)
     }
 
+    fn explanations_of_its_rewrite(&self, finding: &Finding) -> impl Iterator<Item = &Explanation> {
+        self.explanations(finding).filter(|it| it.rewrite.as_deref() == finding.rewrite_key())
+    }
+
     pub fn could_pass_for_known(&self, finding: &Finding) -> bool {
         self.explanations(finding).any(|it| self.known.contains(&it.id))
     }
 
-    /// The ID of the finding of its symptom that has the most keys, of those that the hit may be taken for.
+    /// The ID of the finding of its symptom and rewrite that has the most keys, of those that the hit may be taken for.
     pub fn explanation_of(&self, Hit { finding, case, on_reference }: Hit) -> Option<String> {
         let mut present = finding.possible_keys(case);
         present.extend((on_reference != OnReference::Shows).then(|| Finding::REGRESSION.to_owned()));
@@ -110,7 +115,7 @@ impl Triage {
             OnReference::Unknown => true,
         };
         let fitting =
-            self.explanations(finding).filter(|it| it.keys.is_subset(&present) && has_evidence(&it.id));
+            self.explanations_of_its_rewrite(finding).filter(|it| it.keys.is_subset(&present) && has_evidence(&it.id));
         fitting.max_by_key(|it| it.keys.len()).map(|it| it.id.clone())
     }
 
@@ -118,8 +123,8 @@ impl Triage {
         let (explaining, finding) = (self.explanation_of(hit), hit.finding);
         let has_news =
             self.known.is_empty() || self.explanations(finding).any(|it| !self.known.contains(&it.id));
-        let symptom = self.symptoms.entry(finding.symptom()).or_default();
-        symptom.hits += 1;
+        let has_new_cause = self.explanations_of_its_rewrite(finding).next().is_none();
+let symptom = self.symptoms.entry(finding.symptom()).or_default(); symptom.hits += 1;
         let (cap, is_due) = match explaining {
             _ if !finding.has_keys() => {
                 (MAX_REDUCTIONS_FOR_EXAMPLES, symptom.hits >= 8 * symptom.last_reduced_at)
@@ -128,7 +133,7 @@ impl Triage {
             None => (MAX_REDUCTIONS, true),
         };
         let is_affordable = self.repeat_tests <= cases * REPEAT_TESTS_PER_CASE && !is_interrupted;
-        let is_needed = symptom.reductions == 0 || explaining.is_none() && !has_news;
+        let is_needed = symptom.reductions == 0 || has_new_cause && !symptom.explanations.is_empty() || explaining.is_none() && !has_news;
         if is_needed || is_due && is_affordable && symptom.reductions < cap {
             (symptom.reductions, symptom.last_reduced_at) = (symptom.reductions + 1, symptom.hits);
             return Decision::Reduce;
@@ -146,10 +151,11 @@ impl Triage {
     pub fn note_reduced(&mut self, first_sight: &Finding, id: &str, keys: BTreeSet<String>, tests: u64) {
         let symptom = self.symptoms.entry(first_sight.symptom()).or_default();
         self.repeat_tests += if symptom.explanations.is_empty() { 0 } else { tests };
-        if symptom.explanations.iter().all(|other| other.id != id) {
+        let rewrite = first_sight.rewrite_key().map(str::to_owned);
+if symptom.explanations.iter().all(|other| other.id != id || other.rewrite != rewrite) {
             // Only reductions that bring nothing new count towards the cap.
             symptom.reductions -= u32::from(symptom.reductions > 1);
-            symptom.explanations.push(Explanation { id: id.to_owned(), keys });
+            symptom.explanations.push(Explanation { id: id.to_owned(), rewrite, keys });
         }
     }
 }

@@ -138,6 +138,11 @@ impl Compiler for InProcess {
         Ok(names)
     }
 
+    fn run_traced_pass(&mut self, pipeline: &str, plan: &str) -> Result<OpNames, Failure> {
+        (self.seen.is_current, self.seen.is_watched) = (false, false);
+        ask!(self, Action::RunTracedPass(pipeline.to_owned(), plan.to_owned()), Reply::OpNames(names) => names)
+    }
+
     fn snapshot(&mut self) -> Result<Option<Module>, Failure> {
         if self.prints_snapshots {
             let text = self.print(Form::Generic)?;

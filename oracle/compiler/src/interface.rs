@@ -24,6 +24,9 @@ pub trait Compiler: Send + Sync {
     /// Runs one pass, as pipeline text, and verifies the module. Returns the names of the ops that it then holds.
     fn run_pass(&mut self, pipeline: &str) -> Result<OpNames, Failure>;
 
+    /// The same, under the [hooks](crate::trace::hooks), which follow `plan`.
+    fn run_traced_pass(&mut self, pipeline: &str, plan: &str) -> Result<OpNames, Failure>;
+
     /// The module, without locations, unless it is as it was when this was last asked.
     fn snapshot(&mut self) -> Result<Option<Module>, Failure>;
 

@@ -25,6 +25,7 @@ mod snapshot;
 mod symbols;
 mod tool;
 mod toolchain;
+mod trace;
 mod worker;
 
 use std::ffi::OsString;
@@ -40,6 +41,7 @@ pub use crate::driver::Driver;
 pub use crate::libdevice::Libdevice;
 pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, UpstreamRun};
 pub use crate::toolchain::{Borrowed, Toolchain, ToolchainPaths};
+pub use crate::trace::{Attempt, Outcome, Rewrite, Trace, Tracing};
 pub use crate::worker::{PlantedFault, serve, serve_with_fault, upstream_library};
 
 fn pattern(text: &str) -> regex::Regex {

@@ -52,7 +52,9 @@ pub enum Action {
     WriteBytecode,
     RunPass(String),
     RunPassAndTakeSnapshot(String),
-    Expand(String),
+    /// With the plan of the hooks.
+RunTracedPass(String, String),
+Expand(String),
     Translate,
     /// Takes the place of a translation.
     LoadLlvmIr(String),

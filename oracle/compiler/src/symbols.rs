@@ -37,9 +37,23 @@ pub struct Table {
 
 /// The C++ function at this offset in a file. A stripped file has names only for what it exports.
 pub fn name_frame((file, offset): (&Path, u64)) -> Option<String> {
+    with_table(file, |table| table.name(offset))
+}
+
+/// The C++ function that starts here, with its template arguments. A linker may have merged several, and then none is named.
+pub fn sole_name_at(file: &Path, address: u64) -> Option<String> {
+    with_table(file, |table| {
+        let from = &table.functions[table.functions.partition_point(|it| it.start < address)..];
+        let function = from.iter().take_while(|it| it.start == address).exactly_one().ok()?;
+        let symbol = cpp_demangle::Symbol::new(table.mangled_name(function)).ok()?;
+        symbol.demangle(&DemangleOptions::new().no_params().no_return_type()).ok()
+    })
+}
+
+fn with_table<T>(file: &Path, look: impl FnOnce(&Table) -> Option<T>) -> Option<T> {
     static TABLES: LazyLock<Mutex<HashMap<PathBuf, Option<Table>>>> = LazyLock::new(Mutex::default);
     let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
-    tables.entry(file.to_owned()).or_insert_with(|| Table::read(file)).as_ref()?.name(offset)
+    look(tables.entry(file.to_owned()).or_insert_with(|| Table::read(file)).as_ref()?)
 }
 
 /// The functions that a shared library exports under a name of C's. Any other file has none.

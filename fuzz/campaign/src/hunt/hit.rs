@@ -1,6 +1,6 @@
 //! From a case that shows a fault to the finding that it is booked to.
 
-use mlir_hunt_oracle::{Case, Finding, OnReference, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Case, Finding, Kind, OnReference, Oracle, Source, Verdict};
 
 use super::{CUT_SHORT, Hunt};
 use crate::describe::{describe, try_and_report};
@@ -24,6 +24,9 @@ impl Hunt<'_> {
         finding: &Finding,
     ) -> Result<Outcome, Error> {
         let case = finding.restated.as_deref().unwrap_or(case);
+        // A crash is known by its frames.
+        let finding = &if finding.kind == Kind::Crash { finding.clone() } else { oracle.name_rewrite(case, finding.clone()) };
+        self.recognise_earlier_findings(oracle, finding);
         let could_pass_for_known = self.state().triage.could_pass_for_known(finding);
         let on_reference =
             if could_pass_for_known { oracle.on_reference(case, finding) } else { OnReference::Unknown };
@@ -85,6 +88,7 @@ impl Hunt<'_> {
         original: Option<&str>,
     ) -> Result<String, Error> {
         let Reduced { finding, case, tests, .. } = &mut reduced;
+self.recognise_earlier_findings(oracle, finding);
         let has_references = !self.state().triage.of_reference.is_empty();
         let is_only_here = has_references && oracle.on_reference(case, finding) == OnReference::IsSound;
         let mut state = self.state();
@@ -103,9 +107,15 @@ impl Hunt<'_> {
             !(is_written || is_only_here && state.triage.of_reference.contains(duplicate))
         });
         let id = duplicate.clone().unwrap_or(id);
-        let is_to_be_written = duplicate.is_none() && !state.store.contents.known.has(&id);
+        let is_to_be_written = id == id_of(&finding.signature(case)) && !state.store.contents.known.has(&id);
+        let unrenewed = Some(id_of(&finding.without_rewrite().signature(case)))
+            .filter(|it| *it != id && state.store.contents.known.lacks_reproducer(it))
+            .map(|it| state.store.contents.known.name_of(&it));
+        state.faulty_patterns.add(finding);
         let leading_rank = state.store.contents.findings.get(&id).map(|record| record.rank());
-        let (keys, tests) = (finding.keys(case), *tests);
+        // Hits that do not name this rewrite must be told by what their programs have.
+        let is_named_alike = finding.rewrite_key() == hit.finding.rewrite_key();
+        let (keys, tests) = (if is_named_alike { finding.keys(case) } else { finding.without_rewrite().keys(case) }, *tests);
         drop(state);
 
         if is_to_be_written {
@@ -121,6 +131,12 @@ impl Hunt<'_> {
             {
                 state.tally.note_found(&id);
                 (self.notify)(Event::NewFinding(&described.record, folder));
+                if let Some(entry) = unrenewed {
+                    (self.notify)(Event::Notice(&format!(
+                        "{id} may be the known `{entry}`, which has no rewrite and no reproducer to get one from. If it is, \
+                         put what `mlir-hunt known` prints for its folder in that entry's place"
+                    )));
+                }
             }
         }
         self.state().triage.note_reduced(hit.finding, &id, keys, tests);

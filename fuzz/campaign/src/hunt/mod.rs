@@ -10,19 +10,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
-use mlir_hunt_oracle::{Coverage, Error as OracleError, Kind, Oracle, Suppression, Verdict};
+use mlir_hunt_oracle::{Coverage, Error as OracleError, Finding, Kind, Oracle, Suppression, Verdict};
 
 pub use self::job::{Gain, Job};
 use self::state::State;
 use crate::coverage::CoverageRecord;
 use crate::draw::{Drawn, Origin};
-use crate::record::id_of;
+
 use crate::shard_progress::Outcome;
 
 use crate::store::{Access, Store, Tally, json, unusable};
 
 use crate::untested::SEEDS;
-use crate::{CoverageUse, Error, Event, Settings, Summary, Untested, known};
+use crate::{CoverageUse, Error, Event, Known, Settings, Summary, Untested, known};
 
 /// The cases of further errors are only counted.
 const MOST_ERRORS_KEPT: u64 = 100;
@@ -78,7 +78,9 @@ impl<'a> Hunt<'a> {
         let coverage = watched.map(|file| watch_coverage(settings, file));
         let coverage = coverage
             .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
-        let state = State::new(store, tally, settings.resumes);
+        let mut unchecked = Known::of_findings(&settings.out)?;
+unchecked.extend(store.contents.known.clone());
+let state = State::new(store, tally, settings.resumes, unchecked);
         Ok(Self {
             settings,
             interrupted,
@@ -99,19 +101,19 @@ impl<'a> Hunt<'a> {
         let (known, share) = (self.state().store.contents.known.clone(), (job, self.settings.jobs));
         let rechecked = known::recheck(&known, &mut self.settings.oracle(), share, &|| self.is_interrupted());
         let mut state = self.state();
+        state.learn_from(&rechecked);
         state.tally.progress.fixed.extend(rechecked.fixed);
-        for (id, resemblances) in rechecked.resemblances {
-            state.duplicates.add(&id, resemblances);
-        }
-        for (id, signature) in rechecked.aliases {
-            state.triage.know(&id, &signature);
-            // An entry of its own comes before an alias.
-            if !state.store.contents.known.has(&id_of(&signature)) {
-                state.aliases.insert(id_of(&signature), id);
-            }
-        }
         state.triage.of_reference.extend(rechecked.of_reference);
         state.store.remember(&rechecked.renewed)
+    }
+
+    /// A finding that an earlier run or release has written may have another signature here. Its reproducer tells.
+    fn recognise_earlier_findings(&self, oracle: &mut Oracle, hit: &Finding) {
+        let earlier = self.state().unchecked.with_symptom(&hit.symptom());
+        if !earlier.is_empty() {
+            let rechecked = known::recheck(&earlier, oracle, (0, 1), &|| self.is_interrupted());
+            self.state().learn_from(&rechecked);
+        }
     }
 
     pub fn finish(&self, has_ended: bool) -> Result<Summary, Error> {

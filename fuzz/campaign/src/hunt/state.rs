@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Error;
+use crate::{Error, Known};
+use crate::faulty_patterns::FaultyPatterns;
 use crate::duplicates::Duplicates;
 use crate::shard_progress::Outcome;
 use crate::steering::Steering;
-use crate::store::{Store, Tally};
+use crate::store::{Contents, Store, Tally};
+use crate::known::Rechecked;
+use crate::record::id_of;
 use crate::triage::Triage;
 
 pub struct State {
@@ -15,8 +18,11 @@ pub struct State {
     pub steering: Steering,
     pub triage: Triage,
     pub duplicates: Duplicates,
-    /// The IDs of known findings, by the IDs that they would have on this compiler.
+    /// The IDs of known and earlier findings, by the IDs that they would have on this compiler.
     pub aliases: BTreeMap<String, String>,
+    /// The known findings and those of earlier runs, until their reproducers have run.
+    pub unchecked: Known,
+    pub faulty_patterns: FaultyPatterns,
     /// The IDs of the findings that this run hit, but for the known.
     pub news: BTreeSet<String>,
     pub known_hit: BTreeSet<String>,
@@ -31,7 +37,7 @@ pub struct State {
 
 impl State {
     /// To a run that `resumes`, the folder's findings are its own.
-    pub fn new(store: Store, tally: Tally, resumes: bool) -> Self {
+    pub fn new(store: Store, tally: Tally, resumes: bool, unchecked: Known) -> Self {
         let (findings, known) = (store.contents.findings.values(), &store.contents.known);
         let mut triage =
             Triage::knowing(findings.clone(), known.entries().map(|(id, _)| id.clone()).collect());
@@ -45,8 +51,7 @@ impl State {
             steering,
             triage,
             duplicates,
-            aliases,
-            news,
+            aliases, unchecked, faulty_patterns: FaultyPatterns::default(), news,
             known_hit,
             finished,
             changed,
@@ -54,6 +59,22 @@ impl State {
             errors,
             errors_in_a_row,
         }
+    }
+
+    pub fn learn_from(&mut self, rechecked: &Rechecked) {
+        rechecked.tried.iter().for_each(|id| self.unchecked.remove(id));
+        for (id, resemblances) in &rechecked.resemblances {
+            self.duplicates.add(id, resemblances.clone());
+        }
+        for (id, signature) in &rechecked.aliases {
+            self.triage.know(id, signature);
+            // An entry or a folder of its own comes before an alias.
+            let Contents { known, findings, .. } = &self.store.contents;
+            if !known.has(&id_of(signature)) && (known.has(id) || !findings.contains_key(&id_of(signature))) {
+                self.aliases.insert(id_of(signature), id.clone());
+            }
+        }
+        self.faulty_patterns.extend(&rechecked.faulty_patterns);
     }
 
     /// Returns whether this is the run's first hit of a finding that is not known.

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use mlir_hunt_oracle::Signature;
 
-pub use self::recheck::recheck;
+pub use self::recheck::{Rechecked, recheck};
 use crate::Error;
 use crate::record::{Recipe, id_of};
 use crate::store::{Contents, StoredFinding, finding_folders, read_text, unusable};
@@ -55,6 +55,13 @@ impl Known {
         } else if !path.is_dir() {
             return Self::read_list(path);
         }
+        known.extend(Self::of_findings(path)?);
+        Ok(known)
+    }
+
+    /// Those in a campaign's folder, or the one in a finding's.
+    pub(crate) fn of_findings(path: &Path) -> Result<Self, Error> {
+        let mut known = Self::default();
         for folder in finding_folders(path)? {
             let stored = StoredFinding::read(&folder)?;
             let (reproducer, record) = (Some((stored.recipe(), stored.portable().to_owned())), stored.record);
@@ -95,6 +102,19 @@ impl Known {
 
     pub(crate) fn has(&self, id: &str) -> bool {
         self.entries.contains_key(id)
+    }
+
+    pub(crate) fn lacks_reproducer(&self, id: &str) -> bool {
+        self.entries.get(id).is_some_and(|entry| entry.reproducer.is_none())
+    }
+
+    pub(crate) fn with_symptom(&self, symptom: &str) -> Self {
+        let has_it = |(_, entry): &(&String, &Entry)| entry.signature.as_ref().is_some_and(|it| it.symptom == symptom);
+        Self { entries: self.entries().filter(has_it).map(|(id, entry)| (id.clone(), entry.clone())).collect() }
+    }
+
+    pub(crate) fn remove(&mut self, id: &str) {
+        self.entries.remove(id);
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&String, &Entry)> {

@@ -3,10 +3,12 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use mlir_hunt_oracle::{Case, Finding, Kind, Oracle, Signature, Source, Verdict};
 
 use super::{Entry, Known};
 use crate::duplicates::Resemblance;
+use crate::faulty_patterns::FaultyPatterns;
 use crate::record::Recipe;
 use crate::reduce::TIMEOUT_FACTOR_WITH_HANGS;
 
@@ -15,7 +17,9 @@ const TRIES: usize = 3;
 
 #[derive(Default)]
 pub struct Rechecked {
-    pub fixed: BTreeSet<String>,
+    pub tried: Vec<String>,
+pub fixed: BTreeSet<String>,
+pub faulty_patterns: FaultyPatterns,
     /// IDs, each with a further signature of its fault: a build with assertions crashes in other words, and a later
     /// mlir-hunt may word a signature otherwise.
     pub aliases: Vec<(String, Signature)>,
@@ -40,6 +44,7 @@ pub fn recheck(
             rechecked.of_reference.insert(id.clone());
         }
         rechecked.run(id, entry, oracle);
+rechecked.tried.push(id.clone());
     }
     rechecked
 }
@@ -82,10 +87,9 @@ impl Rechecked {
                     renew(recipe.as_seen(Some(oracle.compiler_name()), is_flaky));
                 }
                 oracle.restart();
-                entry
-                    .signature
-                    .iter()
-                    .for_each(|old| self.recognise(id, old, &case, Finding::clone(&finding)));
+                let finding = oracle.name_rewrite(&case, *finding);
+                self.faulty_patterns.add(&finding);
+                entry.signature.iter().for_each(|old| self.recognise(id, old, &case, finding.clone()));
             }
             _ if recipe.is_flaky || recipe.found_on.is_none() => {}
             _ => match tries.find(|it| !matches!(it, Some(Verdict::Ok))) {
@@ -108,11 +112,11 @@ impl Rechecked {
         }
         finding.is_regression = old.is_regression();
         self.resemblances.push((id.to_owned(), Resemblance::all_of(&finding, case)));
-        let is_same_pass = finding.pass == old.pass;
-        let alias = finding.signature(case);
-        // A quick verdict names only a first suspect, which says nothing of a wrong result.
-        if alias.to_string() != old.to_string() && (is_same_pass || !finding.has_keys()) {
-            self.aliases.push((id.to_owned(), alias));
+        // A quick verdict names only a first suspect, which says nothing of a wrong result. A hit has that pass at first,
+        // and the entry's once it is confirmed.
+        if finding.pass == old.pass || !finding.has_keys() {
+            let aliases = [finding.signature(case), finding.in_pass(&old.pass).signature(case)].into_iter().dedup();
+            self.aliases.extend(aliases.filter(|it| it.to_string() != old.to_string()).map(|it| (id.to_owned(), it)));
         }
     }
 }

@@ -61,6 +61,14 @@ impl Wanted<'_> {
         };
         is_like.then_some(found)
     }
+
+    /// `None` if the fault stays without the rewrite that is wanted.
+    fn with_its_rewrite(self, oracle: &mut Oracle, case: &Case, found: Finding) -> Option<Finding> {
+        let Some(key) = self.finding.rewrite_key() else { return Some(found) };
+        let mut found = found;
+        found.rewrite.clone_from(&self.finding.rewrite);
+        oracle.needs_rewrite(case, &found, key).then_some(found)
+    }
 }
 
 impl Goal {
@@ -82,6 +90,7 @@ impl Goal {
             wanted.is_only_here && oracle.on_reference(&candidate, found) == OnReference::Shows
         };
         let successor = found.and_then(|found| wanted.successor(found)).filter(|found| !is_old(found));
+let successor = successor.and_then(|found| wanted.with_its_rewrite(oracle, &candidate, found));
         let checkpoint = successor.map(|it| Checkpoint::new(candidate, it));
         (checkpoint, tests)
     }
@@ -89,7 +98,10 @@ impl Goal {
     pub fn confirm(self, oracle: &mut Oracle, case: &Case) -> Result<Verdict, Error> {
         oracle.restart();
         if self == Self::Failure {
-            oracle.first_failure(case, TIMEOUT_FACTOR_TO_CONFIRM)
+            Ok(match oracle.first_failure(case, TIMEOUT_FACTOR_TO_CONFIRM)? {
+                Verdict::Finding(finding) => oracle.name_rewrite(case, *finding).into(),
+                verdict => verdict,
+            })
         } else {
             oracle.confirm(case)
         }

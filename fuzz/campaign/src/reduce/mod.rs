@@ -151,7 +151,7 @@ impl<'a> CaseReducer<'a> {
 
     fn run(mut self, advances_input: bool) -> Result<Reduced, Error> {
         let start = self.best.clone();
-        // The simulator is quicker, and survives a fault.
+// The simulator is quicker, and survives a fault.
         let has_left_cuda = start.finding.device == Some(Device::Cuda) && self.attempt_on(Device::Sim);
         if self.goal == Goal::Failure {
             self.skip_to_the_fault();
@@ -174,6 +174,18 @@ impl<'a> CaseReducer<'a> {
             self.attempt_on(Device::Cuda);
         }
 
+        self.confirm(start)
+    }
+
+    /// Reduces the program under all of its passes, and then only drops the passes that the result does not need.
+    fn run_keeping_pipeline(mut self) -> Result<Reduced, Error> {
+        let start = self.best.clone();
+        reduce(start.case.program.clone(), &mut self);
+        self.reduce_pipeline();
+        self.confirm(start)
+    }
+
+    fn confirm(self, start: Checkpoint) -> Result<Reduced, Error> {
         // A fault that depends on addresses may show in a worker that has seen other cases, and not in a fresh one.
         let (tests, mut is_complete) = (self.tests, !self.is_exhausted());
         for Checkpoint { case, finding } in std::iter::once(self.best).chain(self.earlier.into_iter().rev()) {

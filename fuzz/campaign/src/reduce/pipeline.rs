@@ -1,6 +1,6 @@
 //! Reduces the passes of a case, and moves its input towards the one at fault.
 
-use mlir_hunt_oracle::{Case, Evidence, ExecutionPlan, OptLevel, PASS_FACTS, Pass};
+use mlir_hunt_oracle::{Case, Evidence, ExecutionPlan, Finding, OptLevel, PASS_FACTS, Pass};
 
 use super::{CaseReducer, Goal, Similarity};
 
@@ -107,15 +107,15 @@ impl CaseReducer<'_> {
         // Shared code that damages the IR fails in another place for each of its users.
         let is_loud = self.best.finding.evidence == Evidence::Pass;
         if let Some(base) = PASS_FACTS.base_of(&self.best.finding.pass) {
-            self.blame_instead(
-                base.clone(),
+            // It has other patterns than the pass that is built on it.
+self.blame_instead( self.best.finding.without_rewrite(), base.clone(),
                 if is_loud { Similarity::SamePass } else { Similarity::SameSymptom },
             );
         }
-        self.blame_instead(PASS_FACTS.folding.clone(), Similarity::SameSymptom);
+        self.blame_instead(self.best.finding.clone(), PASS_FACTS.folding.clone(), Similarity::SameSymptom);
     }
 
-    fn blame_instead(&mut self, other: Pass, similarity: Similarity) {
+    fn blame_instead(&mut self, finding: Finding, other: Pass, similarity: Similarity) {
         let Case { route, pipeline, .. } = self.case();
         let is_blamed = |step: &usize| {
             pipeline.passes[*step].name == self.best.finding.pass && route.is_optional(pipeline, *step)
@@ -124,7 +124,7 @@ impl CaseReducer<'_> {
         let Some(step) = step.filter(|_| self.best.finding.pass != other.name) else {
             return;
         };
-        let wanted = self.best.finding.in_pass(&other.name);
+        let wanted = finding.in_pass(&other.name);
         if self
             .accepting(similarity, |it| it.attempt_showing(wanted, |case| case.pipeline.passes[step] = other))
         {

@@ -3,7 +3,7 @@
 use mlir_hunt_oracle::{Case, Error, Evidence, Kind, Oracle, Pipeline, Verdict, with_reproducer};
 use mlir_hunt_reducer::Progress;
 
-use super::{CaseReducer, Checkpoint, Goal, Reduced};
+use super::{CaseReducer, Checkpoint, Goal, Reduced, Similarity, Wanted};
 
 /// Keeps what the oracle finds in `case`, or else the way in which `passes` fail on its program. The inner error is
 /// the verdict on a case with neither. Each of `oracles` is one job.
@@ -26,7 +26,20 @@ pub fn reduce_case(
             best: best.zip(file.as_ref()).map(|(case, file)| (&case.program, file.as_bytes())),
         });
     };
-    CaseReducer::new(oracles, goal, start, is_interrupted, &notify).run(true).map(Ok)
+    let reduced = CaseReducer::new(oracles, goal, start.clone(), is_interrupted, &notify).run(true)?;
+    if passes.passes.is_empty() || is_interrupted() || fails_as_given(&mut oracles[0], goal, &start, &reduced) {
+        return Ok(Ok(reduced));
+    }
+    // Each test is slower with all passes, so this comes second.
+    let reducer = CaseReducer::new(oracles, goal, start, is_interrupted, &notify);
+    CaseReducer { tests: reduced.tests, ..reducer }.run_keeping_pipeline().map(Ok)
+}
+
+/// Whether the reduced program has the fault under the passes with which the reduction began.
+fn fails_as_given(oracle: &mut Oracle, goal: Goal, start: &Checkpoint, reduced: &Reduced) -> bool {
+    let as_given = Case { program: reduced.case.program.clone(), ..start.case.clone() };
+    let wanted = Wanted { finding: &start.finding, similarity: Similarity::SameSymptom, is_only_here: false };
+    reduced.case.pipeline == as_given.pipeline || goal.test(oracle, as_given, wanted).0.is_some()
 }
 
 fn find_goal(
@@ -62,7 +75,8 @@ fn find_goal(
                 {
                     return Err(error);
                 }
-                return Ok(Ok((Goal::Failure, Checkpoint::new(case, *finding))));
+                let finding = oracle.name_rewrite(&case, *finding);
+return Ok(Ok((Goal::Failure, Checkpoint::new(case, finding))));
             }
             Ok(limit @ Verdict::Limit(_)) => verdict = limit,
             _ => {}

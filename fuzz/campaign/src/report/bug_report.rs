@@ -37,7 +37,10 @@ fn title(reproduction: &Reproduction) -> String {
         (_, Some(BackEndStage::Llvm)) => format!("LLVM {deed}"),
         (_, Some(BackEndStage::Nvptx)) => format!("LLVM's NVPTX back end {deed}"),
         (_, Some(BackEndStage::Translation)) => format!("`mlir-translate` {deed}"),
-        (None, None) => format!("{pass} {deed}"),
+        (None, None) => match &record.rewrite {
+            Some(rewrite) => format!("{} in {pass} {deed}", code(rewrite)),
+            None => format!("{pass} {deed}"),
+        },
     }
 }
 
@@ -78,6 +81,26 @@ fn account_of(
         ),
         None => format!("The fault showed in {shown} of {runs} runs of these commands."),
     }
+}
+
+/// The one step that goes wrong, and how to see it.
+fn account_of_rewrite(reproduction: &Reproduction, rewrite: &str) -> String {
+    let (stored, rewrite) = (reproduction.stored, code(rewrite));
+    let Some(commands) = reproduction.commands_around_rewrite() else {
+        return format!(
+            "The fault goes when {rewrite} is skipped. A dialect conversion puts off its changes, so there is no IR to show around it."
+        );
+    };
+    let after = match stored.after_rewrite.as_str() {
+        "" => "The pass dies in that step.".to_owned(),
+        after => format!("Just after it:\n\n{}", block("mlir", after).trim_end()),
+    };
+    format!(
+        "The fault goes when {rewrite} is skipped, and the IR is right until one step in which that applies. Just before it:\n\n{}\n{after}\n\n\
+         MLIR's debug counter stops the pass's patterns there, though not its folds. `before.mlir` is the pass's input:\n\n{}",
+        block("mlir", &stored.before_rewrite),
+        block("sh", &commands)
+    )
 }
 
 pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
@@ -152,6 +175,9 @@ pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
             ""
         };
         section("Actual", &(accounts.join("\n\n").trim_end().to_owned() + race));
+    }
+    if let Some(rewrite) = &record.rewrite {
+        section("Rewrite", &account_of_rewrite(reproduction, rewrite));
     }
     if let Some(how) = &record.elimination {
         section("Blame", &format!("{pass} is named by elimination: {how}."));

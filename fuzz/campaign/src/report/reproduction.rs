@@ -95,6 +95,16 @@ impl<'a> Reproduction<'a> {
         format!("{} {file} --pass-pipeline={}", self.opt, quoted(&pipeline.to_string()))
     }
 
+    /// They let the blamed pass apply its patterns up to the step at fault, and then through it.
+    pub fn commands_around_rewrite(&self) -> Option<String> {
+        let pass = self.record.pipeline.parse::<Pipeline>().ok()?.passes.pop()?;
+        let run = self.run_passes("before.mlir", &pass.to_string());
+        let command = |count| {
+            format!("{run} \\\n  --mlir-disable-threading --mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={count}")
+        };
+        Some(self.record.pattern_counts?.into_iter().dedup().map(command).join("\n"))
+    }
+
     /// `prefix` stands before each tool.
     pub fn back_end(&self, prefix: &str) -> String {
         let level = self.record.opt_level.unwrap_or_default();

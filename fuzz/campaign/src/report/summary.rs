@@ -44,7 +44,8 @@ pub fn markdown(overview: &Overview) -> String {
     let items = findings.iter().map(|finding| {
         let record = &finding.record;
         let (ops, hits) = (counted(record.ops, "op"), counted(record.hits as usize, "hit"));
-        format!("{}: {ops}, {hits}, in {}", line(&record.signature), code(&record.id))
+        let doubt = if record.debatable.is_some() { ", debatable" } else { "" };
+format!("{}: {ops}, {hits}{doubt}, in {}", line(&record.signature), code(&record.id))
     });
     text += &list("Findings", items.collect());
     text += &list("Fixed", fixed.iter().map(|signature| line(signature)).collect());

@@ -19,8 +19,8 @@ pub const FINDING_FILE: &str = "finding.json";
 pub const DECORATED_FILE: &str = "decorated.mlir";
 pub const REDUCED_FILE: &str = "reduced.mlir";
 const PORTABLE_FILE: &str = "portable.mlir";
-const OTHER_FILES: [&str; 7] =
-    ["original.mlir", "report.md", DECORATED_FILE, "before.mlir", "after.mlir", PORTABLE_FILE, "trial.json"];
+const OTHER_FILES: [&str; 9] =
+    ["original.mlir", "report.md", DECORATED_FILE, "before.mlir", "after.mlir", PORTABLE_FILE, "trial.json", "before-rewrite.mlir", "after-rewrite.mlir"];
 const NEXT_FOLDER: &str = ".next";
 const EXAMPLES_FOLDER: &str = "examples";
 /// Besides the reduced case.
@@ -38,7 +38,10 @@ pub struct StoredFinding {
     /// What the blamed pass gets.
     pub before: String,
     pub after: String,
-    /// The reduced case in the linked MLIR's generic form, if that would misread the toolchain's syntax.
+    /// The module on either side of the one step of the pass that goes wrong.
+pub before_rewrite: String,
+pub after_rewrite: String,
+/// The reduced case in the linked MLIR's generic form, if that would misread the toolchain's syntax.
     pub portable: String,
     /// What came of the report's commands. It is not in the record, because it need not be the same each time.
     pub trial: Option<Trial>,
@@ -81,7 +84,7 @@ impl StoredFinding {
     pub fn read(folder: &Path) -> Result<Self, Error> {
         let record = read_finding(folder)?;
         let optional = |path: PathBuf| if path.exists() { read_text(&path) } else { Ok(String::new()) };
-        let [original, report, decorated, before, after, portable, trial] =
+        let [original, report, decorated, before, after, portable, trial, before_rewrite, after_rewrite] =
             OTHER_FILES.map(|name| optional(folder.join(name)));
         Ok(Self {
             record,
@@ -91,7 +94,7 @@ impl StoredFinding {
             decorated: decorated?,
             before: before?,
             after: after?,
-            portable: portable?,
+            before_rewrite: before_rewrite?, after_rewrite: after_rewrite?, portable: portable?,
             trial: serde_json::from_str(&trial?).ok(),
         })
     }
@@ -107,8 +110,7 @@ impl StoredFinding {
             &self.before,
             &self.after,
             &self.portable,
-            &trial,
-        ];
+            &trial, &self.before_rewrite, &self.after_rewrite];
         let files = [(FINDING_FILE, &record), (REDUCED_FILE, &self.reduced)]
             .into_iter()
             .chain(OTHER_FILES.into_iter().zip(others));

@@ -242,7 +242,7 @@ impl Store {
     pub fn keep_unreduced(&mut self, finding: &Finding, case: &Case) -> Result<(), Error> {
         const MOST_KEPT: usize = 8;
         let (symptom, folder) = (finding.symptom(), Path::new(UNREDUCED_FOLDER));
-        let id = id_of(&Signature { keys: Vec::new(), ..finding.signature(case) });
+        let id = id_of(&Signature { rewrite: None, keys: Vec::new(), ..finding.signature(case) });
         let is_sibling =
             |path: &&PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&id));
         if entries(&self.contents.folder.join(folder))?.iter().filter(is_sibling).count() < MOST_KEPT {

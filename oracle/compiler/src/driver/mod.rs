@@ -6,6 +6,7 @@
 mod borrowing;
 mod crossing;
 mod execution;
+mod tracing;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use crate::coverage::Probe;
 use crate::in_process::InProcess;
 use crate::interface::{Compiler, parse_generic};
 use crate::protocol::{Diagnostic, Failure, Form, Loading, OpNames, OptLevel};
-use crate::{Toolchain, Understanding, WorkerCommand};
+use crate::{Toolchain, Trace, Understanding, WorkerCommand};
 
 pub struct Driver {
     reference: InProcess,
@@ -44,6 +45,8 @@ pub struct Driver {
     loading: Loading,
     /// Whether there is a GPU, or why not, once that has been asked.
     cuda: Option<Result<(), String>>,
+/// Of the last pass that was traced.
+trace: Option<Trace>,
 }
 
 impl Driver {
@@ -63,7 +66,7 @@ impl Driver {
             code: None,
             timeout_factor: 1.0,
             loading: Loading::default(),
-            cuda: None,
+            cuda: None, trace: None,
         }
     }
 

@@ -42,6 +42,8 @@ pub struct Invocation {
     pub arguments: Vec<String>,
     /// Whether it runs in [`Invoker::folder`].
     pub writes_files: bool,
+/// Whether it runs under the hooks, with the plan in [`Invoker::plan_file`].
+pub is_traced: bool,
 }
 
 pub struct Invoker {
@@ -116,6 +118,10 @@ impl Invoker {
         self.folder.path()
     }
 
+    pub fn plan_file(&self) -> PathBuf {
+        self.folder().join("plan")
+    }
+
     fn symbolizer(&self) -> PathBuf {
         self.folder().join("symbolizer")
     }
@@ -130,6 +136,10 @@ impl Invoker {
     pub fn run(&mut self, invocation: &Invocation, input: &[u8]) -> Result<Finished, Failure> {
         let is_repeat = self.serves(invocation);
         let trust = self.trust.get(&invocation.program).copied().unwrap_or(Trust::Unproven { mismatches: 0 });
+        if invocation.is_traced && trust != Trust::StartsAnew {
+            // A rewind would not undo the hooks.
+            return self.run_once(invocation, input, Trust::Forks);
+        }
         let finished = self.run_once(invocation, input, trust)?;
         let Trust::Unproven { mismatches } = trust else { return Ok(finished) };
         if !finished.status.success() || !self.serves(invocation) {
@@ -216,7 +226,7 @@ impl Invoker {
         Ok(Finished { status, output: output?, log, frames })
     }
 
-    fn command(&self, Invocation { program, arguments, writes_files }: &Invocation) -> io::Result<Command> {
+    fn command(&self, Invocation { program, arguments, writes_files, is_traced }: &Invocation) -> io::Result<Command> {
         let (mut command, [input, output, log]) = (Command::new(program), &self.streams);
         command
             .args(arguments)
@@ -225,6 +235,9 @@ impl Invoker {
             .stderr(log.try_clone()?);
         if *writes_files {
             command.current_dir(self.folder());
+        }
+        if *is_traced {
+            command.env(crate::trace::hooks::plan::VARIABLE, self.plan_file());
         }
         command.env("LLVM_SYMBOLIZER_PATH", self.symbolizer()).env_remove("LLVM_DISABLE_SYMBOLIZATION");
         perturb_memory(&mut command, self.overwrites_all_freed_memory);

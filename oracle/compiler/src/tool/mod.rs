@@ -1,7 +1,7 @@
 //! Any program like `mlir-opt`, as a compiler.
 //!
 //! A tool cannot hold a module between passes. So one run does all the passes that are known to lie ahead, and the answers
-//! come from its [`Trace`]. A run is a fork of the tool, where that can be made a [fork server](preload).
+//! come from that [`Run`]. Each is a fork of the tool, where that can be made a [fork server](preload).
 
 mod back_end;
 mod complaint;
@@ -20,7 +20,7 @@ use std::time::Duration;
 use mlir_hunt_ir::Module;
 
 use self::invoke::{Invocation, Invoker};
-use self::opt::{GENERIC, Opt, Trace};
+use self::opt::{GENERIC, Opt, Run};
 use crate::WorkerCommand;
 use crate::code::Code;
 use crate::coverage::Probe;
@@ -41,12 +41,12 @@ pub struct Tool {
     programs: Programs,
     opt: Opt,
     /// Whether the tool has reproducers and snapshots.
-    can_trace: bool,
+    can_snapshot: bool,
     loading: Loading,
     source: Vec<u8>,
     /// Those that have run, and those that are expected to.
     passes: Vec<String>,
-    trace: Trace,
+    run: Run,
     /// How many of the passes have been asked for.
     step: usize,
     /// The last snapshot that was parsed. Most passes change nothing.
@@ -62,31 +62,31 @@ struct Parsed {
 }
 
 impl Tool {
-    pub fn new(programs: Programs, can_trace: bool, worker: &WorkerCommand) -> Result<Self, Failure> {
+    pub fn new(programs: Programs, can_snapshot: bool, worker: &WorkerCommand) -> Result<Self, Failure> {
         let (program, plugins) = (programs.opt.clone(), programs.plugins.clone());
         let opt = Opt {
             program,
             plugins,
-            allows_unknown_dialects: false,
+            allows_unknown_dialects: false, is_traced: false,
             invoker: Invoker::new(worker.overwrites_all_freed_memory)?,
         };
         let (loading, source, passes, llvm_ir) = Default::default();
-        let trace = Trace { snapshots: Vec::new(), failure: None };
-        Ok(Self { programs, opt, can_trace, loading, source, passes, trace, step: 0, parsed: None, llvm_ir })
+        let run = Run { snapshots: Vec::new(), failure: None };
+        Ok(Self { programs, opt, can_snapshot, loading, source, passes, run, step: 0, parsed: None, llvm_ir })
     }
 
     /// All that the tool says, and how it ends, when it is started with these arguments alone.
     pub fn ask(&mut self, arguments: &[&str]) -> Result<(String, ExitStatus), Failure> {
         let arguments = arguments.iter().map(|&argument| argument.to_owned()).collect();
-        let invocation = Invocation { program: self.programs.opt.clone(), arguments, writes_files: false };
+        let invocation = Invocation { program: self.programs.opt.clone(), arguments, writes_files: false, is_traced: false };
         self.opt.invoker.run(&invocation, b"").map(|it| (it.text() + &it.log, it.status))
     }
 
-    /// Whether a trace says just what a plain run does.
-    pub fn probe_tracing(&mut self) -> bool {
+    /// Whether a run with snapshots says just what a plain one does.
+    pub fn probe_snapshots(&mut self) -> bool {
         let (source, pass) =
             (b"module attributes {probe.attribute} {}", ["snapshot-op-locations{filename=probe}".to_owned()]);
-        let Trace { snapshots, failure } = self.opt.trace(&pass, source);
+        let Run { snapshots, failure } = self.opt.run_with_snapshots(&pass, source);
         let is_alike = |plain: String| snapshots.iter().all(|it| it.trim_end() == plain.trim_end());
         failure.is_none()
             && snapshots.len() == 2
@@ -94,27 +94,34 @@ impl Tool {
     }
 
     /// A file of unknown dialects is the user's own, and gets the very command line that the user would give it.
-    fn traces(&self) -> bool {
-        self.can_trace && !self.loading.allows_unknown_dialects && !self.source.starts_with(b"ML\xefR")
+    fn takes_snapshots(&self) -> bool {
+        self.can_snapshot && !self.loading.allows_unknown_dialects && !self.source.starts_with(b"ML\xefR")
     }
 
     /// The module after so many passes, for the tool to read.
     fn text_at(&self, step: usize) -> Vec<u8> {
-        if step == 0 { self.source.clone() } else { self.trace.snapshots[step].clone().into_bytes() }
+        if step == 0 { self.source.clone() } else { self.run.snapshots[step].clone().into_bytes() }
     }
 
     fn run_plainly(&mut self, passes: &[String], verifies: bool, from: usize) -> Result<String, Failure> {
         let input = self.text_at(from);
-        match self.traces() {
+        match self.takes_snapshots() {
             true => self.opt.run_reproducer(passes, verifies, &input),
             false => self.opt.run_passes(passes, verifies, &input),
         }
     }
 
-    /// Makes the snapshot after the next pass, which the trace lacks.
+    /// Forgets the passes that were expected.
+    fn go_on_with(&mut self, pipeline: &str) {
+        self.passes.splice(self.step.., [pipeline.to_owned()]);
+        self.run.snapshots.truncate(self.step + 1);
+        self.run.failure = None;
+    }
+
+    /// Makes the snapshot after the next pass, which the run lacks.
     fn run_next_pass(&mut self) -> Result<String, Failure> {
         let (step, passes) = (self.step, self.passes[..=self.step].to_vec());
-        let result = match self.trace.failure.take() {
+        let result = match self.run.failure.take() {
             // The time was for all passes together.
             Some(Failure::Hang) if step > 0 => self.run_plainly(&passes[step..], true, step),
             None => self.run_plainly(&passes[step..], true, step),
@@ -131,7 +138,7 @@ impl Tool {
     }
 
     fn parsed(&mut self) -> Result<&mut Parsed, Failure> {
-        let text = self.trace.snapshots[self.step].trim_end();
+        let text = self.run.snapshots[self.step].trim_end();
         let parsed = match self.parsed.take().filter(|parsed| parsed.text == text) {
             Some(parsed) => parsed,
             None => {
@@ -143,7 +150,7 @@ impl Tool {
     }
 
     fn check_loaded(&self) -> Result<(), Failure> {
-        let is_loaded = self.step < self.trace.snapshots.len();
+        let is_loaded = self.step < self.run.snapshots.len();
         is_loaded.then_some(()).ok_or_else(|| Failure::Broken("a tool is asked about no module".to_owned()))
     }
 }
@@ -162,19 +169,19 @@ impl Compiler for Tool {
     fn load(&mut self, source: &[u8], passes_ahead: &[String]) -> Result<(), Failure> {
         (self.step, self.parsed) = (0, None);
         let is_repeat = self.source == source && self.passes == passes_ahead && !passes_ahead.is_empty();
-        if is_repeat && self.loading.may_share_context && self.trace.snapshots.len() > self.passes.len() {
+        if is_repeat && self.loading.may_share_context && self.run.snapshots.len() > self.passes.len() {
             return Ok(());
         }
         self.source = source.to_vec();
-        self.passes = if self.traces() { passes_ahead.to_vec() } else { Vec::new() };
-        self.trace = match self.passes.is_empty() {
-            true => Trace { snapshots: Vec::new(), failure: None },
-            false => self.opt.trace(&self.passes, source),
+        self.passes = if self.takes_snapshots() { passes_ahead.to_vec() } else { Vec::new() };
+        self.run = match self.passes.is_empty() {
+            true => Run { snapshots: Vec::new(), failure: None },
+            false => self.opt.run_with_snapshots(&self.passes, source),
         };
-        if self.trace.snapshots.is_empty() {
+        if self.run.snapshots.is_empty() {
             // Either the module or the pipeline is at fault, and each pass will say so for itself.
-            self.trace.failure = None;
-            self.trace.snapshots.push(self.opt.run(&[GENERIC], source)?.text());
+            self.run.failure = None;
+            self.run.snapshots.push(self.opt.run(&[GENERIC], source)?.text());
         }
         Ok(())
     }
@@ -182,7 +189,7 @@ impl Compiler for Tool {
     fn print(&mut self, form: Form) -> Result<String, Failure> {
         self.check_loaded()?;
         let options: &[&str] = match form {
-            Form::Generic => return Ok(self.trace.snapshots[self.step].clone()),
+            Form::Generic => return Ok(self.run.snapshots[self.step].clone()),
             Form::Located => &[GENERIC, "--mlir-print-debuginfo"],
             Form::Custom => &[],
         };
@@ -199,16 +206,25 @@ impl Compiler for Tool {
     fn run_pass(&mut self, pipeline: &str) -> Result<OpNames, Failure> {
         self.check_loaded()?;
         if self.passes.get(self.step).is_none_or(|expected| expected != pipeline) {
-            self.passes.splice(self.step.., [pipeline.to_owned()]);
-            self.trace.snapshots.truncate(self.step + 1);
-            self.trace.failure = None;
+            self.go_on_with(pipeline);
         }
-        if self.trace.snapshots.len() == self.step + 1 {
+        if self.run.snapshots.len() == self.step + 1 {
             let snapshot = self.run_next_pass()?;
-            self.trace.snapshots.push(snapshot);
+            self.run.snapshots.push(snapshot);
         }
         self.step += 1;
         Ok(self.parsed()?.names.clone())
+    }
+
+    fn run_traced_pass(&mut self, pipeline: &str, plan: &str) -> Result<OpNames, Failure> {
+        self.check_loaded()?;
+        std::fs::write(self.opt.invoker.plan_file(), plan).map_err(invoke::broken)?;
+        self.go_on_with(pipeline);
+        self.opt.is_traced = true;
+        let names = self.run_pass(pipeline);
+        // What it made must not pass for the pass's own output when this module is loaded again.
+        (self.opt.is_traced, self.passes[self.step - usize::from(names.is_ok())]) = (false, String::new());
+        names
     }
 
     fn snapshot(&mut self) -> Result<Option<Module>, Failure> {

@@ -14,11 +14,13 @@ pub struct Opt {
     pub program: PathBuf,
     pub plugins: Vec<PathBuf>,
     pub allows_unknown_dialects: bool,
-    pub invoker: Invoker,
+    /// Whether its runs are under the hooks.
+pub is_traced: bool,
+pub invoker: Invoker,
 }
 
 /// What one process made of a module and some passes.
-pub struct Trace {
+pub struct Run {
     /// In generic form: before the passes, and after each that succeeded.
     pub snapshots: Vec<String>,
     /// Why there is no further one.
@@ -32,7 +34,7 @@ impl Opt {
         let options = unknown.iter().chain(options).map(|&option| option.to_owned());
         let arguments =
             ["-", "--mlir-disable-threading"].map(str::to_owned).into_iter().chain(plugins).chain(options);
-        Invocation { program: self.program.clone(), arguments: arguments.collect(), writes_files: false }
+        Invocation { program: self.program.clone(), arguments: arguments.collect(), writes_files: false, is_traced: self.is_traced }
     }
 
     pub fn run(&mut self, options: &[&str], input: &[u8]) -> Result<Finished, Failure> {
@@ -75,7 +77,7 @@ impl Opt {
     }
 
     /// `snapshot-op-locations` writes the module to a file before each pass, so the files also say how far it came.
-    pub fn trace(&mut self, passes: &[String], input: &[u8]) -> Trace {
+    pub fn run_with_snapshots(&mut self, passes: &[String], input: &[u8]) -> Run {
         let snapshot = |step| format!("snapshot-op-locations{{filename={step} print-op-generic}}");
         let interleaved = (0..passes.len()).map(snapshot).interleave(passes.iter().cloned()).collect_vec();
         let result = self.run_reproducer(&interleaved, true, input);
@@ -86,7 +88,7 @@ impl Opt {
             // It may be half written.
             snapshots.pop_if(|last| last.parse::<mlir_hunt_ir::Module>().is_err());
         }
-        Trace { failure: result.map(|last| snapshots.push(last)).err(), snapshots }
+        Run { failure: result.map(|last| snapshots.push(last)).err(), snapshots }
     }
 
     pub fn expand(&mut self, pipeline: &str) -> Result<String, Failure> {

@@ -128,7 +128,7 @@ fn try_all(kind: &Kind, subject: &mut dyn Compiler, worker: &WorkerCommand) -> R
         Kind::Tool(programs) => {
             let mut tool = Tool::new(programs.clone(), true, worker)?;
             (
-                tool.probe_tracing(),
+                tool.probe_snapshots(),
                 answer(tool.ask(&["--version"]))?.and_then(|(text, _)| version_in(text.as_bytes())),
             )
         }

@@ -221,16 +221,8 @@ impl Module<'_> {
     }
 
     pub fn print(&self, form: Form) -> String {
-        // SAFETY: the op and the flags are alive.
-        text_from(|callback, data| unsafe {
-            let flags = api::mlirOpPrintingFlagsCreate();
-            if form != Form::Custom {
-                api::mlirOpPrintingFlagsPrintGenericOpForm(flags);
-            }
-            api::mlirOpPrintingFlagsEnableDebugInfo(flags, form == Form::Located, false);
-            api::mlirOperationPrintWithFlags(self.op(), flags, callback, data);
-            api::mlirOpPrintingFlagsDestroy(flags);
-        })
+        // SAFETY: the op is alive.
+        unsafe { print(self.op(), form) }
     }
 
     pub fn bytecode(&self) -> Vec<u8> {
@@ -249,6 +241,22 @@ impl Module<'_> {
             OpNames { all: names_in([self.op()]), on_device: names_in(kernels) }
         }
     }
+}
+
+/// # Safety
+///
+/// The op must be alive.
+pub unsafe fn print(op: sys::MlirOperation, form: Form) -> String {
+    // SAFETY: the op and the flags are alive.
+    text_from(|callback, data| unsafe {
+        let flags = api::mlirOpPrintingFlagsCreate();
+        if form != Form::Custom {
+            api::mlirOpPrintingFlagsPrintGenericOpForm(flags);
+        }
+        api::mlirOpPrintingFlagsEnableDebugInfo(flags, form == Form::Located, false);
+        api::mlirOperationPrintWithFlags(op, flags, callback, data);
+        api::mlirOpPrintingFlagsDestroy(flags);
+    })
 }
 
 /// Sorted.

@@ -10,6 +10,7 @@ mod jit;
 mod library;
 mod mlir;
 mod planted;
+mod tracing;
 mod translation;
 mod upstream_runtime;
 
@@ -163,6 +164,9 @@ impl Worker {
             Action::RunPass(pipeline) => return self.run_pass(case, pipeline).map(Reply::OpNames),
             Action::RunPassAndTakeSnapshot(pipeline) => {
                 return Ok(Reply::OpNamesAndSnapshot(self.run_pass(case, pipeline)?, case.take_snapshot()?));
+            }
+            Action::RunTracedPass(pipeline, plan) => {
+                return tracing::with_hooks(plan, || self.run_pass(case, pipeline)).map(Reply::OpNames);
             }
             Action::Expand(pipeline) => return case.context.expand(pipeline).map(Reply::Text),
             Action::Translate if self.mlir.is_linked => {

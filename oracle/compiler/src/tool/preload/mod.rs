@@ -1,4 +1,4 @@
-//! The fork server, which is preloaded into a tool. `build.rs` makes a shared library of this folder alone.
+//! The fork server, which is preloaded into a tool. `build.rs` makes a shared library of this folder and the hooks.
 //!
 //! A tool spends most of a small job on starting: linking, static constructors, registering dialects and passes. All that
 //! is over when it first reads its standard input, so there it stops, and forks a copy of itself to do the job. Wrapper
@@ -12,6 +12,11 @@
 
 mod bindings;
 mod checkpoint;
+#[cfg(preload)]
+#[allow(dead_code, reason = "the worker and the supervisor use the rest")]
+#[path = "../../trace/hooks/mod.rs"]
+mod hooks;
+mod tracing;
 
 use std::ffi::{c_int, c_long, c_ulong, c_void};
 use std::fs::{self, File};
@@ -20,6 +25,8 @@ use std::os::unix::fs::MetadataExt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::checkpoint::Checkpoint;
+#[cfg(not(preload))]
+use crate::trace::hooks;
 
 /// A job may leak what memory does not hold, such as a descriptor.
 const JOBS_FOR_A_COPY: usize = 256;
@@ -65,7 +72,10 @@ pub unsafe extern "C" fn read(descriptor: c_int, buffer: *mut c_void, length: us
         && let Some(supervisor) = connect()
     {
         // SAFETY: the process has one thread.
-        unsafe { Checkpoint::stop_here(supervisor, serve) };
+        unsafe {
+            Checkpoint::stop_here(supervisor, serve);
+            tracing::begin();
+        }
     }
     // SAFETY: as the caller promises.
     unsafe { readv(descriptor, &Buffer(buffer, length), 1) }

@@ -1,0 +1,203 @@
+//! Narrows a finding from its pass down to one pattern or fold.
+//!
+//! Skipping a rewrite proves little by itself: the fault also goes without one that only prepares the ground for it. So a
+//! rewrite is named only if the fault goes without it, and one of these holds too.
+//!
+//! - The module is right just before one of its attempts, and wrong just after.
+//! - The pass dies in it, and the module verified when it began.
+//! - The pass is a dialect conversion, which has no module between two patterns, and the fault goes without no other.
+//!
+//! A fault that shows only in compiled code gets none: there the pass may itself be what prepares the ground.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use mlir_hunt_compiler::{Attempt, Form, Outcome, Rewrite, Trace, Tracing};
+
+use crate::lowering::first_failure;
+use crate::{Case, Evidence, Finding, Kind, Oracle, Verdict};
+
+/// The rewrites of a conversion that are each skipped in turn.
+const MAX_CANDIDATES: usize = 60;
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct FaultyRewrite {
+    pub rewrite: Arc<Rewrite>,
+    /// `None` in a dialect conversion.
+    pub step: Option<RewriteStep>,
+}
+
+/// The one attempt that goes wrong.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct RewriteStep {
+    /// In the subject's generic form.
+    pub before: String,
+    /// `None` if the pass dies in it.
+    pub after: Option<String>,
+    /// How many patterns the pass tries before it, as MLIR's `apply-pattern` debug counter counts.
+    pub patterns_before: usize,
+    /// Whether it is a pattern's, though the rewrite at fault may be a fold inside that.
+    pub is_pattern: bool,
+}
+
+/// What takes the place of a plain run of a pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Intervention {
+    Trace(Tracing),
+    /// This snapshot is taken for its output.
+    StopAt(String),
+}
+
+/// A case that ends with the pass at fault.
+struct Search<'a> {
+    oracle: &'a mut Oracle,
+    case: Case,
+    finding: &'a Finding,
+}
+
+impl Oracle {
+    /// The finding, with its rewrite if one is confirmed.
+    pub fn name_rewrite(&mut self, case: &Case, finding: Finding) -> Finding {
+        let rewrite = Search::of(self, case, &finding).and_then(|mut search| {
+            // The hooks write to code, which a worker that reports coverage shares with others.
+            search.oracle.compiler.restart();
+            search.run()
+        });
+        Finding { rewrite: rewrite.map(Arc::new), ..finding }
+    }
+
+    /// Whether the finding goes if the rewrite of this key does nothing. The worker must not report coverage.
+    pub fn needs_rewrite(&mut self, case: &Case, finding: &Finding, key: &str) -> bool {
+        Search::of(self, case, finding).is_some_and(|mut search| search.is_cured_without(key, 0))
+    }
+
+    /// A [step's](RewriteStep) module in custom syntax, if it verifies.
+    pub fn show_snapshot(&mut self, snapshot: &str) -> String {
+        let custom = self.compiler.load(snapshot.as_bytes()).and_then(|()| self.compiler.print(Form::Custom));
+        custom.unwrap_or_else(|_| snapshot.to_owned())
+    }
+}
+
+impl<'a> Search<'a> {
+    fn of(oracle: &'a mut Oracle, case: &Case, finding: &'a Finding) -> Option<Self> {
+        let pass = case.pipeline.passes.get(finding.step?)?;
+        // A refusal comes of a pattern that is missing, and each try of a pass that hangs takes all its time.
+        let is_hopeless = matches!((finding.kind, finding.evidence), (Kind::Rejected | Kind::Hang, Evidence::Pass));
+        (finding.is_caught() && !pass.is_ours() && !is_hopeless).then(|| Self { oracle, case: case.clone().until_shown(finding), finding })
+    }
+
+    fn run(&mut self) -> Option<FaultyRewrite> {
+        let trace = self.trace(None)?;
+        let last_unfinished = trace.attempts.iter().rposition(|it| it.outcome == Outcome::Unfinished);
+        if trace.attempts.iter().any(|it| it.is_in_conversion) {
+            let rewrite = match last_unfinished {
+                Some(number) => Some(trace.attempts[number].rewrite.clone()).filter(|it| self.is_cured_without(&it.key, 0)),
+                None => self.sole_cure(&trace),
+            };
+            return rewrite.map(|rewrite| FaultyRewrite { rewrite, step: None });
+        }
+        // Failed patterns are among them, because one may have changed the module before it gave up.
+        let may_change = |it: &Attempt| it.parent.is_none() && (it.outcome != Outcome::Failed || it.rewrite.is_pattern());
+        let steps = trace.attempts.iter().positions(may_change).collect_vec();
+        let first_wrong = steps.partition_point(|&number| {
+            self.trace(Some(number)).and_then(|Trace { snapshots: [_, after], .. }| after).is_some_and(|it| self.is_right_at(it))
+        });
+        self.confirm_step(*steps.get(first_wrong)?)
+    }
+
+    /// All of the evidence is from one run, in case the order of attempts varies.
+    fn confirm_step(&mut self, number: usize) -> Option<FaultyRewrite> {
+        let Trace { attempts, snapshots: [before, after] } = self.trace(Some(number))?;
+        let (before, attempt) = (before?, attempts.get(number)?);
+        let is_wrong_after = match &after {
+            Some(after) => self.judge(Intervention::StopAt(after.clone())).is_some_and(|it| self.is_wrong(&it)),
+            None => self.finding.kind == Kind::Crash,
+        };
+        if !is_wrong_after || !self.is_right_at(before.clone()) {
+            return None;
+        }
+        let inner = attempts[number + 1..].iter().take_while(|it| it.parent.is_some());
+        let rewrite = match attempt.outcome {
+            Outcome::Unfinished => {
+                let innermost = inner.filter(|it| it.outcome == Outcome::Unfinished).last().unwrap_or(attempt);
+                Some(&innermost.rewrite).filter(|it| self.is_cured_without(&it.key, 0))?
+            }
+            _ => {
+                // Without such a fold the pattern builds the op, which means the same.
+                let folds = inner.filter(|it| it.outcome == Outcome::Applied && !it.rewrite.is_pattern());
+                let mut folds = folds.map(|it| &it.rewrite).unique_by(|it| &it.key);
+                folds
+                    .find(|fold| fold.key != attempt.rewrite.key && self.is_cured_without(&fold.key, number + 1) && self.is_step_cured(number, &fold.key))
+                    .or_else(|| Some(&attempt.rewrite).filter(|it| self.is_cured_without(&it.key, 0)))?
+            }
+        };
+        let patterns_before = attempts[..number].iter().filter(|it| it.rewrite.is_pattern()).count();
+        let step = RewriteStep { before, after, patterns_before, is_pattern: attempt.rewrite.is_pattern() };
+        Some(FaultyRewrite { rewrite: rewrite.clone(), step: Some(step) })
+    }
+
+    /// Whether the attempt still applies, and rightly, without a fold inside it.
+    fn is_step_cured(&mut self, number: usize, fold: &str) -> bool {
+        let trace = self.trace_with(Tracing { skipped: Some((fold.to_owned(), number + 1)), snapshots_around: Some(number) });
+        let applied = trace.filter(|it| it.attempts.get(number).is_some_and(|it| it.outcome == Outcome::Applied));
+        applied.and_then(|Trace { snapshots: [_, after], .. }| after).is_some_and(|it| self.is_right_at(it))
+    }
+
+    fn sole_cure(&mut self, trace: &Trace) -> Option<Arc<Rewrite>> {
+        let applied = trace.attempts.iter().filter(|it| it.outcome == Outcome::Applied && it.parent.is_none());
+        let candidates = applied.map(|it| &it.rewrite).unique_by(|it| &it.key).collect_vec();
+        let candidates = Some(candidates).filter(|it| it.len() <= MAX_CANDIDATES)?;
+        candidates.into_iter().filter(|it| self.is_cured_without(&it.key, 0)).exactly_one().ok().cloned()
+    }
+
+    fn trace(&mut self, snapshots_around: Option<usize>) -> Option<Trace> {
+        self.trace_with(Tracing { skipped: None, snapshots_around })
+    }
+
+    fn trace_with(&mut self, tracing: Tracing) -> Option<Trace> {
+        self.intervene(Intervention::Trace(tracing));
+        self.oracle.compiler.take_trace();
+        first_failure(&mut self.oracle.compiler, &self.case.program, &self.case.pipeline.passes).ok()?;
+        self.oracle.compiler.take_trace()
+    }
+
+    fn is_cured_without(&mut self, key: &str, from: usize) -> bool {
+        let tracing = Tracing { skipped: Some((key.to_owned(), from)), snapshots_around: None };
+        !key.is_empty() && self.judge(Intervention::Trace(tracing)).is_some_and(|it| self.is_right(&it))
+    }
+
+    fn is_right_at(&mut self, snapshot: String) -> bool {
+        self.judge(Intervention::StopAt(snapshot)).is_some_and(|it| self.is_right(&it))
+    }
+
+    /// A leak is told only if nothing else is wrong.
+    fn is_right(&self, verdict: &Verdict) -> bool {
+        match verdict {
+            Verdict::Finding(other) => other.kind == Kind::Leak && self.finding.kind != Kind::Leak,
+            verdict => matches!(verdict, Verdict::Ok),
+        }
+    }
+
+    /// A module that does not verify may end in a crash, and one that is undefined in any result.
+    fn is_wrong(&self, verdict: &Verdict) -> bool {
+        !self.is_right(verdict) && matches!(verdict, Verdict::Finding(it) if it.evidence == self.finding.evidence)
+    }
+
+    fn intervene(&mut self, intervention: Intervention) {
+        if let Some(pass) = self.case.pipeline.passes.last_mut() {
+            pass.intervention = Some(intervention);
+        }
+    }
+
+    /// By the judge that made the finding.
+    fn judge(&mut self, intervention: Intervention) -> Option<Verdict> {
+        self.intervene(intervention);
+        let Self { oracle, case, finding } = self;
+        match finding.evidence {
+            Evidence::Pass => first_failure(&mut oracle.compiler, &case.program, &case.pipeline.passes).ok(),
+            _ => oracle.judge_named_passes(case, case.pipeline.passes.len()).ok().map(|it| it.verdict),
+        }
+    }
+}
