@@ -19,16 +19,19 @@ mod compact;
 
 mod edit;
 mod float;
+mod leaves;
 mod module;
 mod op;
 mod parse;
 mod print;
+mod resources;
 mod retype;
 mod types;
 
 pub use affine::{AffineExpr, AffineMap, AffineOperator, IntegerSet};
 pub use attribute::{Attribute, Dictionary};
 pub use float::FloatKind;
+pub use leaves::{Leaf, SymbolFinder, SymbolPath, TextRewrite};
 pub use module::{Module, Position};
 pub use op::{Block, Op, Region, SEGMENT_SIZES, Value};
 pub use parse::{MAX_NESTING, ParseError};

@@ -72,7 +72,7 @@ impl<'t> Parser<'t> {
         Ok(None)
     }
 
-    fn symbol(&mut self) -> Result<Attribute> {
+    pub(super) fn symbol(&mut self) -> Result<Attribute> {
         let mut path = Vec::new();
         while path.is_empty() || self.eat("::") {
             self.expect("@")?;

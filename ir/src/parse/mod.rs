@@ -3,7 +3,9 @@
 mod affine;
 mod attribute;
 mod lexer;
+mod mentions;
 mod op;
+mod resources;
 mod types;
 
 use std::str::FromStr;
@@ -11,6 +13,8 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 
 pub(crate) use lexer::is_identifier_byte;
+pub(crate) use mentions::{Mention, mentions};
+pub(crate) use resources::{Keyed, sections};
 
 use crate::{Attribute, Module, Position, Type};
 
