@@ -17,7 +17,6 @@ pub struct Analysis<'m> {
     users: FxHashMap<Value, Vec<&'m Op>>,
     callers: FxHashMap<&'m str, Vec<&'m Op>>,
     parents: FxHashMap<*const Op, &'m Op>,
-    symbols: FxHashMap<&'m str, &'m Op>,
 }
 
 impl<'m> Analysis<'m> {
@@ -35,8 +34,7 @@ impl<'m> Analysis<'m> {
             op.blocks().flat_map(|block| &block.ops).map(move |child| (std::ptr::from_ref(child), op))
         };
         let parents = ops.iter().flat_map(children).collect();
-        let symbols = ops.iter().filter_map(|&op| Some((op.symbol_name()?, op))).collect();
-        Self { module, ops, sites, definers, users, callers, parents, symbols }
+        Self { module, ops, sites, definers, users, callers, parents }
     }
 
     pub fn ops(&self) -> impl Iterator<Item = &'m Op> {
@@ -51,11 +49,6 @@ impl<'m> Analysis<'m> {
     /// `None` at the top level.
     pub fn parent(&self, op: &Op) -> Option<&'m Op> {
         self.parents.get(&std::ptr::from_ref(op)).copied()
-    }
-
-    /// In any table.
-    pub fn symbol(&self, name: &str) -> Option<&'m Op> {
-        self.symbols.get(name).copied()
     }
 
     pub fn site(&self, op: &Op) -> Site {

@@ -5,6 +5,7 @@ use mlir_hunt_ir::{Attribute, FunctionType, Module, Op, Region, Type, Value};
 use crate::analysis::Analysis;
 use crate::dialects::DIALECTS;
 use crate::edit::StandIn;
+use crate::interfaces::fields::Access;
 use crate::passes::Pass;
 use crate::passes::slots::Slots;
 
@@ -51,6 +52,8 @@ pub struct Dialect {
     pub keeps_operands: fn(&Op) -> bool,
     /// Whether the parameters of this function are left to the dialect's own passes.
     pub keeps_signature: fn(&Op) -> bool,
+    /// The field or element that the op reads, writes or points to.
+    pub field_access: fn(&Module, &Op) -> Option<Access>,
     /// The regions of its undeclared ops may use values from outside.
     pub has_open_regions: bool,
 
@@ -98,6 +101,7 @@ impl Dialect {
         is_optional: |_, _, _| false,
         keeps_operands: |_| false,
         keeps_signature: |_| false,
+        field_access: |_, _| None,
         has_open_regions: false,
         has_effect: |_| false,
         stored_value: |_| None,

@@ -124,7 +124,10 @@ impl<'p, P: Predicate> Driver<'p, P> {
             if let Some((start, mut best)) =
                 first.map(|first| (labels[first].0, candidates.swap_remove(first))).or(known)
             {
+                // The blobs that are left may be what the fault is about, used or not.
+                let resources = std::mem::take(&mut best.resources);
                 best.compact();
+                best.resources = resources;
                 self.predicate.note_best(&best);
                 (self.constants, self.size) = (self.predicate.constants(&best), Size::of(&best));
                 self.best = best;

@@ -1,11 +1,12 @@
 //! The order in which one module is simpler than another. Each step must descend in it, so a reduction ends.
 
-use mlir_hunt_ir::{Attribute, Dim, Module, Op, Type, Value};
+use mlir_hunt_ir::{AffineExpr, AffineMap, Attribute, Dim, Leaf, Module, Op, Type, Value};
 use rustc_hash::FxHashSet;
 
 use crate::dialect::Dialect;
 use crate::interfaces::constants::{self, is_constant, type_of_data};
-use crate::interfaces::functions::referenced_symbols;
+use crate::interfaces::maps::{maps_in, terms};
+use crate::interfaces::symbols::referenced_names;
 use crate::passes::types::{ordinary_element, types_in};
 
 /// An op with regions or successors takes a reader as long as several plain ones.
@@ -23,6 +24,8 @@ pub struct Size {
     constant_bits: u64,
     /// The sizes of dimensions, and the element types that are not ordinary.
     types: u64,
+    /// Blobs, the terms of affine maps, and the text of dialects' types, which has their fields.
+    details: usize,
 }
 
 impl Size {
@@ -30,10 +33,13 @@ impl Size {
         let mut size = Self::default();
         let is_one = |op: &&Op| constants::value(op).and_then(Attribute::as_integer) == Some(1);
         let ones: FxHashSet<&Value> = module.ops().filter(is_one).flat_map(|op| &op.results).collect();
-        let referenced: FxHashSet<&str> = module.ops().flat_map(referenced_symbols).collect();
+        let referenced = referenced_names(&module.root, module);
         size.parts = module.root.all_attributes().count();
         size.types = types_in(module).map(type_weight).fold(0, u64::saturating_add);
+        size.details = module.blobs().count() + types_in(module).map(type_details).sum::<usize>();
         for op in module.ops() {
+            size.details +=
+                op.all_attributes().flat_map(|(_, it)| maps_in(it)).map(map_weight).sum::<usize>();
             size.parts += usize::from(op.location.is_some())
                 + op.all_attributes().filter_map(|(_, it)| type_of_data(it)).count();
             if is_constant(op) {
@@ -67,6 +73,21 @@ fn type_weight(ty: &Type) -> u64 {
     let dims = ty.shaped().and_then(|shaped| shaped.dims.as_ref()).into_iter().flatten();
     let sizes = dims.map(|dim| if let Dim::Fixed(size) = dim { *size } else { 0 });
     sizes.fold(ordinary_element(ty.element()).is_some().into(), u64::saturating_add)
+}
+
+fn type_details(ty: &Type) -> usize {
+    let parameters = ty.shaped().into_iter().flat_map(|shaped| &shaped.parameters);
+    let mut weight = parameters.flat_map(maps_in).map(map_weight).sum();
+    ty.visit_leaves(&mut |leaf| weight += if let Leaf::Text(text) = leaf { text.len() } else { 0 });
+    weight
+}
+
+fn map_weight(map: &AffineMap) -> usize {
+    let weight = |term: &AffineExpr| match term {
+        AffineExpr::Constant(value) => 1 + (u64::BITS - value.unsigned_abs().leading_zeros()) as usize,
+        _ => 2,
+    };
+    1 + map.dims + map.symbols + map.results.iter().flat_map(terms).map(weight).sum::<usize>()
 }
 
 fn significant_bits(constant: &Attribute) -> u64 {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use mlir_hunt_ir::{Module, Value};
+use mlir_hunt_ir::{Attribute, Module, Op, Value};
 use mlir_hunt_reducer::{Predicate, reduce, reduce_without_guessing};
 use rustc_hash::FxHashMap;
 
@@ -138,4 +138,37 @@ fn without_guessing_an_op_keeps_its_operands_and_its_function() {
     let result = reduce_without_guessing(chain(6), &mut recording(|it| has(it, &["own.step3"])));
     let names: Vec<_> = result.ops().map(|op| &*op.name).collect();
     assert_eq!(names, ["func.func", "arith.constant", "own.step3", "func.return"]);
+}
+
+#[test]
+fn a_reference_that_dangles_in_the_input_stops_nothing() {
+    let mut module = chain(1400);
+    module.push(Op::new("own.stale").with_property("target", Attribute::symbol("gone")));
+    let mut predicate = recording(|it| it.to_string().contains("@gone"));
+    assert_eq!(reduce(module, &mut predicate).ops().count(), 1);
+    assert!(predicate.asked.len() < 20, "{} tests", predicate.asked.len());
+}
+
+#[test]
+fn no_candidate_has_a_reference_that_newly_dangles() {
+    let module: Module = include_str!("passes/symbols.mlir").parse().unwrap();
+    let needs = [("entry_points", "own.export"), ("function_ref", "own.func"), ("own.default", "own.device")];
+    let mut predicate = recording(|it| {
+        let refers = |attribute| it.root.walk().any(|op| op.attribute(attribute).is_some());
+        let defines = |name| it.ops().any(|op| op.is(name) && op.symbol_name().is_some());
+        assert!(needs.iter().all(|&(attribute, symbol)| !refers(attribute) || defines(symbol)), "{it}");
+        refers("entry_points") && refers("target")
+    });
+    assert!(!has(&reduce(module, &mut predicate), &["own.device"]));
+}
+
+#[test]
+fn only_the_blob_that_matters_is_left_whether_it_is_used_or_not() {
+    for key in ["inner", "unused"] {
+        let module = include_str!("passes/resources.mlir").parse().unwrap();
+        let result = reduce(module, &mut recording(|it| it.blobs().any(|blob| blob == key)));
+        let read_back: Module = result.to_string().parse().unwrap();
+        assert_eq!(read_back.blobs().collect::<Vec<_>>(), [key]);
+        assert!(result.to_string().contains("pipeline: \"any(cse)\""), "{result}");
+    }
 }

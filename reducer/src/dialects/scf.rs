@@ -9,6 +9,7 @@ use crate::analysis::Analysis;
 use crate::dialect::Dialect;
 use crate::edit::{Change, Edit, positions};
 use crate::interfaces::regions::exits;
+use crate::passes::cases;
 use crate::passes::slots::{carried, yielded};
 
 pub const DIALECT: Dialect = Dialect {
@@ -16,7 +17,7 @@ pub const DIALECT: Dialect = Dialect {
     slots: &[
         (If::NAME, yielded),
         (IndexSwitch::NAME, yielded),
-        (IndexSwitch::NAME, cases),
+        (IndexSwitch::NAME, cases::regions),
         (ExecuteRegion::NAME, yielded),
         (For::NAME, carried),
         (While::NAME, into_condition),
@@ -32,17 +33,6 @@ pub const DIALECT: Dialect = Dialect {
 fn induction_variables(op: &Op) -> &[Value] {
     let of_parallel = || op.view().map(Parallel::induction_variables);
     op.view().map(For::induction_variables).or_else(of_parallel).unwrap_or_default()
-}
-
-fn cases(analysis: &Analysis, op: &Op) -> Option<Vec<Edit>> {
-    let (site, switch) = (analysis.site(op), op.view::<IndexSwitch>()?);
-    let cases = switch.cases()?;
-    let edit = |(case, region): (usize, usize)| {
-        let others = [&cases[..case], &cases[case + 1..]].concat();
-        let set_cases = move |op: &mut Op| _ = IndexSwitch::edit(op).map(|it| it.cases(others.clone()));
-        vec![Change::DropRegion(site, region), Change::update(site, set_cases)]
-    };
-    Some((0..cases.len()).zip(positions(switch.case_regions(), &op.regions)).map(edit).collect())
 }
 
 fn parts_of_while(op: &Op) -> Option<(While<'_>, Condition<'_>, Yield<'_>)> {

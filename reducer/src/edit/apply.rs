@@ -1,17 +1,23 @@
 //! Makes a candidate from a module and some edits.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use mlir_hunt_ir::{Module, Op, Region, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::repair::repair;
 use super::{Change, Edit, StandIns, drop_attribute};
 use crate::analysis::Site;
-use crate::interfaces::branches::is_jump;
+use crate::interfaces::branches::{is_jump, remove_operand};
 use crate::interfaces::constants::is_constant;
+use crate::interfaces::fields::{Fields, remove_fields};
 use crate::interfaces::functions::{set_signature, signature};
+use crate::interfaces::lists::{remove_all, remove_entries};
+use crate::interfaces::maps::{maps_in_mut, remove_inputs};
 use crate::interfaces::regions::is_terminator;
+use crate::interfaces::symbols::Bindings;
+use crate::interfaces::ties::{renumber_ties, tiable_operands};
 
 /// `None` if the result could not be repaired.
 pub fn apply(module: &Module, edits: &[Edit], constants: &FxHashMap<Value, u64>) -> Option<Module> {
@@ -31,16 +37,35 @@ pub fn apply(module: &Module, edits: &[Edit], constants: &FxHashMap<Value, u64>)
     root.replace_uses(&resolved(&replacements)?);
     candidate.root = root;
     let (mut kind, mut kept) = (StandIns::Constants, unused_constants(module));
+    let (mut fields, mut blobs) = (Fields::default(), FxHashSet::default());
     for change in edits.iter().flatten() {
         match change {
             Change::Supply(wanted) => kind = kind.max(*wanted),
             Change::Keep(constant) => _ = kept.insert(*constant),
             Change::Retype(retyping) => retyping.apply(&mut candidate),
+            Change::DropField(text, field) => _ = fields.entry(text).or_default().insert(*field),
+            Change::DropBlob(key) => _ = blobs.insert(&**key),
             Change::DropModuleAttribute(name) => drop_attribute(&mut candidate.root, name),
             _ => {}
         }
     }
-    repair(candidate, &constants, kind, kept)
+    if !fields.is_empty() {
+        remove_fields(&mut candidate, &fields);
+    }
+    let mut candidate = repair(candidate, &Bindings::of(module), &constants, kind, kept)?;
+    remove_blobs(&mut candidate, module, &blobs);
+    Some(candidate)
+}
+
+/// Those that are `dropped`, and those that have lost their last use.
+fn remove_blobs(candidate: &mut Module, before: &Module, dropped: &FxHashSet<&str>) {
+    let kept: FxHashSet<&str> =
+        before.unused_blobs().into_iter().filter(|it| !dropped.contains(it)).collect();
+    let unused = candidate.unused_blobs().into_iter().filter(|key| !kept.contains(key));
+    let removed: FxHashSet<String> = unused.map(str::to_owned).collect();
+    if !removed.is_empty() {
+        candidate.remove_blobs(|key| removed.contains(key));
+    }
 }
 
 /// One of these may be what the fault is about.
@@ -95,11 +120,10 @@ impl<'a> Applier<'a> {
     fn change_op(&mut self, mut op: Op, into: &mut Vec<Op>) {
         let changes = self.at_site.remove(&self.next_site).unwrap_or_default();
         self.next_site += 1;
-        let parameters = op.blocks().next().map(|entry| entry.arguments.clone());
+        let parameters = self.dropped_among(op.blocks().next().map_or(&[], |entry| &entry.arguments));
         self.change_regions(&mut op);
-        op.results.retain(|result| !self.dropped.contains(result));
         // What would move a position waits until all positions have been read.
-        let [mut operands, mut regions, mut function_results] = [(); 3].map(|()| BTreeSet::new());
+        let mut drops = Drops { parameters, results: self.dropped_among(&op.results), ..Drops::default() };
         let mut updates = Vec::new();
         for change in changes {
             match *change {
@@ -110,9 +134,15 @@ impl<'a> Applier<'a> {
                 }
                 Change::Hoist(_, region) => return into.extend(take_body(op, region)),
                 Change::Update(_, ref update) => updates.push(update),
-                Change::DropOperand(_, position) => _ = operands.insert(position),
-                Change::DropRegion(_, position) => _ = regions.insert(position),
-                Change::DropFunctionResult(_, position) => _ = function_results.insert(position),
+                Change::DropOperand(_, position) => _ = drops.operands.insert(position),
+                Change::DropRegion(_, position) => _ = drops.regions.insert(position),
+                Change::DropSuccessor(_, position) => _ = drops.successors.insert(position),
+                Change::DropEntry(_, ref name, at) => _ = drops.entries.entry(name).or_default().insert(at),
+                Change::DropMapInput(_, ref name, at) => {
+                    _ = drops.map_inputs.entry(name).or_default().insert(at)
+                }
+                Change::DropParameter(_, position) => _ = drops.parameters.insert(position),
+                Change::DropFunctionResult(_, position) => _ = drops.function_results.insert(position),
                 Change::SetOperandToConstant(_, position, bits) => {
                     let operand = &mut op.operands[position];
                     *operand = self.module.new_value(self.module.type_of(*operand).clone());
@@ -125,12 +155,10 @@ impl<'a> Applier<'a> {
                 _ => {}
             }
         }
-        operands.range(..op.operands.len()).rev().for_each(|&position| op.remove_operand(position));
+        drops.remove_operands_and_results(&mut op, self.module);
         updates.into_iter().for_each(|update| update(&mut op));
-        remove_all(&mut op.regions, &regions);
-        if let Some(parameters) = parameters {
-            self.shrink_signature(&mut op, &parameters, &function_results);
-        }
+        drops.remove_the_rest(&mut op);
+        drops.shrink_signature(&mut op);
         into.push(op);
     }
 
@@ -143,17 +171,61 @@ impl<'a> Applier<'a> {
         }
     }
 
-    fn shrink_signature(&self, function: &mut Op, parameters: &[Value], results: &BTreeSet<usize>) {
-        let Some(mut signature) = signature(function) else { return };
-        let mut parameters = parameters.iter();
-        signature.inputs.retain(|_| parameters.next().is_none_or(|it| !self.dropped.contains(it)));
-        remove_all(&mut signature.results, results);
-        set_signature(function, signature);
+    fn dropped_among(&self, values: &[Value]) -> BTreeSet<usize> {
+        values.iter().positions(|value| self.dropped.contains(value)).collect()
     }
 }
 
-fn remove_all<T>(items: &mut Vec<T>, positions: &BTreeSet<usize>) {
-    positions.iter().rev().for_each(|&position| _ = items.remove(position));
+/// The positions of what goes from one op.
+#[derive(Default)]
+struct Drops<'a> {
+    operands: BTreeSet<usize>,
+    results: BTreeSet<usize>,
+    regions: BTreeSet<usize>,
+    successors: BTreeSet<usize>,
+    parameters: BTreeSet<usize>,
+    function_results: BTreeSet<usize>,
+    entries: BTreeMap<&'a str, BTreeSet<usize>>,
+    map_inputs: BTreeMap<&'a str, BTreeSet<usize>>,
+}
+
+impl Drops<'_> {
+    fn remove_operands_and_results(&self, op: &mut Op, module: &Module) {
+        if !self.operands.is_empty() || !self.results.is_empty() {
+            let tiable = tiable_operands(op, module);
+            let operands = self.operands.range(tiable.clone()).map(|it| it - tiable.start).collect();
+            renumber_ties(op, &operands, &self.results);
+        }
+        remove_all(&mut op.results, &self.results);
+        self.operands.range(..op.operands.len()).rev().for_each(|&position| remove_operand(op, position));
+    }
+
+    fn shrink_signature(&self, function: &mut Op) {
+        if !(self.parameters.is_empty() && self.function_results.is_empty())
+            && let Some(mut signature) = signature(function)
+        {
+            remove_all(&mut signature.inputs, &self.parameters);
+            remove_all(&mut signature.results, &self.function_results);
+            set_signature(function, signature);
+            renumber_ties(function, &self.parameters, &self.function_results);
+        }
+    }
+
+    fn remove_the_rest(&self, op: &mut Op) {
+        remove_all(&mut op.regions, &self.regions);
+        remove_all(&mut op.successors, &self.successors);
+        for (name, positions) in &self.entries {
+            if op.attribute_mut(name).is_some_and(|list| !remove_entries(list, positions)) {
+                drop_attribute(op, name);
+            }
+        }
+        for (name, positions) in &self.map_inputs {
+            op.attribute_mut(name)
+                .into_iter()
+                .flat_map(maps_in_mut)
+                .for_each(|it| remove_inputs(it, positions));
+        }
+    }
 }
 
 fn take_body(mut op: Op, region: usize) -> Vec<Op> {

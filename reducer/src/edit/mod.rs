@@ -15,8 +15,8 @@ pub type Edit = Vec<Change>;
 
 type BuildOp = Box<dyn Fn(&[Value]) -> Op>;
 
-/// A change need not care for the users of what it removes: [`repair`] does. Positions are those that operands and
-/// regions have before any change.
+/// A change need not care for the users of what it removes: [`repair`] does. Positions are those that things have
+/// before any change.
 pub enum Change {
     /// Puts these ops in place of one.
     Splice(Site, Vec<Op>),
@@ -31,6 +31,13 @@ pub enum Change {
     /// Gives the op's region its own copy of a constant from outside.
     SinkConstant(Site, Op),
     DropRegion(Site, usize),
+    DropSuccessor(Site, usize),
+    /// From the list in the attribute of this name, or from the results of its map or set.
+    DropEntry(Site, String, usize),
+    /// An unused dimension or symbol of the map or set in the attribute of this name.
+    DropMapInput(Site, String, usize),
+    /// From a function's signature. If it has a block argument, that must be dropped too.
+    DropParameter(Site, usize),
     /// From a function's signature.
     DropFunctionResult(Site, usize),
     /// Joins each block of the op's to its predecessor, where that is its only one and leads nowhere else.
@@ -40,6 +47,9 @@ pub enum Change {
     Replace(Value, Value),
     DropModuleAttribute(String),
     Retype(Retyping),
+    /// From the [struct](crate::interfaces::fields) with this text. No op may still reach into the field.
+    DropField(String, usize),
+    DropBlob(String),
     /// What [`repair`] is to give the users of missing values.
     Supply(StandIns),
     /// Keeps a constant that loses its last user.
@@ -82,12 +92,18 @@ impl Change {
             | Self::SetOperandToConstant(site, ..)
             | Self::SinkConstant(site, _)
             | Self::DropRegion(site, _)
+            | Self::DropSuccessor(site, _)
+            | Self::DropEntry(site, ..)
+            | Self::DropMapInput(site, ..)
+            | Self::DropParameter(site, _)
             | Self::DropFunctionResult(site, _)
             | Self::MergeBlocks(site) => Some(site),
             Self::DropValue(_)
             | Self::Replace(..)
             | Self::DropModuleAttribute(_)
             | Self::Retype(_)
+            | Self::DropField(..)
+            | Self::DropBlob(_)
             | Self::Supply(_)
             | Self::Keep(_) => None,
         }

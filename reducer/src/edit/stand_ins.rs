@@ -1,13 +1,16 @@
 //! Gives a definition to each value that has lost its own, at the start of the function or other isolated region that
 //! uses it.
 
+use std::sync::Arc;
+
 use mlir_hunt_ir::{Attribute, Block, Module, Op, Region, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dialect::Dialect;
 use crate::interfaces::constants::{self, has_constants, is_constant};
-use crate::interfaces::functions::{referenced_symbols, set_signature, signature};
+use crate::interfaces::functions::{set_signature, signature};
 use crate::interfaces::regions::may_be_isolated;
+use crate::interfaces::symbols::referenced_names;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum StandIns {
@@ -37,7 +40,7 @@ pub fn supply(
     constants: &FxHashMap<Value, u64>,
     kind: StandIns,
 ) -> Vec<Op> {
-    let referenced = root.walk().flat_map(referenced_symbols).map(str::to_owned).collect();
+    let referenced = referenced_names(root, module);
     let defined = root.definitions().collect();
     let mut supplier = Supplier { module, kind, defined, constants, referenced, globals: Vec::new() };
     supplier.supply(root);
@@ -50,7 +53,7 @@ struct Supplier<'a> {
     defined: FxHashSet<Value>,
     constants: &'a FxHashMap<Value, u64>,
     /// The symbols that something refers to, whose signatures must stay.
-    referenced: FxHashSet<String>,
+    referenced: FxHashSet<Arc<str>>,
     globals: Vec<Op>,
 }
 

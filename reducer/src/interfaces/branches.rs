@@ -19,6 +19,22 @@ pub fn is_jump(op: &Op) -> bool {
         }
 }
 
+pub fn is_switch(op: &Op) -> bool {
+    op.attribute(CASE_SEGMENTS).is_some()
+}
+
+/// Removes an operand of any op. It also shrinks the case of a switch that held it.
+pub fn remove_operand(op: &mut Op, position: usize) {
+    if let Some(cases) = op.attribute(CASE_SEGMENTS).and_then(Attribute::as_integers).map(<[_]>::len)
+        && let Some(from_end) =
+            successor_operands(op).iter().rev().take(cases).position(|it| it.contains(&position))
+        && let Some(Attribute::IntegerArray(lengths, _)) = op.attribute_mut(CASE_SEGMENTS)
+    {
+        lengths[cases - 1 - from_end] -= 1;
+    }
+    op.remove_operand(position);
+}
+
 /// To stand in place of `branch`, and still without its operands.
 pub fn jump(branch: &Op, block: usize) -> Op {
     Op::new(Dialect::of(branch).own_or_fallback(|it| it.jump)).with_successors(&[block])

@@ -49,3 +49,9 @@ pub fn type_of_data(attribute: &Attribute) -> Option<Type> {
         _ => None,
     }
 }
+
+/// In place of such data. Ones, unlike zeros, let little be folded away.
+pub fn splat_of_ones(data: &Attribute) -> Option<Attribute> {
+    let ty = type_of_data(data)?;
+    Attribute::from_bits(if let Type::Float(kind) = ty.element() { kind.encode(1.0) } else { 1 }, &ty)
+}

@@ -1,4 +1,4 @@
-//! Functions, calls and other references to symbols.
+//! Functions and calls.
 
 use mlir_hunt_ir::{Attribute, FunctionType, Op, Type};
 
@@ -11,14 +11,6 @@ const VISIBILITY: &str = "sym_visibility";
 
 pub fn callee(call: &Op) -> Option<&str> {
     call.attribute(CALLEE)?.as_str()
-}
-
-/// The names in the op's own symbol references.
-pub fn referenced_symbols(op: &Op) -> impl Iterator<Item = &str> {
-    op.all_attributes()
-        .filter_map(|(_, it)| if let Attribute::Symbol(path) = it { Some(path) } else { None })
-        .flatten()
-        .map(|it| &**it)
 }
 
 pub fn signature(function: &Op) -> Option<FunctionType> {

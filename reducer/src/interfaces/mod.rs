@@ -5,5 +5,10 @@
 
 pub mod branches;
 pub mod constants;
+pub mod fields;
 pub mod functions;
+pub mod lists;
+pub mod maps;
 pub mod regions;
+pub mod symbols;
+pub mod ties;

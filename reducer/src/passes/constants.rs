@@ -1,21 +1,20 @@
 //! Makes constants small.
 
-use mlir_hunt_ir::{Attribute, Type};
+use mlir_hunt_ir::Attribute;
 
 use crate::analysis::Analysis;
 use crate::dialect::Dialect;
 use crate::edit::{Change, Edit};
-use crate::interfaces::constants::{self, constant, is_constant, type_of_data};
+use crate::interfaces::constants::{self, constant, is_constant, splat_of_ones};
 
-/// Data is most of some files, and seldom matters. Ones, unlike zeros, let little be folded away.
+/// Data is most of some files, and seldom matters. That of a branch is its cases, which must differ.
 pub fn splat_data(analysis: &Analysis) -> Vec<Edit> {
     let splat = |op, name: &str, data| {
-        let ty = type_of_data(data)?;
-        let one = if let Type::Float(kind) = ty.element() { kind.encode(1.0) } else { 1 };
-        Some(vec![Change::set_attribute(analysis.site(op), name, Attribute::from_bits(one, &ty)?)])
+        Some(vec![Change::set_attribute(analysis.site(op), name, splat_of_ones(data)?)])
     };
     analysis
         .ops()
+        .filter(|op| op.successors.is_empty())
         .flat_map(|op| op.all_attributes().filter_map(move |(name, data)| splat(op, name, data)))
         .collect()
 }

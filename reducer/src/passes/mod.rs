@@ -2,13 +2,18 @@
 //! order of their ops.
 
 mod branches;
+pub mod cases;
 mod constants;
 mod details;
 mod erase;
+mod fields;
 mod forward;
 mod hide;
 mod hoist;
 mod inline;
+mod maps;
+mod operands;
+mod resources;
 mod signatures;
 mod slices;
 pub mod slots;
@@ -63,7 +68,9 @@ pub(crate) use passes;
 /// The hundreds of a rank in `Main` say what kind of pass it is, so that a dialect can place its own.
 const GENERIC: &[Pass] = passes! {
     First 100 details::drop_locations;
+    First 150 resources::drop_unused_blobs;
     First 200 constants::splat_data;
+    First 210 resources::splat_blobs;
 
     Guess 100 slices::rare_ops;
 
@@ -100,13 +107,23 @@ const GENERIC: &[Pass] = passes! {
     Polish 200 erase::ops_for_unknown_values;
     Polish 210 erase::users_of_odd_constants;
     Polish 220 branches::skip_ahead;
+    Polish 230 cases::drop_cases;
     Polish 300 details::empty_regions;
+    Polish 304 operands::drop_with_companions;
+    Polish 306 operands::drop_with_some_companions;
     Polish 310 slots::guess_slots;
     Polish 320 details::drop_operands_and_results;
     Polish 330 hoist::unwrap_symbols;
     Polish 340 erase::guessed_terminators;
     Polish 400 details::drop_locations;
     Polish 410 details::drop_attributes;
+    Polish 420 resources::drop_unused_blobs;
+    Polish 430 resources::splat_blobs;
+    Polish 460 maps::drop_results;
+    Polish 465 maps::simplify_terms;
+    Polish 470 maps::drop_inputs;
+    Polish 475 maps::drop_layouts;
+    Polish 480 fields::drop_fields;
     Polish 500 types::shrink_shapes;
     Polish 510 types::simplify_elements;
 

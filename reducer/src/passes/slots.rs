@@ -16,6 +16,10 @@ fn registered(op: &Op) -> impl Iterator<Item = Slots> {
     Dialect::of(op).slots.iter().filter(|(name, _)| op.is(name)).map(|&(_, slots)| slots)
 }
 
+pub fn has_registered_slots(op: &Op) -> bool {
+    registered(op).next().is_some()
+}
+
 pub fn drop_slots(analysis: &Analysis) -> Vec<Edit> {
     let edits = |op| registered(op).filter_map(move |slots| slots(analysis, op)).flatten();
     analysis.ops().filter(|op| !op.regions.is_empty()).flat_map(edits).collect()
@@ -23,7 +27,7 @@ pub fn drop_slots(analysis: &Analysis) -> Vec<Edit> {
 
 /// An op that is in no table most often has the results that its regions yield, or hands its last operands in.
 pub fn guess_slots(analysis: &Analysis) -> Vec<Edit> {
-    let unknown = analysis.ops().filter(|op| !op.regions.is_empty() && registered(op).next().is_none());
+    let unknown = analysis.ops().filter(|op| !op.regions.is_empty() && !has_registered_slots(op));
     unknown.flat_map(|op| [yielded(analysis, op), handed_in(analysis, op)]).flatten().flatten().collect()
 }
 

@@ -77,6 +77,24 @@ fn each_pass_has_a_file_that_it_makes_smaller() {
 }
 
 #[test]
+fn several_cases_or_fields_go_together_as_they_do_one_after_another() {
+    let rows =
+        [("scf", "slots::drop_slots"), ("switches", "cases::drop_cases"), ("fields", "fields::drop_fields")];
+    for (file, name) in rows {
+        let fixture = Fixture::all().into_iter().find(|it| it.path.file_stem().unwrap() == file).unwrap();
+        let pass = fixture.passes().find(|pass| pass.name == name).unwrap();
+        let edits = |module: &Module| (pass.edits)(&Analysis::of(module));
+        let applied = |module: &Module, edits: &[_]| apply(module, edits, &FxHashMap::default()).unwrap();
+        let mut in_turn = fixture.module.clone();
+        while let Some(last) = edits(&in_turn).pop() {
+            in_turn = applied(&in_turn, &[last]);
+        }
+        let together = applied(&fixture.module, &edits(&fixture.module));
+        assert_eq!(summary(&fixture.module, &together), summary(&fixture.module, &in_turn), "{name}");
+    }
+}
+
+#[test]
 fn the_passes_of_dialects_take_their_places_among_the_generic_ones() {
     let expected = [
         "erase::outer_ops",

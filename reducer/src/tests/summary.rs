@@ -1,8 +1,8 @@
 //! Says in one line how a candidate differs from its module.
 //!
 //! `-op` is gone and `+op(operands)` is new. `~op` has changed, in the parts that follow: `(operands)`, `-> results`,
-//! `^arguments of each block`, `attribute=value` or `-attribute`. An operand shows as its constant, as the op that
-//! defines it, or as `%` and its position among the arguments of its block.
+//! `^arguments of each block`, `to successors`, `attribute=value` or `-attribute`. An operand shows as its constant, as
+//! the op that defines it, or as `%` and its position among the arguments of its block. A blob shows as an op does.
 
 use itertools::Itertools;
 use mlir_hunt_ir::{Module, Op, SEGMENT_SIZES, Value};
@@ -35,16 +35,23 @@ fn describe(module: &Module) -> Vec<Description> {
             format!(" -> ({})", analysis.types_of(&op.results).iter().format(", ")),
             format!(" ^{:?}", op.blocks().map(|block| block.arguments.len()).collect_vec()),
         ];
+        let successors = Some(&op.successors).filter(|it| !it.is_empty());
+        let successors = successors.map(|it| ("successors".to_owned(), format!(" to {it:?}")));
         let location = op.location.iter().map(|it| ("loc".to_owned(), format!(" loc({it})")));
         let attributes = op.all_attributes().filter(|(name, _)| *name != SEGMENT_SIZES);
         let attributes = attributes.map(|(name, value)| (name.to_owned(), format!(" {name}={value}")));
-        let parts =
-            structure.into_iter().map(|it| (String::new(), it)).chain(location).chain(attributes.sorted());
+        let parts = structure
+            .into_iter()
+            .map(|it| (String::new(), it))
+            .chain(successors)
+            .chain(location)
+            .chain(attributes.sorted());
         (op.name.to_string(), parts.collect())
     };
     // A constant shows in its users.
     let is_shown = |op: &&Op| !is_constant(op) || op.results.iter().all(|&it| analysis.users(it).is_empty());
-    analysis.ops().filter(is_shown).map(describe).collect()
+    let blobs = module.blobs().map(|key| (format!("blob {key}"), vec![Default::default()]));
+    analysis.ops().filter(is_shown).map(describe).chain(blobs).collect()
 }
 
 fn take(list: &mut Vec<Description>, is_wanted: impl Fn(&Description) -> bool) -> Option<Description> {
