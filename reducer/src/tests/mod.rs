@@ -95,6 +95,22 @@ fn several_cases_or_fields_go_together_as_they_do_one_after_another() {
 }
 
 #[test]
+fn an_operand_goes_with_its_parameter_alone_though_all_groups_are_as_long() {
+    let module: Module = r#"
+        "own.func"() <{function_type = (i32) -> (), sym_name = "f"}> : () -> ()
+        %x, %i = "own.source"() : () -> (i32, index)
+        "own.dispatch"(%x, %i, %i, %i, %i) <{entry = [@f], operandSegmentSizes = array<i32: 1, 1, 1, 1, 1>}>
+            : (i32, index, index, index, index) -> ()"#
+        .parse()
+        .unwrap();
+    let fixture = Fixture { path: PathBuf::new(), header: String::new(), input: String::new(), module };
+    let pass = SCHEDULE.iter().find(|pass| pass.name == "operands::drop_with_some_companions").unwrap();
+    let summaries = fixture.candidates(pass).map(|it| summary(&fixture.module, &it)).collect_vec();
+    let wanted = "~own.func function_type=() -> (); ~own.dispatch(own.source x4)";
+    assert!(summaries.iter().any(|it| it == wanted), "{summaries:#?}");
+}
+
+#[test]
 fn the_passes_of_dialects_take_their_places_among_the_generic_ones() {
     let expected = [
         "erase::outer_ops",

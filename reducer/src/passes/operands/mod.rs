@@ -22,10 +22,8 @@ use crate::edit::{Change, Edit};
 use crate::interfaces::functions::{callee, signature};
 use crate::interfaces::symbols::{Targets, targets};
 
-/// Of more companions than this, a selection leaves out only a few.
-const FEW_COMPANIONS: usize = 4;
 /// For one operand or result.
-const MOST_SELECTIONS: usize = 32;
+const MOST_SELECTIONS: usize = 48;
 
 /// Each with its fullest selection, so that many can go in one test.
 pub fn drop_with_companions(analysis: &Analysis) -> Vec<Edit> {
@@ -37,11 +35,6 @@ pub fn drop_with_some_companions(analysis: &Analysis) -> Vec<Edit> {
 }
 
 fn edits(analysis: &Analysis, ranks: Range<usize>) -> Vec<Edit> {
-    let is_described = |op: &Op| {
-        op.regions.is_empty() && definition(&op.name).is_some()
-            || has_registered_slots(op)
-            || (Dialect::of(op).keeps_operands)(op)
-    };
     let (mut edits, targets) = (Vec::new(), targets(analysis.module));
     for op in analysis.ops().filter(|op| !is_described(op) && op.successors.is_empty()) {
         let slots = shape::slots(analysis, op, dispatched(op, &targets)).into_iter();
@@ -50,6 +43,14 @@ fn edits(analysis: &Analysis, ranks: Range<usize>) -> Vec<Edit> {
         edits.extend(selections.unique().map(|parts| parts.into_iter().map(Part::change).collect()));
     }
     edits
+}
+
+/// Whether other passes know how its operands go together.
+fn is_described(op: &Op) -> bool {
+    let dialect = Dialect::of(op);
+    definition(&op.name).is_some() && (op.regions.is_empty() || !dialect.passes.is_empty())
+        || has_registered_slots(op)
+        || (dialect.keeps_operands)(op)
 }
 
 /// The function that an op which is no call refers to, itself or through an export.
@@ -87,9 +88,10 @@ impl<'m> Slot<'m> {
     /// Those of these ranks. The driver works from the end, so the fullest comes last.
     fn selections(self, ranks: Range<usize>) -> Vec<BTreeSet<Part<'m>>> {
         let companions = self.companions.into_iter().filter(|it| !it.is_empty()).unique().collect_vec();
-        let fewest = if companions.len() > FEW_COMPANIONS { companions.len() - 2 } else { 0 };
-        let chosen =
-            (fewest..=companions.len()).rev().flat_map(|count| companions.iter().combinations(count));
+        // Most often all but a few belong to it, or hardly any.
+        let most = (0..=companions.len()).rev();
+        let counts = most.clone().take(2).chain([1, 0]).chain(most.skip(2).take(1)).unique();
+        let chosen = counts.flat_map(|count| companions.iter().combinations(count));
         let parts = |chosen: Vec<&Vec<Part<'m>>>| {
             chosen.into_iter().flatten().chain(&self.certain).copied().collect()
         };
