@@ -1,11 +1,11 @@
 //! Narrows a finding from its pass down to one pattern or fold.
 //!
-//! Skipping a rewrite proves little by itself: the fault also goes without one that only prepares the ground for it. So a
-//! rewrite is named only if the fault goes without it, and one of these holds too.
+//! Skipping a rewrite proves little by itself: the fault also goes without one that only prepares the ground for it. So the
+//! search is for the one attempt before which the module is right, and after which it is wrong. Its rewrite is named if that
+//! attempt has the finding's own symptom, or if the finding goes when the rewrite is skipped.
 //!
-//! - The module is right just before one of its attempts, and wrong just after.
-//! - The pass dies in it, and the module verified when it began.
-//! - The pass is a dialect conversion, which has no module between two patterns, and the fault goes without no other.
+//! A dialect conversion has no module between two patterns. There a rewrite is named if the finding goes without it, and
+//! either the pass dies in it or no other helps.
 //!
 //! A fault that shows only in compiled code gets none: there the pass may itself be what prepares the ground.
 
@@ -68,9 +68,11 @@ impl Oracle {
         Finding { rewrite: rewrite.map(Arc::new), ..finding }
     }
 
-    /// Whether the finding goes if the rewrite of this key does nothing. The worker must not report coverage.
+    /// Whether the finding goes if the rewrite of this key does nothing, or else is traced to it beside another fault. The
+    /// worker must not report coverage.
     pub fn needs_rewrite(&mut self, case: &Case, finding: &Finding, key: &str) -> bool {
-        Search::of(self, case, finding).is_some_and(|mut search| search.is_cured_without(key, 0))
+        Search::of(self, case, finding)
+            .is_some_and(|mut search| search.is_cured_without(key) || search.run().is_some_and(|it| it.rewrite.key == key))
     }
 
     /// A [step's](RewriteStep) module in custom syntax, if it verifies.
@@ -93,7 +95,7 @@ impl<'a> Search<'a> {
         let last_unfinished = trace.attempts.iter().rposition(|it| it.outcome == Outcome::Unfinished);
         if trace.attempts.iter().any(|it| it.is_in_conversion) {
             let rewrite = match last_unfinished {
-                Some(number) => Some(trace.attempts[number].rewrite.clone()).filter(|it| self.is_cured_without(&it.key, 0)),
+                Some(number) => Some(trace.attempts[number].rewrite.clone()).filter(|it| self.is_cured_without(&it.key)),
                 None => self.sole_cure(&trace),
             };
             return rewrite.map(|rewrite| FaultyRewrite { rewrite, step: None });
@@ -104,38 +106,38 @@ impl<'a> Search<'a> {
         let first_wrong = steps.partition_point(|&number| {
             self.trace(Some(number)).and_then(|Trace { snapshots: [_, after], .. }| after).is_some_and(|it| self.is_right_at(it))
         });
-        self.confirm_step(*steps.get(first_wrong)?)
+self.confirm_step(*steps.get(first_wrong)?)
     }
 
     /// All of the evidence is from one run, in case the order of attempts varies.
     fn confirm_step(&mut self, number: usize) -> Option<FaultyRewrite> {
         let Trace { attempts, snapshots: [before, after] } = self.trace(Some(number))?;
         let (before, attempt) = (before?, attempts.get(number)?);
-        let is_wrong_after = match &after {
-            Some(after) => self.judge(Intervention::StopAt(after.clone())).is_some_and(|it| self.is_wrong(&it)),
-            None => self.finding.kind == Kind::Crash,
-        };
-        if !is_wrong_after || !self.is_right_at(before.clone()) {
+        let inner = attempts[number + 1..].iter().take_while(|it| it.parent.is_some());
+        if !self.is_right_at(before.clone()) {
             return None;
         }
-        let inner = attempts[number + 1..].iter().take_while(|it| it.parent.is_some());
-        let rewrite = match attempt.outcome {
-            Outcome::Unfinished => {
-                let innermost = inner.filter(|it| it.outcome == Outcome::Unfinished).last().unwrap_or(attempt);
-                Some(&innermost.rewrite).filter(|it| self.is_cured_without(&it.key, 0))?
+        let rewrite = if attempt.outcome == Outcome::Unfinished {
+            let innermost = inner.filter(|it| it.outcome == Outcome::Unfinished).last().unwrap_or(attempt);
+            Some(&innermost.rewrite).filter(|_| self.finding.kind == Kind::Crash )?
+        } else {
+            // A damaged module may crash the printer.
+            let wrong = match &after {
+                Some(after) => Some(self.judge(Intervention::StopAt(after.clone())).filter(|it| !self.is_right(it))?.into_finding()?),
+                None => None,
+            };
+            let has_symptom = wrong.is_some_and(|it| it.symptom() == self.finding.symptom());
+            if !has_symptom && !self.is_cured_without(&attempt.rewrite.key) {
+                return None;
             }
-            _ => {
-                // Without such a fold the pattern builds the op, which means the same.
-                let folds = inner.filter(|it| it.outcome == Outcome::Applied && !it.rewrite.is_pattern());
-                let mut folds = folds.map(|it| &it.rewrite).unique_by(|it| &it.key);
-                folds
-                    .find(|fold| fold.key != attempt.rewrite.key && self.is_cured_without(&fold.key, number + 1) && self.is_step_cured(number, &fold.key))
-                    .or_else(|| Some(&attempt.rewrite).filter(|it| self.is_cured_without(&it.key, 0)))?
-            }
+            // Without such a fold the pattern builds the op, which means the same.
+            let folds = inner.filter(|it| it.outcome == Outcome::Applied && !it.rewrite.is_pattern());
+            let mut folds = folds.map(|it| &it.rewrite).unique_by(|it| &it.key);
+            folds.find(|fold| self.is_step_cured(number, &fold.key)).unwrap_or(&attempt.rewrite)
         };
         let patterns_before = attempts[..number].iter().filter(|it| it.rewrite.is_pattern()).count();
         let step = RewriteStep { before, after, patterns_before, is_pattern: attempt.rewrite.is_pattern() };
-        Some(FaultyRewrite { rewrite: rewrite.clone(), step: Some(step) })
+        (!rewrite.key.is_empty()).then(|| FaultyRewrite { rewrite: rewrite.clone(), step: Some(step) })
     }
 
     /// Whether the attempt still applies, and rightly, without a fold inside it.
@@ -149,7 +151,7 @@ impl<'a> Search<'a> {
         let applied = trace.attempts.iter().filter(|it| it.outcome == Outcome::Applied && it.parent.is_none());
         let candidates = applied.map(|it| &it.rewrite).unique_by(|it| &it.key).collect_vec();
         let candidates = Some(candidates).filter(|it| it.len() <= MAX_CANDIDATES)?;
-        candidates.into_iter().filter(|it| self.is_cured_without(&it.key, 0)).exactly_one().ok().cloned()
+        candidates.into_iter().filter(|it| self.is_cured_without(&it.key)).exactly_one().ok().cloned()
     }
 
     fn trace(&mut self, snapshots_around: Option<usize>) -> Option<Trace> {
@@ -163,8 +165,8 @@ impl<'a> Search<'a> {
         self.oracle.compiler.take_trace()
     }
 
-    fn is_cured_without(&mut self, key: &str, from: usize) -> bool {
-        let tracing = Tracing { skipped: Some((key.to_owned(), from)), snapshots_around: None };
+    fn is_cured_without(&mut self, key: &str) -> bool {
+        let tracing = Tracing { skipped: Some((key.to_owned(), 0)), snapshots_around: None };
         !key.is_empty() && self.judge(Intervention::Trace(tracing)).is_some_and(|it| self.is_right(&it))
     }
 
@@ -178,11 +180,6 @@ impl<'a> Search<'a> {
             Verdict::Finding(other) => other.kind == Kind::Leak && self.finding.kind != Kind::Leak,
             verdict => matches!(verdict, Verdict::Ok),
         }
-    }
-
-    /// A module that does not verify may end in a crash, and one that is undefined in any result.
-    fn is_wrong(&self, verdict: &Verdict) -> bool {
-        !self.is_right(verdict) && matches!(verdict, Verdict::Finding(it) if it.evidence == self.finding.evidence)
     }
 
     fn intervene(&mut self, intervention: Intervention) {

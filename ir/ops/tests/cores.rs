@@ -36,9 +36,9 @@ fn sources(crates: &[&str]) -> Vec<(PathBuf, String)> {
     files.map(|path| (path.strip_prefix(&project).unwrap().to_owned(), code(&path))).collect()
 }
 
-/// The literals that are the name of an op, or that names are made from or matched by.
+/// The literals that are the name of an op, or that names are made from or matched by. A byte string is none.
 fn op_literals(code: &str) -> Vec<String> {
-    let literal = Regex::new(r#""([a-z]+\.[a-z_.0-9]*)(\{\w*\})?""#).unwrap();
+    let literal = Regex::new(r#"\B"([a-z]+\.[a-z_.0-9]*)(\{\w*\})?""#).unwrap();
     let names = || DIALECTS.iter().flat_map(|dialect| dialect.definitions()).map(|op| op.name);
     let is_prefix = |text: &str| text.ends_with(['.', '_']) && names().any(|name| name.starts_with(text));
     let texts = literal.captures_iter(code).map(|found| found[1].to_owned());

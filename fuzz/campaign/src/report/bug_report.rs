@@ -96,7 +96,7 @@ fn account_of_rewrite(reproduction: &Reproduction, rewrite: &str) -> String {
         after => format!("Just after it:\n\n{}", block("mlir", after).trim_end()),
     };
     format!(
-        "The fault goes when {rewrite} is skipped, and the IR is right until one step in which that applies. Just before it:\n\n{}\n{after}\n\n\
+        "The IR is right until one step of the pass, in which {rewrite} goes wrong. Just before it:\n\n{}\n{after}\n\n\
          MLIR's debug counter stops the pass's patterns there, though not its folds. `before.mlir` is the pass's input:\n\n{}",
         block("mlir", &stored.before_rewrite),
         block("sh", &commands)

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::hooks::recorder::{CANONICALIZE, FOLD, SIMPLIFY_REGIONS};
+use super::hooks::recorder::{FOLD, SIMPLIFY_REGIONS};
 use crate::symbols::sole_name_at;
 
 /// A pattern, the folder of an op, or the greedy driver's simplification of regions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rewrite {
     /// The same on every build, and without spaces: a pattern's name without namespaces, or an op's with `::fold` or
-    /// `::canonicalize`.
+    /// `::pattern`.
     pub key: String,
     /// The op that it is written for, unless it takes many.
     pub op: Option<String>,
@@ -55,7 +55,7 @@ impl Rewrite {
         let name = match &self.debug_name {
             Some(name) => Some(name.clone()),
             None if self.key == SIMPLIFY_REGIONS => Some(format!("mlir::{SIMPLIFY_REGIONS}")),
-            None if self.key.ends_with(CANONICALIZE) => symbol(),
+            None if self.is_pattern() => symbol(),
             None => symbol().and_then(|it| Some(it.split_once("Model<")?.1.strip_suffix(">::foldHook")?.to_owned() + FOLD)),
         };
         name.unwrap_or_else(|| self.key.clone()).replace("(anonymous namespace)::", "").replace("{anonymous}::", "")

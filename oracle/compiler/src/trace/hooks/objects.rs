@@ -16,7 +16,7 @@ const ROOT_KIND_IN_PATTERN: usize = 8;
 /// The kind of root of a pattern for one op, and not for any op or for an interface.
 const ROOT_IS_OPERATION: u32 = 1;
 const DEBUG_NAME_IN_PATTERN: usize = 56;
-/// Where the pattern that wraps an op's `canonicalize` method has that.
+/// Where a pattern that wraps a function has that.
 const METHOD_IN_PATTERN: usize = 88;
 /// More than a rewriter has.
 const REWRITER_SLOTS: usize = 12;

@@ -18,7 +18,8 @@ use super::plan::Plan;
 /// Past this, a pass most likely goes round in circles.
 const MAX_ATTEMPTS: usize = 1_000_000;
 pub const FOLD: &str = "::fold";
-pub const CANONICALIZE: &str = "::canonicalize";
+/// For a pattern without a name, such as the one that wraps an op's `canonicalize` method.
+const UNNAMED: &str = "::pattern";
 pub const SIMPLIFY_REGIONS: &str = "simplifyRegions";
 
 /// Appends the op to the file, in generic form.
@@ -83,7 +84,7 @@ impl Recorder {
 
     pub fn pattern(&self, pattern: usize, op: usize) -> Rewrite {
         match self.memory.debug_name(pattern).unwrap_or_default() {
-            name if name.contains("FnPattern") => self.method_of(op, CANONICALIZE, self.memory.wrapped_method(pattern)),
+            name if name.is_empty() || name.contains("FnPattern") => self.method_of(op, UNNAMED, self.memory.wrapped_method(pattern)),
             debug_name => {
                 let op = self.memory.root_of(pattern).and_then(|kind| self.memory.op_name(kind));
                 Rewrite { key: key_of(&debug_name), op: op.unwrap_or_default(), debug_name, code: None }
