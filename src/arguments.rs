@@ -75,11 +75,12 @@ pub enum Command {
     Check(Check),
     /// Make a file of any dialect as small as it can be while it still shows its fault
     ///
-    /// With a script, a candidate is kept if `SCRIPT CANDIDATE` exits with 0. Without one, the same fault is kept: what `check` finds, or else
-    /// the crash or error of --passes or of the file's own reproducer. Ctrl-C keeps the best so far.
+    /// With a script, a candidate is kept if `SCRIPT CANDIDATE` exits with 0. With a command after `--`, it is kept if the command fails on it
+    /// as on FILE. With neither, the same fault is kept: what `check` finds, or else the crash or error of --passes or of the file's own
+    /// reproducer. Ctrl-C keeps the best so far.
     #[command(
-        override_usage = "mlir-hunt reduce [OPTIONS] SCRIPT [FILE]\n       mlir-hunt reduce [OPTIONS] FILE|FINDING",
-        after_help = "Examples:\n  mlir-hunt reduce ./interesting.sh big.mlir -o small.mlir\n  mlir-hunt reduce big.mlir --passes canonicalize,cse\n  mlir-hunt reduce reproducer.mlir --opt-tool iree-opt"
+        override_usage = "mlir-hunt reduce [OPTIONS] SCRIPT [FILE]\n       mlir-hunt reduce [OPTIONS] FILE -- COMMAND...\n       mlir-hunt reduce [OPTIONS] FILE|FINDING",
+        after_help = "Examples:\n  mlir-hunt reduce ./interesting.sh big.mlir -o small.mlir\n  mlir-hunt reduce model.mlir -- iree-compile model.mlir --iree-hal-target-device=vulkan\n  mlir-hunt reduce big.mlir --passes canonicalize,cse\n  mlir-hunt reduce reproducer.mlir --opt-tool iree-opt"
     )]
     Reduce(Reduce),
     /// Check whether stored findings still show
@@ -288,8 +289,17 @@ pub struct Check {
 #[derive(Args)]
 pub struct Reduce {
     /// An executable script and the file, or only the file or a finding's folder. The file is text or bytecode, or - for standard input
-    #[arg(value_name = "PATH", num_args = 0..=2, required_unless_present = "test")]
+    #[arg(value_name = "PATH", num_args = 0..=2, required_unless_present_any = ["test", "command"])]
     pub paths: Vec<PathBuf>,
+    /// A command that fails on the file, whose name in it stands for the candidate. It runs without a shell, and what it writes is discarded
+    #[arg(last = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
+    /// Keep the command printing this text, in place of the way that it fails
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    pub message: Option<String>,
+    /// When a script or a command gets only programs that the interpreter finds defined [default: auto]
+    #[arg(long, value_name = "WHEN")]
+    pub keep_defined: Option<KeepDefined>,
     /// Where the result goes, and until then the best so far
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     pub output: PathBuf,
@@ -302,10 +312,10 @@ pub struct Reduce {
     /// Take any exit status but 0 for interesting, as mlir-reduce does
     #[arg(long)]
     pub invert: bool,
-    /// Give up a run of the script after this long, as in 30s [default: ten times the first run, and at least 10s]
+    /// Give up a run of the script or the command after this long, as in 30s [default: ten times the first run, and at least 10s]
     #[arg(long, value_parser = humantime::parse_duration)]
     pub timeout: Option<Duration>,
-    /// Hand the script bytecode
+    /// Hand the script or the command bytecode
     #[arg(long)]
     pub use_bytecode: bool,
     /// Write the result as bytecode
@@ -318,6 +328,15 @@ pub struct Reduce {
     /// How many candidates to test at once. The result is the same
     #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: u16,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum KeepDefined {
+    /// If the input is defined, and the test needs its entry point
+    Auto,
+    /// Refuse an input that is not known to be defined
+    Always,
+    Never,
 }
 
 #[derive(Args)]

@@ -1,13 +1,14 @@
 //! `reduce`.
 
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+mod request;
+mod with_test;
+
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use mlir_hunt_campaign::{Progress, Reduced, caveat_on_tools, program_file, read_finding, reduce_case};
 use mlir_hunt_oracle::{Case, Error, Oracle, Pipeline, Source, Syntax, Verdict, with_reproducer};
-use mlir_hunt_script::{Script, Settings};
 
 use crate::arguments::Reduce;
 use crate::best_so_far::BestSoFar;
@@ -39,16 +40,18 @@ struct Counts {
     has_failed_to_save: bool,
 }
 
-pub fn run(arguments: Reduce) -> Outcome {
+pub fn run(mut arguments: Reduce) -> Outcome {
+    arguments.take_escaped_paths();
     let (script, path) = arguments.script_and_file()?;
     let record = path.is_dir().then(|| read_finding(path)).transpose()?;
     let compiler = record.as_ref().map_or_else(|| Ok(compilers::all()[0].clone()), compilers::for_finding)?;
     let file =
         record.map_or_else(|| path.to_owned(), |record| program_file(path, &record, &compiler.oracle()));
     let stdin = Path::new("/dev/stdin");
+    let program = script.or(arguments.command.first().map(Path::new));
     let output = BestSoFar::at(
         &arguments.output,
-        &[if file == Path::new("-") { stdin } else { &file }, script.unwrap_or(&file)],
+        &[if file == Path::new("-") { stdin } else { &file }, program.unwrap_or(&file)],
     )?;
     let reduction = Reduction {
         arguments: &arguments,
@@ -59,8 +62,8 @@ pub fn run(arguments: Reduce) -> Outcome {
         display: ProgressLine::new(),
         counts: Mutex::default(),
     };
-    let (result, status) = match script {
-        Some(script) => reduction.with_script(script, &file)?,
+    let (result, status) = match arguments.test(script, &file)? {
+        Some(test) => reduction.with_test(test, &file)?,
         None => reduction.without_script(Some(path).filter(|path| path.is_dir()))?,
     };
     reduction.display.finish();
@@ -70,93 +73,7 @@ pub fn run(arguments: Reduce) -> Outcome {
     Ok(status)
 }
 
-impl Reduce {
-    fn script_and_file(&self) -> Result<(Option<&Path>, &Path), Problem> {
-        // Some file systems call every file executable.
-        let is_script = |path: &Path| {
-            let is_executable =
-                path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
-            let extension = path.extension().unwrap_or_default();
-            extension == "sh" || is_executable && extension != "mlir" && extension != "mlirbc"
-        };
-        let (script, file) = match (self.test.as_deref(), &self.paths[..]) {
-            (Some(_), [_, _]) => return Err(Problem::bad_input("with --test, name only the file")),
-            (None, [file, script]) if is_script(script) && !is_script(file) && file.is_file() => {
-                return Err(Problem::bad_input("the script comes first, and then the file"));
-            }
-            (None, [script, file]) => (Some(&**script), &**file),
-            (None, [script]) if is_script(script) => (Some(&**script), Path::new("-")),
-            (script, paths) => (script, paths.first().map_or(Path::new("-"), PathBuf::as_path)),
-        };
-        let needs_script =
-            self.invert || self.use_bytecode || self.timeout.is_some() || !self.test_arg.is_empty();
-        match script {
-            None if needs_script => {
-                Err(Problem::bad_input("--invert, --test-arg, --timeout and --use-bytecode need a script"))
-            }
-            Some(_) if self.entry.entry_point.is_some() => {
-                Err(Problem::bad_input("a script chooses its own entry point"))
-            }
-            Some(_) if self.lowering.passes.is_some() || !self.lowering.route.is_empty() => {
-                Err(Problem::bad_input(
-                    "give either a script, or --passes and --route: the script runs its own passes",
-                ))
-            }
-            None if file.is_dir() && (self.lowering.passes.is_some() || !self.lowering.route.is_empty()) => {
-                Err(Problem::bad_input(
-                    "a finding has its own passes and route. For others, name its reduced.mlir",
-                ))
-            }
-            _ if file.join("findings").is_dir() => Err(Problem::bad_input(format!(
-                "name one of the folders in {}",
-                file.join("findings").display()
-            ))),
-            _ => Ok((script, file)),
-        }
-    }
-}
-
 impl Reduction<'_> {
-    fn with_script(&self, script: &Path, file: &Path) -> Result<(Vec<u8>, Status), Problem> {
-        let Reduce { test_arg, invert, timeout, use_bytecode, output_bytecode, jobs, .. } = self.arguments;
-        // A name without a folder is looked up in PATH only if there is no such file here.
-        let program = if script.is_file() { Path::new(".").join(script) } else { script.to_owned() };
-        let name = file.file_name().filter(|&name| name != "-").unwrap_or("candidate.mlir".as_ref());
-        let settings = Settings {
-            script: Script { program, arguments: test_arg.clone(), is_inverted: *invert },
-            worker: compilers::worker(),
-            toolchain: self.compiler.toolchain.clone(),
-            file_name: name.into(),
-            timeout: *timeout,
-            uses_bytecode: *use_bytecode,
-            outputs_bytecode: *output_bytecode,
-            jobs: usize::from(*jobs),
-        };
-        let reduced =
-            mlir_hunt_script::reduce(&settings, &self.input.bytes, &|| self.is_interrupted(), &|it| {
-                self.show(it)
-            });
-        let reduced = reduced.map_err(|error| match error {
-            mlir_hunt_script::Error::Oracle(error) => self.blame(error),
-            _ if self.is_interrupted() => Problem::no_judgement("interrupted before the first step"),
-            mlir_hunt_script::Error::Unreducible(why) => Problem::bad_input(why),
-            other => Problem::internal(other),
-        })?;
-        if !reduced.is_verified && self.counts().bytes.is_none() {
-            self.display.say("note: the input does not verify, so candidates did not have to");
-        }
-        if reduced.timeouts > 0 {
-            let tests = counted(reduced.timeouts, "test");
-            self.display.say(&format!(
-                "note: {tests} ran out of time, and counted as not interesting (see --timeout)"
-            ));
-        }
-        if reduced.is_flaky {
-            self.display.say("warning: the script is flaky: it accepted the result once, and then did not");
-        }
-        Ok((reduced.file, if reduced.is_flaky { Status::NoJudgement } else { Status::Fine }))
-    }
-
     /// Takes the first split of the input that has a fault.
     fn without_script(&self, folder: Option<&Path>) -> Result<(Vec<u8>, Status), Problem> {
         let mut oracles: Vec<Oracle> = (0..self.arguments.jobs).map(|_| self.compiler.oracle()).collect();
@@ -195,9 +112,9 @@ impl Reduction<'_> {
                 verdict.name(),
                 reason.message
             )),
-            None if passes.passes.is_empty() => {
-                Problem::bad_input(format!("{name} shows no fault to keep. Give a script or --passes"))
-            }
+            None if passes.passes.is_empty() => Problem::bad_input(format!(
+                "{name} shows no fault to keep. Give a script, a command or --passes"
+            )),
             None => Problem::bad_input(format!("{name} shows no fault to keep under {passes}")),
         })
     }
@@ -296,7 +213,8 @@ impl Reduction<'_> {
         if let Some(text) = text {
             if self.counts().bytes.replace(text.len()).is_none() {
                 self.display.say(&format!(
-                    "MLIR dies as it reads the input, so that is reduced as text. The best so far is in {}",
+                    "Reducing {} as text. The best so far is in {}",
+                    counted(text.len() as u64, "byte"),
                     self.output.path.display()
                 ));
             }

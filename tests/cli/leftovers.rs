@@ -102,7 +102,7 @@ fn a_file_that_kills_the_parser_is_reduced_as_text() {
     );
     let reduced = hunt!("reduce", test, "--opt-tool", tool; "func.func @f() {\n  a bad(%x, worse) : i32\n  return\n}\n");
     assert_eq!(
-        (reduced.status, reduced.out.replace(['(', ' '], "")),
+        (reduced.status, reduced.out.replace(['(', ')', ' ', '\n'], "")),
         (0, "badworse".to_owned()),
         "{reduced:?}"
     );

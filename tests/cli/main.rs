@@ -17,6 +17,7 @@ mod manual;
 mod mlir_main;
 mod nightly;
 mod reduce;
+mod reduce_command;
 mod regressions;
 mod reports;
 mod toolchains;

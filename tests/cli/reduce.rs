@@ -71,8 +71,8 @@ fn a_large_crash_ends_near_its_minimum_and_the_script_sees_only_valid_and_new_fi
     let calls = read(desk.path("calls"));
     let calls: Vec<&str> = calls.lines().collect();
     assert!(calls.len() <= 300 && calls.iter().all(|call| !call.starts_with('2')), "{calls:?}");
-    // The input is asked about three times, and the result twice.
-    assert_eq!(BTreeSet::from_iter(&calls).len(), calls.len() - 3);
+    // The input and the result are each asked about twice.
+    assert_eq!(BTreeSet::from_iter(&calls).len(), calls.len() - 2);
 }
 
 #[test]

@@ -39,6 +39,7 @@ pub use crate::coverage::{Coverage, Probe, Unit, UnitKind};
 pub use crate::driver::Driver;
 pub use crate::libdevice::Libdevice;
 pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, UpstreamRun};
+pub use crate::tool::{SYMBOLIZER, explain_failure};
 pub use crate::toolchain::{Borrowed, Toolchain, ToolchainPaths};
 pub use crate::worker::{PlantedFault, serve, serve_with_fault, upstream_library};
 

@@ -1,17 +1,18 @@
-//! The script as the reducer's predicate.
+//! The test as a predicate: of modules for the reducer, and of texts.
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use mlir_hunt_interpreter::observe;
 use mlir_hunt_ir::{Module, Value};
-use mlir_hunt_reducer::{Predicate, in_parallel};
+use mlir_hunt_reducer::{Predicate, Progress, in_parallel};
 use rustc_hash::FxHashMap;
 
+use crate::defined::Definedness;
 use crate::endless::EndlessLoops;
 use crate::start::Start;
 use crate::tester::{Rendering, Tester};
-use crate::{Error, Watch};
+use crate::{Error, Watch, text};
 
 /// Constants are worth a moment for each step of the reduction, and no more.
 const FUEL: u64 = 200_000;
@@ -23,6 +24,7 @@ pub struct Judge<'a> {
     /// The interpreter relies on the verifier of the MLIR that it was written for.
     can_interpret: bool,
     endless: EndlessLoops,
+    definedness: Option<Definedness>,
     /// By the hash of the file: candidates that differ to us may print alike.
     answers: Mutex<FxHashMap<u64, Arc<OnceLock<bool>>>>,
     hasher: RandomState,
@@ -34,14 +36,18 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(testers: Vec<Tester<'a>>, start: &Start) -> Self {
+    pub fn new(testers: Vec<Tester<'a>>, start: &Start, definedness: Option<Definedness>) -> Self {
         let can_interpret = start.rendering.syntax.is_some() && testers[0].settings.toolchain.is_none();
         let (watch, answers, hasher) = (testers[0].watch, Mutex::default(), RandomState::new());
         let mut judge = Self {
             rendering: start.rendering.clone(),
             watch,
             can_interpret,
-            endless: EndlessLoops::new(can_interpret.then_some(&start.module), start.took),
+            endless: EndlessLoops::new(
+                (can_interpret && definedness.is_none()).then_some(&start.module),
+                start.took,
+            ),
+            definedness,
             answers,
             hasher,
             latest: None,
@@ -68,6 +74,9 @@ impl<'a> Judge<'a> {
     /// The candidate's file, if it is interesting.
     fn accept(&self, tester: &mut Tester, candidate: &Module) -> Option<Vec<u8>> {
         let file = tester.render(candidate, &self.rendering)?;
+        if self.definedness.as_ref().is_some_and(|it| !it.holds_for(&mut tester.oracle, candidate)) {
+            return None;
+        }
         let test = || {
             tester.test_beside(&file, &self.best_file).map_err(|error| self.error.set(error)).unwrap_or(false)
         };
@@ -102,5 +111,27 @@ impl Predicate for Judge<'_> {
 
     fn is_exhausted(&self) -> bool {
         (self.watch.is_interrupted)() || self.error.get().is_some()
+    }
+}
+
+pub struct TextJudge<'a> {
+    pub testers: Vec<Tester<'a>>,
+}
+
+impl text::Predicate for TextJudge<'_> {
+    fn width(&self) -> usize {
+        self.testers.len()
+    }
+
+    fn first_interesting(&mut self, candidates: &[Vec<u8>], best: &[u8]) -> Result<Option<usize>, Error> {
+        let answers = in_parallel(&mut self.testers, candidates, |tester, it| tester.test_beside(it, best));
+        let first = answers.into_iter().collect::<Result<Vec<_>, _>>()?.iter().position(|&it| it);
+        let watch = self.testers[0].watch;
+        (watch.notify)(Progress { text: first.map(|it| &candidates[it][..]), ..watch.progress() });
+        Ok(first)
+    }
+
+    fn is_exhausted(&self) -> bool {
+        (self.testers[0].watch.is_interrupted)()
     }
 }

@@ -1,100 +1,142 @@
 //! What is checked before a reduction, so that it does not chase nothing. It also finds which split of the file the
-//! script is after, and in which syntax.
+//! test is after, and in which syntax.
 
 use std::time::{Duration, Instant};
 
 use mlir_hunt_ir::Module;
-use mlir_hunt_oracle::{Source, Syntax};
+use mlir_hunt_oracle::{self as oracle, Source, Syntax};
 
-use crate::Error;
+use crate::process::Run;
 use crate::tester::{Rendering, Tester};
+use crate::{Error, Note, Test};
 
 /// Unless the user gives a limit, a test gets this many times as long as the first one took, or else the least.
 const TIMEOUT_FACTOR: u32 = 10;
 const LEAST_TIMEOUT: Duration = Duration::from_secs(10);
-/// A script that is quicker than this is asked about the input twice more.
+/// A test that is quicker than this is asked about the input once more.
 const CHEAP_TEST: Duration = Duration::from_secs(2);
 
 pub struct Start {
     pub module: Module,
     pub rendering: Rendering,
-    /// What the script accepted.
+    /// What the test accepted.
     pub file: Vec<u8>,
     /// How long that took.
     pub took: Duration,
 }
 
-pub fn find(tester: &mut Tester, input: &[u8]) -> Result<Start, Error> {
+pub enum Beginning {
+    Module(Box<Start>),
+    /// With why the input cannot be read, unless it can and only printing it again loses the fault.
+    Text(Option<oracle::Error>),
+}
+
+pub fn find(tester: &mut Tester, input: &[u8]) -> Result<Beginning, Error> {
     let mut splits = Source::split(input).peekable();
     let is_split = splits.peek().is_some_and(|split| split.first_line.is_some());
-    // Bad input is refused before it costs a test.
-    let only = if is_split { None } else { splits.next().map(|split| read(tester, split)).transpose()? };
+    let only = if is_split { None } else { splits.next().map(|split| read(tester, split)) };
+    let only = match only.transpose() {
+        Ok(only) => only,
+        Err(error) => return begin_with_text(tester, input, error),
+    };
 
     let objection = objection_to(tester, input)?;
-    let mut found = None;
+    let (mut found, mut unreadable) = (None, None);
     if let Some(only) = only.filter(|_| objection.is_none()) {
         found = first_accepted(tester, only, true)?;
     }
-    for split in splits.chain(is_split.then(|| Source::whole(input))) {
-        if found.is_none()
-            && let Ok(split) = read(tester, split)
-        {
-            found = first_accepted(tester, split, false)?;
+    // A command that does not fail has no symptom to look for in the splits.
+    let may_hide =
+        objection.is_none() || !matches!(&tester.settings.test, Test::Command(it) if it.message.is_none());
+    for split in splits.chain(is_split.then(|| Source::whole(input))).filter(|_| may_hide) {
+        if found.is_none() {
+            match read(tester, split) {
+                Ok(split) => found = first_accepted(tester, split, false)?,
+                Err(error) => _ = unreadable.get_or_insert(error),
+            }
         }
     }
-    if let (None, Some(objection)) = (&found, objection) {
-        return Err(objection);
+    match (found, objection) {
+        (Some(start), _) => {
+            let empty = tester.render(&Module::default(), &start.rendering);
+            empty.map_or(Ok(()), |empty| refuse_if_anything_goes(tester, &empty))?;
+            Ok(Beginning::Module(Box::new(start)))
+        }
+        (None, Some(objection)) => Err(Error::Unreducible(objection)),
+        (None, None) if !tester.test(input)? => Err(flaky(&tester.settings.test)),
+        (None, None)
+            if (unreadable.is_some() || matches!(tester.settings.test, Test::Command(_)))
+                && may_be_text(tester, input) =>
+        {
+            refuse_if_anything_goes(tester, b"").map(|()| Beginning::Text(unreadable))
+        }
+        (None, None) => Err(Error::Unreducible(format!(
+            "the input is interesting, but not once it is printed again. Does the {} depend on comments, the names of values or the layout?",
+            tester.settings.test.noun()
+        ))),
     }
-    match found {
-Some(start) => {
-let empty = tester.render(&Module::default(), &start.rendering);
-empty.map_or(Ok(()), |empty| refuse_if_anything_goes(tester, &empty)).map(|()| start)
 }
-None if !tester.test(input)? => Err(flaky()),
-        None => Err(Error::Unreducible(
-            "the input is interesting, but not once it is printed again. Does the script depend on comments, the names of values or the layout?".to_owned(),
-        )),
-    }
+
+fn may_be_text(tester: &Tester, input: &[u8]) -> bool {
+    !(Source::is_bytecode_file(input) || tester.settings.uses_bytecode || tester.settings.outputs_bytecode)
 }
 
 /// For a file of which no IR can be made.
-pub fn check_on_text(tester: &mut Tester, input: &[u8]) -> Result<(), Error> {
-    objection_to(tester, input)?.map_or_else(|| refuse_if_anything_goes(tester, b""), Err)
+fn begin_with_text(tester: &mut Tester, input: &[u8], error: oracle::Error) -> Result<Beginning, Error> {
+    let is_refused = matches!(error, oracle::Error::Input(_)) && may_be_text(tester, input);
+    if !is_refused && !tester.oracle.is_killed_by(&Source::whole(input)) {
+        return Err(error.into());
+    }
+    match objection_to(tester, input)? {
+        None => refuse_if_anything_goes(tester, b"").map(|()| Beginning::Text(Some(error))),
+        Some(objection) => Err(Error::Unreadable { error, objection }),
+    }
 }
 
-/// The error to give if the input is not interesting as it is. Also sets the tester's timeout.
-fn objection_to(tester: &mut Tester, input: &[u8]) -> Result<Option<Error>, Error> {
-    let (script, began) = (&tester.settings.script, Instant::now());
-    let (ending, printed) =
-        script.run_and_listen(&tester.hand_over(input)?, tester.timeout, tester.watch.is_interrupted)?;
-    let (took, is_interesting) = (began.elapsed(), script.accepts(ending));
+/// What to say if the input is not interesting as it is. Also sets the tester's timeout.
+fn objection_to(tester: &mut Tester, input: &[u8]) -> Result<Option<String>, Error> {
+    let (test, began) = (&tester.settings.test, Instant::now());
+    let Run { ending, printed, is_interesting } = tester.run(input, true)?;
+    let took = began.elapsed();
     let Some(status) = ending else {
         return Err(Error::Unreducible(format!(
-            "the script does not finish on the input within {took:.0?}. To keep a hang, have it use `timeout` itself"
+            "the {} does not finish on the input within {took:.0?}. To keep a hang, have it use `timeout` itself",
+            test.noun()
         )));
     };
     tester.timeout = tester.settings.timeout.unwrap_or((took * TIMEOUT_FACTOR).max(LEAST_TIMEOUT));
-    for _ in 0..if took < CHEAP_TEST { 2 } else { 0 } {
-        if tester.test(input)? != is_interesting {
-            return Err(flaky());
-        }
+    if took < CHEAP_TEST && tester.test(input)? != is_interesting {
+        return Err(flaky(test));
     }
-    let wanted = if script.is_inverted {
-        "with --invert, 0 means not interesting"
-    } else {
-        "only 0 means interesting (see --invert)"
+    let wanted = match test {
+        Test::Script(script) if script.is_inverted => "with --invert, 0 means not interesting".to_owned(),
+        Test::Script(_) => "only 0 means interesting (see --invert)".to_owned(),
+        Test::Command(command) => {
+            if let Some(Some(symptom)) = command.symptom.get().filter(|_| is_interesting) {
+                (tester.watch.tell)(Note::Keeps(symptom));
+            }
+            match &command.message {
+                Some(message) => format!("does not print `{message}`"),
+                None if status.success() => "so has no failure to keep (see --message)".to_owned(),
+                None => "so has not started".to_owned(),
+            }
+        }
     };
-    let objection = format!(
-        "the input is not interesting: the script ends with {status}, and {wanted}{}",
-        quoted(&printed)
-    );
-    Ok((!is_interesting).then_some(Error::Unreducible(objection)))
+    let (noun, printed) = (test.noun(), quoted(test, &printed));
+    let objection =
+        format!("the input is not interesting: the {noun} ends with {status}, and {wanted}{printed}");
+    Ok((!is_interesting).then_some(objection))
 }
 
-fn flaky() -> Error {
-    Error::Unreducible(
-        "the script is flaky: it gives different answers for the input. Have it try several times".to_owned(),
-    )
+fn flaky(test: &Test) -> Error {
+    let advice = match test {
+        Test::Script(_) => "Have it try several times",
+        Test::Command(_) => "Turn its threads off, or keep only a part of what it prints with --message",
+    };
+    Error::Unreducible(format!(
+        "the {} is flaky: it gives different answers for the input. {advice}",
+        test.noun()
+    ))
 }
 
 struct Split<'f> {
@@ -104,7 +146,7 @@ struct Split<'f> {
 }
 
 /// Generic form that MLIR refuses may be of another version, or be meant to trouble the verifier.
-fn read<'f>(tester: &mut Tester, source: Source<'f>) -> Result<Split<'f>, Error> {
+fn read<'f>(tester: &mut Tester, source: Source<'f>) -> Result<Split<'f>, oracle::Error> {
     match tester.oracle.read_bare(&source) {
         Ok(module) => Ok(Split { source, module, is_verified: true }),
         Err(error) => {
@@ -149,22 +191,32 @@ fn first_accepted(
 }
 
 fn refuse_if_anything_goes(tester: &Tester, empty: &[u8]) -> Result<(), Error> {
-    let script = &tester.settings.script;
-    let (ending, printed) =
-        script.run_and_listen(&tester.hand_over(empty)?, tester.timeout, tester.watch.is_interrupted)?;
-    match ending.filter(|_| script.accepts(ending)) {
-        Some(status) => Err(Error::Unreducible(format!(
-            "the script finds an empty module interesting: it ends with {status}. It must test the file that it gets as its last argument{}",
-            quoted(&printed)
-        ))),
-        None => Ok(()),
-    }
+    let (test, Run { ending, printed, is_interesting }) = (&tester.settings.test, tester.run(empty, true)?);
+    let Some(status) = ending.filter(|_| is_interesting) else { return Ok(()) };
+    let complaint = match test {
+        Test::Script(_) => format!(
+            "the script finds an empty module interesting: it ends with {status}. It must test the file that it gets as its last argument"
+        ),
+        Test::Command(command) if command.line.names_input() => {
+            "the command does the same on an empty module, so the file is not the cause".to_owned()
+        }
+        Test::Command(_) => {
+            "the command does the same on an empty module. It must name the file, or read its standard input"
+                .to_owned()
+        }
+    };
+    Err(Error::Unreducible(complaint + &quoted(test, &printed)))
 }
 
-fn quoted(printed: &str) -> String {
+fn quoted(test: &Test, printed: &str) -> String {
+    const MOST_BYTES: usize = 2000;
     if printed.trim().is_empty() {
         String::new()
     } else {
-        format!("\nThe script printed:\n{}", printed.trim_end())
+        format!(
+            "\nThe {} printed:\n{}",
+            test.noun(),
+            printed[..printed.floor_char_boundary(MOST_BYTES)].trim_end()
+        )
     }
 }

@@ -20,7 +20,7 @@ use crate::protocol::Failure;
 
 /// With debug information, `llvm-symbolizer` takes seconds for each crash. This takes its place, and only passes on
 /// the file and the offset of each frame, for us to name. It answers, or LLVM would search its own symbols, and slowly.
-const SYMBOLIZER: &str = r#"#!/bin/sh
+pub const SYMBOLIZER: &str = r#"#!/bin/sh
 while read -r frame; do printf '%s\n' "$frame" >&3; printf '??\n??:0:0\n\n'; done 3>"$0.frames"
 "#;
 /// The user's own come after these, and win.

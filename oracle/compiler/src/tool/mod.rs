@@ -19,6 +19,8 @@ use std::time::Duration;
 
 use mlir_hunt_ir::Module;
 
+pub use self::complaint::explain as explain_failure;
+pub use self::invoke::SYMBOLIZER;
 use self::invoke::{Invocation, Invoker};
 use self::opt::{GENERIC, Opt, Trace};
 use crate::WorkerCommand;
