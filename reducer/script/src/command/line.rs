@@ -100,11 +100,14 @@ impl CommandLine {
         let is_output = |before: &[u8]| [&b"-o"[..], b"--o", b"--out", b"--output"].contains(&before);
         let option = OPTION.find(argument).map_or(&[][..], |it| it.as_bytes());
         let value = &argument[option.len()..];
-        let is_compound = PIECE.find(value).is_some_and(|it| it.len() < value.len());
-        let whole = if option.is_empty() { is_output(previous) } else { is_output_option(option) };
+        let has_pieces = |text: &[u8]| PIECE.find(text).is_some_and(|it| it.len() < text.len());
+        let is_compound = has_pieces(value);
+        // `./opt in.mlir` is no new file, though `my work/log` may be.
+        let must_exist = value.rsplit(|&it| it == b'/').next().is_some_and(has_pieces);
+        let names_output = if option.is_empty() { is_output(previous) } else { is_output_option(option) };
         // In `-opt`, the `pt` is no file.
         let is_glued = option.len() == 2 && !value.contains(&b'/') && option == b"-o";
-        if !is_glued && let Some(part) = self.place(value, whole, is_compound && !whole) {
+        if !is_glued && let Some(part) = self.place(value, names_output, must_exist) {
             return Argument { parts: vec![text(option), part], is_compound: false };
         }
         let (mut parts, mut done, mut before) = (Vec::new(), 0, &b""[..]);
@@ -212,7 +215,7 @@ mod tests {
     #[test]
     fn each_kind_of_path_leads_to_its_place_and_other_words_stay() {
         let [user, job] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        for folder in ["build", "local"] {
+        for folder in ["build", "local", "my work"] {
             fs::create_dir(user.path().join(folder)).unwrap();
         }
         for file in ["in.mlir", "old.txt", "build/old.txt", "build/plugin.so"] {
@@ -230,6 +233,8 @@ mod tests {
             ("@build/old.txt", "@JOB/.mlir-hunt-0/old.txt"),
             ("old.txt", "old.txt"),
             ("--dump-files-to=./build", "--dump-files-to=JOB/.mlir-hunt-1/build"),
+            ("--log=my work/log", "--log=JOB/.mlir-hunt-2/log"),
+            ("./build/plugin.so in.mlir", ".mlir-hunt-start/./build/plugin.so ../in.mlir"),
             ("--plugin=build/plugin.so", "--plugin=USER/build/plugin.so"),
             ("--target=local", "--target=local"),
             ("--compile-to=flow", "--compile-to=flow"),
