@@ -65,7 +65,7 @@ pub fn details(finding: &Finding) -> String {
     const MOST_LINES: usize = 8;
     let mut lines = vec![finding.message.lines().next().unwrap_or_default().to_owned()];
     lines.extend(finding.rewrite.iter().map(|it| format!("rewrite: {}", it.rewrite.cpp_name())));
-lines.extend(finding.frames.iter().take(4).map(|frame| format!("in {frame}")));
+    lines.extend(finding.frames.iter().take(4).map(|frame| format!("in {frame}")));
     if let (Some(expected), Some(actual)) = (&finding.expected, &finding.actual) {
         // Far into a long output, start just before the first difference.
         let common = expected.lines().zip(actual.lines()).take_while(|(a, b)| a == b).count();

@@ -16,7 +16,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // Cargo cannot hand one crate's shared library to another.
     println!("cargo::rerun-if-changed={FORK_SERVER}");
-println!("cargo::rerun-if-changed=src/trace/hooks");
+    println!("cargo::rerun-if-changed=src/trace/hooks");
     println!("cargo::rustc-check-cfg=cfg(preload)");
     let status = Command::new(env::var("RUSTC")?)
         .args([

@@ -38,8 +38,8 @@ mod users_passes;
 mod verdict;
 
 pub use mlir_hunt_compiler::{
-    Borrowed, Coverage, Device, Libdevice, OptLevel, Probe, Rewrite, Toolchain, ToolchainPaths, Unit, UnitKind,
-    WorkerCommand,
+    Borrowed, Coverage, Device, Libdevice, OptLevel, Probe, Rewrite, Toolchain, ToolchainPaths, Unit,
+    UnitKind, WorkerCommand,
 };
 use mlir_hunt_compiler::{Driver, Failure, OpNames};
 

@@ -21,9 +21,9 @@ pub struct Pass {
     pub name: String,
     /// Each as `key=value`.
     pub options: Vec<String>,
-/// Only while a rewrite is sought. It is no part of the text.
-#[doc(hidden)]
-pub intervention: Option<Intervention>,
+    /// Only while a rewrite is sought. It is no part of the text.
+    #[doc(hidden)]
+    pub intervention: Option<Intervention>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

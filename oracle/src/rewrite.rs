@@ -71,8 +71,9 @@ impl Oracle {
     /// Whether the finding goes if the rewrite of this key does nothing, or else is traced to it beside another fault. The
     /// worker must not report coverage.
     pub fn needs_rewrite(&mut self, case: &Case, finding: &Finding, key: &str) -> bool {
-        Search::of(self, case, finding)
-            .is_some_and(|mut search| search.is_cured_without(key) || search.run().is_some_and(|it| it.rewrite.key == key))
+        Search::of(self, case, finding).is_some_and(|mut search| {
+            search.is_cured_without(key) || search.run().is_some_and(|it| it.rewrite.key == key)
+        })
     }
 
     /// A [step's](RewriteStep) module in custom syntax, if it verifies.
@@ -86,8 +87,13 @@ impl<'a> Search<'a> {
     fn of(oracle: &'a mut Oracle, case: &Case, finding: &'a Finding) -> Option<Self> {
         let pass = case.pipeline.passes.get(finding.step?)?;
         // A refusal comes of a pattern that is missing, and each try of a pass that hangs takes all its time.
-        let is_hopeless = matches!((finding.kind, finding.evidence), (Kind::Rejected | Kind::Hang, Evidence::Pass));
-        (finding.is_caught() && !pass.is_ours() && !is_hopeless).then(|| Self { oracle, case: case.clone().until_shown(finding), finding })
+        let is_hopeless =
+            matches!((finding.kind, finding.evidence), (Kind::Rejected | Kind::Hang, Evidence::Pass));
+        (finding.is_caught() && !pass.is_ours() && !is_hopeless).then(|| Self {
+            oracle,
+            case: case.clone().until_shown(finding),
+            finding,
+        })
     }
 
     fn run(&mut self) -> Option<FaultyRewrite> {
@@ -95,18 +101,23 @@ impl<'a> Search<'a> {
         let last_unfinished = trace.attempts.iter().rposition(|it| it.outcome == Outcome::Unfinished);
         if trace.attempts.iter().any(|it| it.is_in_conversion) {
             let rewrite = match last_unfinished {
-                Some(number) => Some(trace.attempts[number].rewrite.clone()).filter(|it| self.is_cured_without(&it.key)),
+                Some(number) => {
+                    Some(trace.attempts[number].rewrite.clone()).filter(|it| self.is_cured_without(&it.key))
+                }
                 None => self.sole_cure(&trace),
             };
             return rewrite.map(|rewrite| FaultyRewrite { rewrite, step: None });
         }
         // Failed patterns are among them, because one may have changed the module before it gave up.
-        let may_change = |it: &Attempt| it.parent.is_none() && (it.outcome != Outcome::Failed || it.rewrite.is_pattern());
+        let may_change =
+            |it: &Attempt| it.parent.is_none() && (it.outcome != Outcome::Failed || it.rewrite.is_pattern());
         let steps = trace.attempts.iter().positions(may_change).collect_vec();
         let first_wrong = steps.partition_point(|&number| {
-            self.trace(Some(number)).and_then(|Trace { snapshots: [_, after], .. }| after).is_some_and(|it| self.is_right_at(it))
+            self.trace(Some(number))
+                .and_then(|Trace { snapshots: [_, after], .. }| after)
+                .is_some_and(|it| self.is_right_at(it))
         });
-self.confirm_step(*steps.get(first_wrong)?)
+        self.confirm_step(*steps.get(first_wrong)?)
     }
 
     /// All of the evidence is from one run, in case the order of attempts varies.
@@ -119,11 +130,15 @@ self.confirm_step(*steps.get(first_wrong)?)
         }
         let rewrite = if attempt.outcome == Outcome::Unfinished {
             let innermost = inner.filter(|it| it.outcome == Outcome::Unfinished).last().unwrap_or(attempt);
-            Some(&innermost.rewrite).filter(|_| self.finding.kind == Kind::Crash )?
+            Some(&innermost.rewrite).filter(|_| self.finding.kind == Kind::Crash)?
         } else {
             // A damaged module may crash the printer.
             let wrong = match &after {
-                Some(after) => Some(self.judge(Intervention::StopAt(after.clone())).filter(|it| !self.is_right(it))?.into_finding()?),
+                Some(after) => Some(
+                    self.judge(Intervention::StopAt(after.clone()))
+                        .filter(|it| !self.is_right(it))?
+                        .into_finding()?,
+                ),
                 None => None,
             };
             let has_symptom = wrong.is_some_and(|it| it.symptom() == self.finding.symptom());
@@ -142,13 +157,18 @@ self.confirm_step(*steps.get(first_wrong)?)
 
     /// Whether the attempt still applies, and rightly, without a fold inside it.
     fn is_step_cured(&mut self, number: usize, fold: &str) -> bool {
-        let trace = self.trace_with(Tracing { skipped: Some((fold.to_owned(), number + 1)), snapshots_around: Some(number) });
-        let applied = trace.filter(|it| it.attempts.get(number).is_some_and(|it| it.outcome == Outcome::Applied));
+        let trace = self.trace_with(Tracing {
+            skipped: Some((fold.to_owned(), number + 1)),
+            snapshots_around: Some(number),
+        });
+        let applied =
+            trace.filter(|it| it.attempts.get(number).is_some_and(|it| it.outcome == Outcome::Applied));
         applied.and_then(|Trace { snapshots: [_, after], .. }| after).is_some_and(|it| self.is_right_at(it))
     }
 
     fn sole_cure(&mut self, trace: &Trace) -> Option<Arc<Rewrite>> {
-        let applied = trace.attempts.iter().filter(|it| it.outcome == Outcome::Applied && it.parent.is_none());
+        let applied =
+            trace.attempts.iter().filter(|it| it.outcome == Outcome::Applied && it.parent.is_none());
         let candidates = applied.map(|it| &it.rewrite).unique_by(|it| &it.key).collect_vec();
         let candidates = Some(candidates).filter(|it| it.len() <= MAX_CANDIDATES)?;
         candidates.into_iter().filter(|it| self.is_cured_without(&it.key)).exactly_one().ok().cloned()

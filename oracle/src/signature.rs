@@ -25,8 +25,8 @@ pub struct Signature {
     /// With the kind and the pass.
     pub symptom: String,
     /// The [key](Finding::rewrite_key) of the pattern or fold at fault.
-pub rewrite: Option<String>,
-pub keys: Vec<String>,
+    pub rewrite: Option<String>,
+    pub keys: Vec<String>,
 }
 
 impl Signature {
@@ -35,9 +35,10 @@ impl Signature {
         let (kind, rest) = text.split_once(": ")?;
         let pass = rest.split(' ').next()?.trim_end_matches(':').to_owned();
         let with_keys = text.strip_suffix(']').and_then(|text| text.rsplit_once(" ["));
-        let (symptom, mut keys): (_, Vec<String>) = with_keys.map_or((text, Vec::new()), |(symptom, keys)| {
-            (symptom, keys.split(' ').map(str::to_owned).collect())
-        });
+        let (symptom, mut keys): (_, Vec<String>) = with_keys
+            .map_or((text, Vec::new()), |(symptom, keys)| {
+                (symptom, keys.split(' ').map(str::to_owned).collect())
+            });
         let rewrite = keys.iter().find_map(|key| key.strip_prefix(REWRITE)).map(str::to_owned);
         keys.retain(|key| !key.starts_with(REWRITE));
         Some(Self { kind: kind.parse().ok()?, pass, symptom: symptom.to_owned(), rewrite, keys })
@@ -51,7 +52,8 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.symptom)?;
-        let keys = self.rewrite.iter().map(|key| format!("{REWRITE}{key}")).chain(self.keys.clone()).join(" ");
+        let keys =
+            self.rewrite.iter().map(|key| format!("{REWRITE}{key}")).chain(self.keys.clone()).join(" ");
         if keys.is_empty() { Ok(()) } else { write!(f, " [{keys}]") }
     }
 }
@@ -125,7 +127,8 @@ impl Finding {
     /// Its rewrite, if that has no analysis behind it and is written for one op, so that the fault is in its own few lines.
     pub fn self_contained_rewrite(&self) -> Option<&Rewrite> {
         let rewrite = &*self.rewrite.as_ref()?.rewrite;
-        (rewrite.op.is_some() && (!rewrite.is_pattern() || self.pass == PASS_FACTS.folding.name)).then_some(rewrite)
+        (rewrite.op.is_some() && (!rewrite.is_pattern() || self.pass == PASS_FACTS.folding.name))
+            .then_some(rewrite)
     }
 
     pub fn without_rewrite(&self) -> Self {
@@ -143,7 +146,9 @@ impl Finding {
             (Evidence::Execution, Evidence::Interpreter) => is_same_pass,
             (before, now) => before == now && is_same_pass,
         };
-        is_same_place && self.rewrite_key().zip(earlier.rewrite_key()).is_none_or(|(now, before)| now == before) && (self.kind, self.detail()) == (earlier.kind, earlier.detail())
+        is_same_place
+            && self.rewrite_key().zip(earlier.rewrite_key()).is_none_or(|(now, before)| now == before)
+            && (self.kind, self.detail()) == (earlier.kind, earlier.detail())
             && (!earlier.symptoms.changes_result || self.symptoms.changes_result)
     }
 
@@ -155,7 +160,8 @@ impl Finding {
     /// The ops and the blamed pass's options that tell this fault from others of its symptom.
     pub fn keys(&self, reduced: &Case) -> BTreeSet<String> {
         let mut keys = BTreeSet::new();
-        if self.has_keys() && self.self_contained_rewrite().is_none() { keys.extend(Labeller::new(&reduced.program).keys().into_iter().chain(self.option_keys(reduced)));
+        if self.has_keys() && self.self_contained_rewrite().is_none() {
+            keys.extend(Labeller::new(&reduced.program).keys().into_iter().chain(self.option_keys(reduced)));
         }
         keys.extend(self.is_regression.then(|| Self::REGRESSION.to_owned()));
         keys
@@ -236,7 +242,10 @@ mod tests {
     fn a_signature_reads_back_with_its_rewrite() {
         let text = "wrong-result: p [rewrite=Narrow<A,B> scf.for]";
         let signature = Signature::parse(text).unwrap();
-        assert_eq!((signature.rewrite.as_deref(), &signature.keys[..]), (Some("Narrow<A,B>"), &["scf.for".to_owned()][..]));
+        assert_eq!(
+            (signature.rewrite.as_deref(), &signature.keys[..]),
+            (Some("Narrow<A,B>"), &["scf.for".to_owned()][..])
+        );
         assert_eq!(signature.to_string(), text);
     }
 

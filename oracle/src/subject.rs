@@ -36,7 +36,9 @@ pub enum OnReference {
 
 /// One of our own steps loads the module anew, and announces those after it.
 pub fn announce(compiler: &mut Driver, passes: &[Pass]) {
-    compiler.expect(passes.iter().take_while(|pass| !pass.is_ours() && pass.intervention.is_none()).map(Pass::to_string));
+    compiler.expect(
+        passes.iter().take_while(|pass| !pass.is_ours() && pass.intervention.is_none()).map(Pass::to_string),
+    );
 }
 
 /// Loads a program on which these passes are about to run.

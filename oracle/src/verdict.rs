@@ -88,8 +88,8 @@ pub struct Finding {
     /// How the pass was singled out, if it was not caught in the act.
     pub elimination: Option<String>,
     /// The pattern or fold of the pass that is at fault, if one is confirmed.
-pub rewrite: Option<Arc<FaultyRewrite>>,
-/// Of a crash, innermost first.
+    pub rewrite: Option<Arc<FaultyRewrite>>,
+    /// Of a crash, innermost first.
     pub frames: Vec<String>,
     pub expected: Option<String>,
     pub actual: Option<String>,
@@ -215,7 +215,8 @@ impl Finding {
             step: None,
             evidence,
             message: message.into(),
-            elimination: None, rewrite: None,
+            elimination: None,
+            rewrite: None,
             frames: Vec::new(),
             expected: None,
             actual: None,

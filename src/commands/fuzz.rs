@@ -65,8 +65,11 @@ fn show(display: &ProgressLine, event: Event) {
             display.set_aside(format!("· last to be reduced: {} in {}", finding.kind, finding.pass))
         }
         Event::NewFinding(record, folder) => display.say(&format!(
-            "new: {} in {}{}{}, {} ops: {}", record.kind, record.pass,
-record.rewrite.as_ref().map(|it| format!(" ({it})")).unwrap_or_default(), if record.debatable.is_some() { ", debatable" } else { "" },
+            "new: {} in {}{}{}, {} ops: {}",
+            record.kind,
+            record.pass,
+            record.rewrite.as_ref().map(|it| format!(" ({it})")).unwrap_or_default(),
+            if record.debatable.is_some() { ", debatable" } else { "" },
             record.ops,
             folder.display()
         )),

@@ -17,7 +17,7 @@ fn program(seed: u64) -> Module {
 fn ten_thousand_programs_verify() {
     let mut compiler = Driver::new(worker());
     compiler.share_contexts(true);
-        let routes = Route::built_in().iter().filter(|route| route.lowers_feature("arith-")).cycle();
+    let routes = Route::built_in().iter().filter(|route| route.lowers_feature("arith-")).cycle();
     for (seed, route) in (0..10_000).zip(routes) {
         let program = program_for_seed(route, seed, 100, false).module.to_string();
         assert_eq!(compiler.load(program.as_bytes()), Ok(()), "seed {seed} of {}", route.name());

@@ -20,6 +20,7 @@ mod reduce;
 mod reduce_command;
 mod regressions;
 mod reports;
+mod rewrites;
 mod toolchains;
 mod untested;
 mod workers;

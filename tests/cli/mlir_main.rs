@@ -9,13 +9,13 @@ use serde_json::Value;
 use crate::toolchains::script;
 use crate::{findings, hunt, in_project, json, read, upstream_prefix};
 
-fn wheel(name: &str) -> PathBuf {
+pub fn wheel(name: &str) -> PathBuf {
     let installed = Command::new(in_project("scripts/wheel.sh")).arg(name).output().unwrap();
     assert!(installed.status.success(), "{installed:?}");
     String::from_utf8(installed.stdout).unwrap().trim_end().into()
 }
 
-fn iree_opt() -> PathBuf {
+pub fn iree_opt() -> PathBuf {
     wheel("iree-base-compiler").join("iree/compiler/_mlir_libs/iree-opt")
 }
 

@@ -23,7 +23,7 @@ pub fn describe(
     let runs = finding.expected.is_some();
     let signature = finding.signature(case);
     let step = finding.rewrite.as_ref().and_then(|it| it.step.as_ref());
-let mut record = FindingRecord {
+    let mut record = FindingRecord {
         format: FORMAT,
         id: id_of(&signature),
         kind: finding.kind,
@@ -97,7 +97,11 @@ let mut record = FindingRecord {
         report: String::new(),
         decorated,
         before,
-        after, before_rewrite, after_rewrite, portable, trial: None,
+        after,
+        before_rewrite,
+        after_rewrite,
+        portable,
+        trial: None,
     })
 }
 

@@ -13,8 +13,8 @@ pub enum Resemblance {
     Crash { pass: String, ops: BTreeSet<String> },
     /// A wrong result is the duplicate only of another, so that nothing louder hides it.
     SoleKey { key: String, code: String, rewrite: Option<String>, fails_in_pass: bool, is_wrong_result: bool },
-/// Whichever pass applies it.
-Rewrite { key: String, is_wrong_result: bool },
+    /// Whichever pass applies it.
+    Rewrite { key: String, is_wrong_result: bool },
 }
 
 impl Resemblance {
@@ -23,11 +23,15 @@ impl Resemblance {
             .then(|| Self::Crash { pass: finding.pass.clone(), ops: kinds_of_op(reduced) });
         let sole_key = reduced.sole_key().map(|key| Self::SoleKey {
             key,
-            code: code_at_fault(finding), rewrite: finding.rewrite.as_ref().map(|it| it.rewrite.key.clone()),
+            code: code_at_fault(finding),
+            rewrite: finding.rewrite.as_ref().map(|it| it.rewrite.key.clone()),
             fails_in_pass: finding.evidence == Evidence::Pass,
             is_wrong_result: finding.kind == Kind::WrongResult,
         });
-        let rewrite = finding.self_contained_rewrite().map(|it| Self::Rewrite { key: it.key.clone(), is_wrong_result: finding.kind == Kind::WrongResult });
+        let rewrite = finding.self_contained_rewrite().map(|it| Self::Rewrite {
+            key: it.key.clone(),
+            is_wrong_result: finding.kind == Kind::WrongResult,
+        });
         crash.into_iter().chain(sole_key).chain(rewrite).collect()
     }
 }

@@ -21,8 +21,28 @@ impl FaultyPatterns {
 
     pub fn switch_off_in(&self, passes: &mut [Pass]) {
         let names = self.0.iter().map(|name| format!("\"{name}\"")).join(",");
-        for pass in passes.iter_mut().filter(|pass| pass.name == PASS_FACTS.folding.name && !names.is_empty()) {
+        for pass in passes.iter_mut().filter(|pass| pass.name == PASS_FACTS.folding.name && !names.is_empty())
+        {
             pass.options.push(format!("disable-patterns={{{names}}}"));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mlir_hunt_oracle::Pipeline;
+
+    use super::*;
+
+    #[test]
+    fn each_name_is_one_element_of_the_option_of_canonicalize_alone() {
+        let mut pipeline: Pipeline = "cse,canonicalize".parse().unwrap();
+        FaultyPatterns::default().switch_off_in(&mut pipeline.passes);
+        FaultyPatterns(["(anonymous namespace)::A<x, y>", "B"].map(str::to_owned).into())
+            .switch_off_in(&mut pipeline.passes);
+        let text =
+            r#"builtin.module(cse,canonicalize{disable-patterns={"(anonymous namespace)::A<x, y>","B"}})"#;
+        assert_eq!(pipeline.to_string(), text);
+        assert_eq!(text.parse::<Pipeline>().unwrap(), pipeline);
     }
 }

@@ -190,7 +190,8 @@ impl CampaignRecord {
 impl FindingRecord {
     /// Lower is better: a case whose reduction came to its end, then one that is not debatable, then one whose fault shows in
     /// what it prints, and then a small one. What MLIR's own runtime did is left out, because that is not repeatable.
-    pub(crate) fn rank(&self) -> (bool, bool, bool, usize) { (!self.is_fully_reduced, self.debatable.is_some(), self.symptoms().ends_in_fault, self.ops)
+    pub(crate) fn rank(&self) -> (bool, bool, bool, usize) {
+        (!self.is_fully_reduced, self.debatable.is_some(), self.symptoms().ends_in_fault, self.ops)
     }
 
     pub(crate) fn symptoms(&self) -> Symptoms {
@@ -312,7 +313,9 @@ mod tests {
                 kind: Kind::InvalidIr,
                 pass: "../x".into(),
                 symptom: "abc".into(),
-                rewrite: None, keys: Vec::new() }),
+                rewrite: None,
+                keys: Vec::new()
+            }),
             "invalid-ir----x-ba7816bf"
         );
     }

@@ -158,7 +158,8 @@ impl<'a> Schedule<'a> {
         while let Some(position) = self.next_position() {
             let mut drawn = self.draw(position, &mut job.oracle);
             if position % CASES_FOR_ONE_PAST_KNOWN_PATTERNS == 1 {
-                let (passes, named) = (&mut drawn.case.pipeline.passes, self.hunt.settings.passes.passes.len());
+                let (passes, named) =
+                    (&mut drawn.case.pipeline.passes, self.hunt.settings.passes.passes.len());
                 self.hunt.state().faulty_patterns.switch_off_in(passes.get_mut(named..).unwrap_or_default());
             }
             self.try_case(&mut job, position, drawn)?;

@@ -19,8 +19,10 @@ const REPEAT_TESTS_PER_CASE: u64 = 1;
 /// A finding that hits of some symptom have been reduced to.
 struct Explanation {
     id: String,
-/// That of the hits, which a reduction may have traced to another pass's.
-rewrite: Option<String>, keys: BTreeSet<String>, }
+    /// That of the hits, which a reduction may have traced to another pass's.
+    rewrite: Option<String>,
+    keys: BTreeSet<String>,
+}
 
 #[derive(Default)]
 struct Symptom {
@@ -63,7 +65,11 @@ impl Triage {
         for record in findings {
             let symptom = triage.symptoms.entry(record.symptom.clone()).or_default();
             let rewrite = Signature::parse(&record.signature).and_then(|it| it.rewrite);
-symptom.explanations.push(Explanation { id: record.id.clone(), rewrite, keys: record.keys.clone() });
+            symptom.explanations.push(Explanation {
+                id: record.id.clone(),
+                rewrite,
+                keys: record.keys.clone(),
+            });
             // One whose reduction was cut short gets another.
             symptom.reductions += u32::from(record.is_fully_reduced);
             symptom.hits += record.hits;
@@ -75,9 +81,11 @@ symptom.explanations.push(Explanation { id: record.id.clone(), rewrite, keys: re
     /// Nobody wants further examples of a known finding.
     pub fn know(&mut self, id: &str, signature: &Signature) {
         let symptom = self.symptoms.entry(signature.symptom.clone()).or_default();
-        symptom
-            .explanations
-            .push(Explanation { id: id.to_owned(), rewrite: signature.rewrite.clone(), keys: signature.keys.iter().cloned().collect() });
+        symptom.explanations.push(Explanation {
+            id: id.to_owned(),
+            rewrite: signature.rewrite.clone(),
+            keys: signature.keys.iter().cloned().collect(),
+        });
         symptom.reductions = symptom.reductions.max(MAX_REDUCTIONS_FOR_EXAMPLES);
     }
 
@@ -114,8 +122,9 @@ symptom.explanations.push(Explanation { id: record.id.clone(), rewrite, keys: re
             OnReference::IsSound => is_told_by_symptom(finding) || !self.of_reference.contains(id),
             OnReference::Unknown => true,
         };
-        let fitting =
-            self.explanations_of_its_rewrite(finding).filter(|it| it.keys.is_subset(&present) && has_evidence(&it.id));
+        let fitting = self
+            .explanations_of_its_rewrite(finding)
+            .filter(|it| it.keys.is_subset(&present) && has_evidence(&it.id));
         fitting.max_by_key(|it| it.keys.len()).map(|it| it.id.clone())
     }
 
@@ -124,7 +133,8 @@ symptom.explanations.push(Explanation { id: record.id.clone(), rewrite, keys: re
         let has_news =
             self.known.is_empty() || self.explanations(finding).any(|it| !self.known.contains(&it.id));
         let has_new_cause = self.explanations_of_its_rewrite(finding).next().is_none();
-let symptom = self.symptoms.entry(finding.symptom()).or_default(); symptom.hits += 1;
+        let symptom = self.symptoms.entry(finding.symptom()).or_default();
+        symptom.hits += 1;
         let (cap, is_due) = match explaining {
             _ if !finding.has_keys() => {
                 (MAX_REDUCTIONS_FOR_EXAMPLES, symptom.hits >= 8 * symptom.last_reduced_at)
@@ -133,7 +143,9 @@ let symptom = self.symptoms.entry(finding.symptom()).or_default(); symptom.hits 
             None => (MAX_REDUCTIONS, true),
         };
         let is_affordable = self.repeat_tests <= cases * REPEAT_TESTS_PER_CASE && !is_interrupted;
-        let is_needed = symptom.reductions == 0 || has_new_cause && !symptom.explanations.is_empty() || explaining.is_none() && !has_news;
+        let is_needed = symptom.reductions == 0
+            || has_new_cause && !symptom.explanations.is_empty()
+            || explaining.is_none() && !has_news;
         if is_needed || is_due && is_affordable && symptom.reductions < cap {
             (symptom.reductions, symptom.last_reduced_at) = (symptom.reductions + 1, symptom.hits);
             return Decision::Reduce;
@@ -152,7 +164,7 @@ let symptom = self.symptoms.entry(finding.symptom()).or_default(); symptom.hits 
         let symptom = self.symptoms.entry(first_sight.symptom()).or_default();
         self.repeat_tests += if symptom.explanations.is_empty() { 0 } else { tests };
         let rewrite = first_sight.rewrite_key().map(str::to_owned);
-if symptom.explanations.iter().all(|other| other.id != id || other.rewrite != rewrite) {
+        if symptom.explanations.iter().all(|other| other.id != id || other.rewrite != rewrite) {
             // Only reductions that bring nothing new count towards the cap.
             symptom.reductions -= u32::from(symptom.reductions > 1);
             symptom.explanations.push(Explanation { id: id.to_owned(), rewrite, keys });

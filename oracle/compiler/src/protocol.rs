@@ -53,8 +53,8 @@ pub enum Action {
     RunPass(String),
     RunPassAndTakeSnapshot(String),
     /// With the plan of the hooks.
-RunTracedPass(String, String),
-Expand(String),
+    RunTracedPass(String, String),
+    Expand(String),
     Translate,
     /// Takes the place of a translation.
     LoadLlvmIr(String),

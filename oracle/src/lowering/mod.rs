@@ -168,7 +168,8 @@ impl Lowered {
                 return failed(failure).map(Some);
             }
         };
-        if pass.intervention.is_none() && case.route.left_over(&case.pipeline, step, &op_names).is_some()
+        if pass.intervention.is_none()
+            && case.route.left_over(&case.pipeline, step, &op_names).is_some()
             && let Some(name) = case.route.left_over(&case.pipeline, step, &reachable_op_names(compiler)?)
         {
             let finding = Finding::new(

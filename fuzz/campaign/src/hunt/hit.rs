@@ -25,7 +25,11 @@ impl Hunt<'_> {
     ) -> Result<Outcome, Error> {
         let case = finding.restated.as_deref().unwrap_or(case);
         // A crash is known by its frames.
-        let finding = &if finding.kind == Kind::Crash { finding.clone() } else { oracle.name_rewrite(case, finding.clone()) };
+        let finding = &if finding.kind == Kind::Crash {
+            finding.clone()
+        } else {
+            oracle.name_rewrite(case, finding.clone())
+        };
         self.recognise_earlier_findings(oracle, finding);
         let could_pass_for_known = self.state().triage.could_pass_for_known(finding);
         let on_reference =
@@ -88,7 +92,7 @@ impl Hunt<'_> {
         original: Option<&str>,
     ) -> Result<String, Error> {
         let Reduced { finding, case, tests, .. } = &mut reduced;
-self.recognise_earlier_findings(oracle, finding);
+        self.recognise_earlier_findings(oracle, finding);
         let has_references = !self.state().triage.of_reference.is_empty();
         let is_only_here = has_references && oracle.on_reference(case, finding) == OnReference::IsSound;
         let mut state = self.state();
@@ -115,7 +119,8 @@ self.recognise_earlier_findings(oracle, finding);
         let leading_rank = state.store.contents.findings.get(&id).map(|record| record.rank());
         // Hits that do not name this rewrite must be told by what their programs have.
         let is_named_alike = finding.rewrite_key() == hit.finding.rewrite_key();
-        let (keys, tests) = (if is_named_alike { finding.keys(case) } else { finding.without_rewrite().keys(case) }, *tests);
+        let (keys, tests) =
+            (if is_named_alike { finding.keys(case) } else { finding.without_rewrite().keys(case) }, *tests);
         drop(state);
 
         if is_to_be_written {

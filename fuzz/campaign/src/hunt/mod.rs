@@ -79,8 +79,8 @@ impl<'a> Hunt<'a> {
         let coverage = coverage
             .and_then(|it| it.map_err(|why| notify(Event::Notice(&format!("coverage is off: {why}")))).ok());
         let mut unchecked = Known::of_findings(&settings.out)?;
-unchecked.extend(store.contents.known.clone());
-let state = State::new(store, tally, settings.resumes, unchecked);
+        unchecked.extend(store.contents.known.clone());
+        let state = State::new(store, tally, settings.resumes, unchecked);
         Ok(Self {
             settings,
             interrupted,

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Error, Known};
-use crate::faulty_patterns::FaultyPatterns;
 use crate::duplicates::Duplicates;
+use crate::faulty_patterns::FaultyPatterns;
+use crate::known::Rechecked;
+use crate::record::id_of;
 use crate::shard_progress::Outcome;
 use crate::steering::Steering;
 use crate::store::{Contents, Store, Tally};
-use crate::known::Rechecked;
-use crate::record::id_of;
 use crate::triage::Triage;
+use crate::{Error, Known};
 
 pub struct State {
     pub store: Store,
@@ -51,7 +51,10 @@ impl State {
             steering,
             triage,
             duplicates,
-            aliases, unchecked, faulty_patterns: FaultyPatterns::default(), news,
+            aliases,
+            unchecked,
+            faulty_patterns: FaultyPatterns::default(),
+            news,
             known_hit,
             finished,
             changed,

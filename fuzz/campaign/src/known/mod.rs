@@ -109,8 +109,11 @@ impl Known {
     }
 
     pub(crate) fn with_symptom(&self, symptom: &str) -> Self {
-        let has_it = |(_, entry): &(&String, &Entry)| entry.signature.as_ref().is_some_and(|it| it.symptom == symptom);
-        Self { entries: self.entries().filter(has_it).map(|(id, entry)| (id.clone(), entry.clone())).collect() }
+        let has_it =
+            |(_, entry): &(&String, &Entry)| entry.signature.as_ref().is_some_and(|it| it.symptom == symptom);
+        Self {
+            entries: self.entries().filter(has_it).map(|(id, entry)| (id.clone(), entry.clone())).collect(),
+        }
     }
 
     pub(crate) fn remove(&mut self, id: &str) {

@@ -18,8 +18,8 @@ const TRIES: usize = 3;
 #[derive(Default)]
 pub struct Rechecked {
     pub tried: Vec<String>,
-pub fixed: BTreeSet<String>,
-pub faulty_patterns: FaultyPatterns,
+    pub fixed: BTreeSet<String>,
+    pub faulty_patterns: FaultyPatterns,
     /// IDs, each with a further signature of its fault: a build with assertions crashes in other words, and a later
     /// mlir-hunt may word a signature otherwise.
     pub aliases: Vec<(String, Signature)>,
@@ -44,7 +44,7 @@ pub fn recheck(
             rechecked.of_reference.insert(id.clone());
         }
         rechecked.run(id, entry, oracle);
-rechecked.tried.push(id.clone());
+        rechecked.tried.push(id.clone());
     }
     rechecked
 }
@@ -115,8 +115,10 @@ impl Rechecked {
         // A quick verdict names only a first suspect, which says nothing of a wrong result. A hit has that pass at first,
         // and the entry's once it is confirmed.
         if finding.pass == old.pass || !finding.has_keys() {
-            let aliases = [finding.signature(case), finding.in_pass(&old.pass).signature(case)].into_iter().dedup();
-            self.aliases.extend(aliases.filter(|it| it.to_string() != old.to_string()).map(|it| (id.to_owned(), it)));
+            let aliases =
+                [finding.signature(case), finding.in_pass(&old.pass).signature(case)].into_iter().dedup();
+            self.aliases
+                .extend(aliases.filter(|it| it.to_string() != old.to_string()).map(|it| (id.to_owned(), it)));
         }
     }
 }

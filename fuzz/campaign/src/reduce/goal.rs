@@ -90,7 +90,7 @@ impl Goal {
             wanted.is_only_here && oracle.on_reference(&candidate, found) == OnReference::Shows
         };
         let successor = found.and_then(|found| wanted.successor(found)).filter(|found| !is_old(found));
-let successor = successor.and_then(|found| wanted.with_its_rewrite(oracle, &candidate, found));
+        let successor = successor.and_then(|found| wanted.with_its_rewrite(oracle, &candidate, found));
         let checkpoint = successor.map(|it| Checkpoint::new(candidate, it));
         (checkpoint, tests)
     }

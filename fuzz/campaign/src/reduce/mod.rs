@@ -151,7 +151,7 @@ impl<'a> CaseReducer<'a> {
 
     fn run(mut self, advances_input: bool) -> Result<Reduced, Error> {
         let start = self.best.clone();
-// The simulator is quicker, and survives a fault.
+        // The simulator is quicker, and survives a fault.
         let has_left_cuda = start.finding.device == Some(Device::Cuda) && self.attempt_on(Device::Sim);
         if self.goal == Goal::Failure {
             self.skip_to_the_fault();

@@ -108,7 +108,9 @@ impl CaseReducer<'_> {
         let is_loud = self.best.finding.evidence == Evidence::Pass;
         if let Some(base) = PASS_FACTS.base_of(&self.best.finding.pass) {
             // It has other patterns than the pass that is built on it.
-self.blame_instead( self.best.finding.without_rewrite(), base.clone(),
+            self.blame_instead(
+                self.best.finding.without_rewrite(),
+                base.clone(),
                 if is_loud { Similarity::SamePass } else { Similarity::SameSymptom },
             );
         }

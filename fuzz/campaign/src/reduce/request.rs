@@ -27,7 +27,8 @@ pub fn reduce_case(
         });
     };
     let reduced = CaseReducer::new(oracles, goal, start.clone(), is_interrupted, &notify).run(true)?;
-    if passes.passes.is_empty() || is_interrupted() || fails_as_given(&mut oracles[0], goal, &start, &reduced) {
+    if passes.passes.is_empty() || is_interrupted() || fails_as_given(&mut oracles[0], goal, &start, &reduced)
+    {
         return Ok(Ok(reduced));
     }
     // Each test is slower with all passes, so this comes second.
@@ -76,7 +77,7 @@ fn find_goal(
                     return Err(error);
                 }
                 let finding = oracle.name_rewrite(&case, *finding);
-return Ok(Ok((Goal::Failure, Checkpoint::new(case, finding))));
+                return Ok(Ok((Goal::Failure, Checkpoint::new(case, finding))));
             }
             Ok(limit @ Verdict::Limit(_)) => verdict = limit,
             _ => {}

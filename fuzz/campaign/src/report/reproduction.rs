@@ -100,7 +100,9 @@ impl<'a> Reproduction<'a> {
         let pass = self.record.pipeline.parse::<Pipeline>().ok()?.passes.pop()?;
         let run = self.run_passes("before.mlir", &pass.to_string());
         let command = |count| {
-            format!("{run} \\\n  --mlir-disable-threading --mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={count}")
+            format!(
+                "{run} \\\n  --mlir-disable-threading --mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={count}"
+            )
         };
         Some(self.record.pattern_counts?.into_iter().dedup().map(command).join("\n"))
     }

@@ -45,7 +45,7 @@ pub fn markdown(overview: &Overview) -> String {
         let record = &finding.record;
         let (ops, hits) = (counted(record.ops, "op"), counted(record.hits as usize, "hit"));
         let doubt = if record.debatable.is_some() { ", debatable" } else { "" };
-format!("{}: {ops}, {hits}{doubt}, in {}", line(&record.signature), code(&record.id))
+        format!("{}: {ops}, {hits}{doubt}, in {}", line(&record.signature), code(&record.id))
     });
     text += &list("Findings", items.collect());
     text += &list("Fixed", fixed.iter().map(|signature| line(signature)).collect());

@@ -19,8 +19,17 @@ pub const FINDING_FILE: &str = "finding.json";
 pub const DECORATED_FILE: &str = "decorated.mlir";
 pub const REDUCED_FILE: &str = "reduced.mlir";
 const PORTABLE_FILE: &str = "portable.mlir";
-const OTHER_FILES: [&str; 9] =
-    ["original.mlir", "report.md", DECORATED_FILE, "before.mlir", "after.mlir", PORTABLE_FILE, "trial.json", "before-rewrite.mlir", "after-rewrite.mlir"];
+const OTHER_FILES: [&str; 9] = [
+    "original.mlir",
+    "report.md",
+    DECORATED_FILE,
+    "before.mlir",
+    "after.mlir",
+    PORTABLE_FILE,
+    "trial.json",
+    "before-rewrite.mlir",
+    "after-rewrite.mlir",
+];
 const NEXT_FOLDER: &str = ".next";
 const EXAMPLES_FOLDER: &str = "examples";
 /// Besides the reduced case.
@@ -39,9 +48,9 @@ pub struct StoredFinding {
     pub before: String,
     pub after: String,
     /// The module on either side of the one step of the pass that goes wrong.
-pub before_rewrite: String,
-pub after_rewrite: String,
-/// The reduced case in the linked MLIR's generic form, if that would misread the toolchain's syntax.
+    pub before_rewrite: String,
+    pub after_rewrite: String,
+    /// The reduced case in the linked MLIR's generic form, if that would misread the toolchain's syntax.
     pub portable: String,
     /// What came of the report's commands. It is not in the record, because it need not be the same each time.
     pub trial: Option<Trial>,
@@ -94,7 +103,9 @@ impl StoredFinding {
             decorated: decorated?,
             before: before?,
             after: after?,
-            before_rewrite: before_rewrite?, after_rewrite: after_rewrite?, portable: portable?,
+            before_rewrite: before_rewrite?,
+            after_rewrite: after_rewrite?,
+            portable: portable?,
             trial: serde_json::from_str(&trial?).ok(),
         })
     }
@@ -110,7 +121,10 @@ impl StoredFinding {
             &self.before,
             &self.after,
             &self.portable,
-            &trial, &self.before_rewrite, &self.after_rewrite];
+            &trial,
+            &self.before_rewrite,
+            &self.after_rewrite,
+        ];
         let files = [(FINDING_FILE, &record), (REDUCED_FILE, &self.reduced)]
             .into_iter()
             .chain(OTHER_FILES.into_iter().zip(others));

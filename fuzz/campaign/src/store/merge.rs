@@ -60,7 +60,15 @@ impl Store {
     fn absorb(&mut self, source: &Contents, findings: &[StoredFinding]) -> Result<(), Error> {
         self.remember(&source.known)?;
         for finding in findings {
-            self.add(finding, |it| (it.record.debatable.is_some(), it.record.ops, it.record.rank(), it.reduced.len(), it.reduced.clone()))?;
+            self.add(finding, |it| {
+                (
+                    it.record.debatable.is_some(),
+                    it.record.ops,
+                    it.record.rank(),
+                    it.reduced.len(),
+                    it.reduced.clone(),
+                )
+            })?;
             let folder = self.contents.folder_of(&finding.record.id);
             for example in examples(&source.folder_of(&finding.record.id))? {
                 self.in_turn(|store| add_example(&folder, &example, &store.staging))?;

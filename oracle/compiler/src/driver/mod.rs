@@ -45,8 +45,8 @@ pub struct Driver {
     loading: Loading,
     /// Whether there is a GPU, or why not, once that has been asked.
     cuda: Option<Result<(), String>>,
-/// Of the last pass that was traced.
-trace: Option<Trace>,
+    /// Of the last pass that was traced.
+    trace: Option<Trace>,
 }
 
 impl Driver {
@@ -66,7 +66,8 @@ impl Driver {
             code: None,
             timeout_factor: 1.0,
             loading: Loading::default(),
-            cuda: None, trace: None,
+            cuda: None,
+            trace: None,
         }
     }
 

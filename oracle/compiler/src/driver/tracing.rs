@@ -17,7 +17,8 @@ impl Driver {
         let cannot = || Failure::Limit("the pass cannot be traced".to_owned());
         (self.loaded, self.trace) = (None, None);
         self.passes_ahead.clear();
-        let functions = self.functions_to_hook()?.filter(|_| !self.borrows_pass(pipeline)).ok_or_else(cannot)?;
+        let functions =
+            self.functions_to_hook()?.filter(|_| !self.borrows_pass(pipeline)).ok_or_else(cannot)?;
         let log = Log::new()?;
         let names = self.subject()?.run_traced_pass(pipeline, &log.plan(tracing, functions));
         self.trace = log.read();
@@ -45,7 +46,9 @@ impl Driver {
             let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
             let (files, worker) = (self.subject()?.files(), identity(&self.command().program));
             let of_subject = |files: Vec<PathBuf>| {
-                find_functions(files.iter().unique().map(PathBuf::as_path).filter(|file| identity(file) != worker))
+                find_functions(
+                    files.iter().unique().map(PathBuf::as_path).filter(|file| identity(file) != worker),
+                )
             };
             places = files.map(of_subject);
             toolchain.remember(places.iter().map(|places| (QUESTION.to_owned(), places)));

@@ -15,7 +15,10 @@ use crate::protocol::{Failure, OptLevel};
 fn run(invoker: &mut Invoker, program: &Path, options: &[&str], input: &[u8]) -> Result<Finished, Failure> {
     let arguments = ["-", "-o", "-"].iter().chain(options).map(|&argument| argument.to_owned()).collect();
     invoker
-        .run(&Invocation { program: program.to_owned(), arguments, writes_files: false, is_traced: false }, input)?
+        .run(
+            &Invocation { program: program.to_owned(), arguments, writes_files: false, is_traced: false },
+            input,
+        )?
         .into_success()
 }
 

@@ -42,8 +42,8 @@ pub struct Invocation {
     pub arguments: Vec<String>,
     /// Whether it runs in [`Invoker::folder`].
     pub writes_files: bool,
-/// Whether it runs under the hooks, with the plan in [`Invoker::plan_file`].
-pub is_traced: bool,
+    /// Whether it runs under the hooks, with the plan in [`Invoker::plan_file`].
+    pub is_traced: bool,
 }
 
 pub struct Invoker {
@@ -226,7 +226,10 @@ impl Invoker {
         Ok(Finished { status, output: output?, log, frames })
     }
 
-    fn command(&self, Invocation { program, arguments, writes_files, is_traced }: &Invocation) -> io::Result<Command> {
+    fn command(
+        &self,
+        Invocation { program, arguments, writes_files, is_traced }: &Invocation,
+    ) -> io::Result<Command> {
         let (mut command, [input, output, log]) = (Command::new(program), &self.streams);
         command
             .args(arguments)

@@ -69,7 +69,8 @@ impl Tool {
         let opt = Opt {
             program,
             plugins,
-            allows_unknown_dialects: false, is_traced: false,
+            allows_unknown_dialects: false,
+            is_traced: false,
             invoker: Invoker::new(worker.overwrites_all_freed_memory)?,
         };
         let (loading, source, passes, llvm_ir) = Default::default();
@@ -80,7 +81,12 @@ impl Tool {
     /// All that the tool says, and how it ends, when it is started with these arguments alone.
     pub fn ask(&mut self, arguments: &[&str]) -> Result<(String, ExitStatus), Failure> {
         let arguments = arguments.iter().map(|&argument| argument.to_owned()).collect();
-        let invocation = Invocation { program: self.programs.opt.clone(), arguments, writes_files: false, is_traced: false };
+        let invocation = Invocation {
+            program: self.programs.opt.clone(),
+            arguments,
+            writes_files: false,
+            is_traced: false,
+        };
         self.opt.invoker.run(&invocation, b"").map(|it| (it.text() + &it.log, it.status))
     }
 

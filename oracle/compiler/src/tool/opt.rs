@@ -15,8 +15,8 @@ pub struct Opt {
     pub plugins: Vec<PathBuf>,
     pub allows_unknown_dialects: bool,
     /// Whether its runs are under the hooks.
-pub is_traced: bool,
-pub invoker: Invoker,
+    pub is_traced: bool,
+    pub invoker: Invoker,
 }
 
 /// What one process made of a module and some passes.
@@ -34,7 +34,12 @@ impl Opt {
         let options = unknown.iter().chain(options).map(|&option| option.to_owned());
         let arguments =
             ["-", "--mlir-disable-threading"].map(str::to_owned).into_iter().chain(plugins).chain(options);
-        Invocation { program: self.program.clone(), arguments: arguments.collect(), writes_files: false, is_traced: self.is_traced }
+        Invocation {
+            program: self.program.clone(),
+            arguments: arguments.collect(),
+            writes_files: false,
+            is_traced: self.is_traced,
+        }
     }
 
     pub fn run(&mut self, options: &[&str], input: &[u8]) -> Result<Finished, Failure> {

@@ -56,13 +56,19 @@ impl Rewrite {
             Some(name) => Some(name.clone()),
             None if self.key == SIMPLIFY_REGIONS => Some(format!("mlir::{SIMPLIFY_REGIONS}")),
             None if self.is_pattern() => symbol(),
-            None => symbol().and_then(|it| Some(it.split_once("Model<")?.1.strip_suffix(">::foldHook")?.to_owned() + FOLD)),
+            None => symbol().and_then(|it| {
+                Some(it.split_once("Model<")?.1.strip_suffix(">::foldHook")?.to_owned() + FOLD)
+            }),
         };
-        name.unwrap_or_else(|| self.key.clone()).replace("(anonymous namespace)::", "").replace("{anonymous}::", "")
+        name.unwrap_or_else(|| self.key.clone())
+            .replace("(anonymous namespace)::", "")
+            .replace("{anonymous}::", "")
     }
 
     fn parse(record: &str) -> Option<Self> {
-        let [key, op, debug_name, address, file] = record.splitn(5, '\t').collect::<Vec<_>>()[..] else { return None };
+        let [key, op, debug_name, address, file] = record.splitn(5, '\t').collect::<Vec<_>>()[..] else {
+            return None;
+        };
         let known = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         let code = (file.into(), address.parse().ok()?);
         Some(Self { key: key.to_owned(), op: known(op), debug_name: known(debug_name), code })
@@ -109,7 +115,8 @@ mod tests {
     fn a_log_tells_which_attempt_made_which_and_where_the_process_died() {
         let log = "=P\ta.b\tns::P\t0\t\n@0\nbefore\n\0\n>0\n=a.c::fold\ta.c\t\t0\t\n>1\n+\n-\n]0\n";
         let Trace { attempts, snapshots } = Trace::parse(log).unwrap();
-        let told = attempts.iter().map(|it| (it.rewrite.cpp_name(), it.parent, it.is_in_conversion, it.outcome));
+        let told =
+            attempts.iter().map(|it| (it.rewrite.cpp_name(), it.parent, it.is_in_conversion, it.outcome));
         let expected = [
             ("ns::P".to_owned(), None, false, Outcome::Failed),
             ("a.c::fold".to_owned(), Some(0), false, Outcome::Applied),
@@ -122,7 +129,10 @@ mod tests {
 
     #[test]
     fn a_key_is_the_same_whichever_compiler_built_the_pattern() {
-        assert_eq!(key_of("(anonymous namespace)::Narrow<mlir::arith::AddIOp, a::B<int>>"), "Narrow<AddIOp,B<int>>");
+        assert_eq!(
+            key_of("(anonymous namespace)::Narrow<mlir::arith::AddIOp, a::B<int>>"),
+            "Narrow<AddIOp,B<int>>"
+        );
         assert_eq!(key_of("{anonymous}::Narrow<arith::AddIOp, a::B<int> >"), "Narrow<AddIOp,B<int>>");
     }
 }

@@ -34,7 +34,8 @@ pub(crate) type Places = Vec<(usize, usize, PathBuf)>;
 pub(crate) fn find_functions<'a>(files: impl Iterator<Item = &'a Path>) -> Places {
     let in_file = |file: &Path| {
         let table = Table::read(file)?;
-        let functions = table.functions_where(|name| MANGLED_NAMES.iter().any(|it| it.as_bytes() == name)).ok()?;
+        let functions =
+            table.functions_where(|name| MANGLED_NAMES.iter().any(|it| it.as_bytes() == name)).ok()?;
         let place = |function| {
             let number = MANGLED_NAMES.iter().position(|it| *it == table.mangled_name(&function))?;
             Some((number, function.start as usize, file.to_owned()))
@@ -49,7 +50,9 @@ pub(crate) struct Log(File);
 
 impl Log {
     pub fn new() -> Result<Self, Failure> {
-        crate::file_in_memory().map(Self).map_err(|error| Failure::Broken(format!("cannot make a log: {error}")))
+        crate::file_in_memory()
+            .map(Self)
+            .map_err(|error| Failure::Broken(format!("cannot make a log: {error}")))
     }
 
     /// For the hooks.
@@ -60,7 +63,10 @@ impl Log {
             log: path_for_others(&self.0),
             skipped,
             skipped_from,
-            constants: ops.filter(|op| op.traits.contains(&Trait::ConstantLike)).map(|op| op.name.to_owned()).collect(),
+            constants: ops
+                .filter(|op| op.traits.contains(&Trait::ConstantLike))
+                .map(|op| op.name.to_owned())
+                .collect(),
             snapshots: tracing.snapshots_around.into_iter().flat_map(|it| [2 * it, 2 * it + 1]).collect(),
             functions,
         };

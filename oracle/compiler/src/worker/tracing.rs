@@ -25,7 +25,15 @@ unsafe extern "C" {
 }
 
 pub fn with_hooks<T>(plan: &str, run: impl FnOnce() -> T) -> T {
-    let linked: [unsafe extern "C" fn(); 7] = [run_passes, apply_patterns, fold, fold_with_constants, simplify_regions, is_trivially_dead, erase_in_conversion];
+    let linked: [unsafe extern "C" fn(); 7] = [
+        run_passes,
+        apply_patterns,
+        fold,
+        fold_with_constants,
+        simplify_regions,
+        is_trivially_dead,
+        erase_in_conversion,
+    ];
     let print = |op: usize, mut log: &std::fs::File| {
         // SAFETY: the hooks pass the op on which the pass runs.
         let text = unsafe { mlir::print(mlir_sys::MlirOperation { ptr: op as _ }, Form::Generic) };

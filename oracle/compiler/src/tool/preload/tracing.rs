@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::mem::transmute;
 use std::os::fd::AsRawFd;
 
+use super::hooks;
 use super::hooks::plan::{Function, VARIABLE};
 use super::hooks::recorder::Printer;
-use super::hooks;
 
 /// Room for a stream, or for printing flags.
 type Object = [usize; 64];
@@ -24,17 +24,29 @@ pub unsafe fn begin() {
 
 /// A tool has no C API.
 fn printer(functions: &[usize]) -> Option<Printer> {
-    let &[print, new_flags, make_generic, new_stream] = functions.get(Function::Print as usize..)? else { return None };
+    let &[print, new_flags, make_generic, new_stream] = functions.get(Function::Print as usize..)? else {
+        return None;
+    };
     Some(Box::new(move |op, log: &File| {
         let (mut stream, mut flags): (Object, Object) = ([0; _], [0; _]);
         let (should_close, is_unbuffered) = (false, true);
         // SAFETY: the functions have these types. Neither object owns anything, so neither is destroyed.
         unsafe {
             type NewStream = unsafe extern "C" fn(&mut Object, c_int, bool, bool, c_int);
-            transmute::<usize, NewStream>(new_stream)(&mut stream, log.as_raw_fd(), should_close, is_unbuffered, 0);
+            transmute::<usize, NewStream>(new_stream)(
+                &mut stream,
+                log.as_raw_fd(),
+                should_close,
+                is_unbuffered,
+                0,
+            );
             transmute::<usize, unsafe extern "C" fn(&mut Object)>(new_flags)(&mut flags);
             transmute::<usize, unsafe extern "C" fn(&mut Object, bool)>(make_generic)(&mut flags, true);
-            transmute::<usize, unsafe extern "C" fn(usize, &mut Object, &Object)>(print)(op, &mut stream, &flags);
+            transmute::<usize, unsafe extern "C" fn(usize, &mut Object, &Object)>(print)(
+                op,
+                &mut stream,
+                &flags,
+            );
         }
     }))
 }

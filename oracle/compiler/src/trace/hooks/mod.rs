@@ -40,17 +40,29 @@ fn with<T>(change: impl FnOnce(&mut Hooks) -> T) -> T {
 /// # Safety
 ///
 /// The addresses must be right, and MLIR must run on this thread alone.
-pub unsafe fn install(plan: &str, linked: &[usize], printer: impl FnOnce(&[usize]) -> Option<Printer>) -> Option<()> {
+pub unsafe fn install(
+    plan: &str,
+    linked: &[usize],
+    printer: impl FnOnce(&[usize]) -> Option<Printer>,
+) -> Option<()> {
     let (plan, files) = (Plan::parse(plan)?, LoadedFiles::find());
     let loaded = |wanted| {
         let mut places = plan.functions.iter().filter(|(number, ..)| *number == wanted);
         places.find_map(|(_, address, file)| files.address_of(file, *address))
     };
-    let functions = if plan.functions.is_empty() { linked.to_vec() } else { (0..).map_while(loaded).collect() };
-    let hooks = [run_passes as *const (), apply_patterns as *const (), fold as *const (), fold_with_constants as *const (),
-        simplify_regions as *const (), is_trivially_dead as *const ()];
+    let functions =
+        if plan.functions.is_empty() { linked.to_vec() } else { (0..).map_while(loaded).collect() };
+    let hooks = [
+        run_passes as *const (),
+        apply_patterns as *const (),
+        fold as *const (),
+        fold_with_constants as *const (),
+        simplify_regions as *const (),
+        is_trivially_dead as *const (),
+    ];
     // SAFETY: each hook has the parameters of its function, none of which is short.
-    let patches = functions.iter().zip(hooks).map(|(&function, hook)| unsafe { Patch::new(function, hook as usize) });
+    let patches =
+        functions.iter().zip(hooks).map(|(&function, hook)| unsafe { Patch::new(function, hook as usize) });
     let patches: Vec<Patch> = patches.collect::<Option<_>>()?;
     let erase_in_conversion = *functions.get(Function::EraseInConversion as usize)?;
     let recorder = Recorder::new(plan, files, printer(&functions)?)?;
@@ -74,13 +86,20 @@ fn unhook(functions: &[Function]) -> usize {
     with(|hooks| hooks.patches[functions[0] as usize].function)
 }
 
-const REWRITING: [Function; 5] = [Function::ApplyPatterns, Function::Fold, Function::FoldWithConstants, Function::SimplifyRegions, Function::IsTriviallyDead];
+const REWRITING: [Function; 5] = [
+    Function::ApplyPatterns,
+    Function::Fold,
+    Function::FoldWithConstants,
+    Function::SimplifyRegions,
+    Function::IsTriviallyDead,
+];
 
 /// Only this one run is traced. `LogicalResult` is a `bool`.
 unsafe extern "C" fn run_passes(manager: usize, op: usize) -> bool {
     with(|hooks| hooks.recorder.root = op);
     // SAFETY: the function has this type.
-    let run: unsafe extern "C" fn(usize, usize) -> bool = unsafe { transmute(unhook(&[Function::RunPasses])) };
+    let run: unsafe extern "C" fn(usize, usize) -> bool =
+        unsafe { transmute(unhook(&[Function::RunPasses])) };
     set(&REWRITING, true);
     // SAFETY: the arguments are the caller's.
     let has_succeeded = unsafe { run(manager, op) };
@@ -91,7 +110,12 @@ unsafe extern "C" fn run_passes(manager: usize, op: usize) -> bool {
 }
 
 /// `call` gets the address of the first of the functions. It is not recorded without a `rewrite`.
-fn attempt(rewrite: Option<Rewrite>, functions: &[Function], is_applied: bool, call: impl FnOnce(usize) -> bool) -> bool {
+fn attempt(
+    rewrite: Option<Rewrite>,
+    functions: &[Function],
+    is_applied: bool,
+    call: impl FnOnce(usize) -> bool,
+) -> bool {
     if rewrite.as_ref().is_some_and(|rewrite| with(|hooks| hooks.recorder.is_skipped(rewrite))) {
         return false;
     }
@@ -109,7 +133,12 @@ fn traced_fold(functions: [Function; 2], op: usize, call: impl FnOnce(usize) -> 
     attempt(with(|hooks| hooks.recorder.folder_of(op)), &functions, false, call)
 }
 
-unsafe extern "C" fn simplify_regions(rewriter: usize, regions: usize, count: usize, merges_blocks: bool) -> bool {
+unsafe extern "C" fn simplify_regions(
+    rewriter: usize,
+    regions: usize,
+    count: usize,
+    merges_blocks: bool,
+) -> bool {
     type Simplify = unsafe extern "C" fn(usize, usize, usize, bool) -> bool;
     attempt(Some(Rewrite::region_simplification()), &[Function::SimplifyRegions], true, |simplify| {
         // SAFETY: the function has this type, and the arguments are the caller's.
@@ -167,7 +196,8 @@ struct Application {
     pretends: Cell<bool>,
 }
 
-type ApplyPatterns = unsafe extern "C" fn(usize, usize, usize, Callback<bool>, Callback<()>, Callback<bool>) -> bool;
+type ApplyPatterns =
+    unsafe extern "C" fn(usize, usize, usize, Callback<bool>, Callback<()>, Callback<bool>) -> bool;
 
 unsafe extern "C" fn apply_patterns(
     applicator: usize,
@@ -177,7 +207,8 @@ unsafe extern "C" fn apply_patterns(
     on_failure: Callback<()>,
     on_success: Callback<bool>,
 ) -> bool {
-    let is_conversion = with(|hooks| hooks.recorder.memory.has_virtual_method(rewriter, hooks.erase_in_conversion));
+    let is_conversion =
+        with(|hooks| hooks.recorder.memory.has_virtual_method(rewriter, hooks.erase_in_conversion));
     let (is_open, pretends) = Default::default();
     let application = Application { op, is_conversion, can_apply, on_failure, on_success, is_open, pretends };
     let data = &raw const application as usize;

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 
 const WORD: usize = size_of::<usize>();
 const NAME_IN_OPERATION: usize = 48;
+const NAME_IN_KIND: usize = 8;
+const TEXT_IN_STRING_ATTRIBUTE: usize = 16;
 /// Of `OperationName::Impl`, after its two destructors.
 const FOLD_HOOK_SLOT: usize = 2;
 const ROOT_KIND_IN_PATTERN: usize = 8;
@@ -47,7 +49,8 @@ impl Memory {
     }
 
     pub fn op_name(&self, kind: usize) -> Option<String> {
-        self.name(self.word(kind + WORD)? + WORD).filter(|name| name.contains('.'))
+        self.name(self.word(kind + NAME_IN_KIND)? + TEXT_IN_STRING_ATTRIBUTE)
+            .filter(|name| name.contains('.'))
     }
 
     pub fn fold_hook(&self, kind: usize) -> Option<usize> {
@@ -60,7 +63,9 @@ impl Memory {
 
     /// The [kind](Self::kind_of) of the one op that it is for.
     pub fn root_of(&self, pattern: usize) -> Option<usize> {
-        self.word(pattern).filter(|_| self.word(pattern + ROOT_KIND_IN_PATTERN).map(|it| it as u32) == Some(ROOT_IS_OPERATION))
+        self.word(pattern).filter(|_| {
+            self.word(pattern + ROOT_KIND_IN_PATTERN).map(|it| it as u32) == Some(ROOT_IS_OPERATION)
+        })
     }
 
     pub fn wrapped_method(&self, pattern: usize) -> Option<usize> {
@@ -68,7 +73,9 @@ impl Memory {
     }
 
     pub fn has_virtual_method(&self, object: usize, method: usize) -> bool {
-        self.word(object).is_some_and(|table| (0..REWRITER_SLOTS).any(|slot| self.word(table + slot * WORD) == Some(method)))
+        self.word(object).is_some_and(|table| {
+            (0..REWRITER_SLOTS).any(|slot| self.word(table + slot * WORD) == Some(method))
+        })
     }
 }
 
@@ -80,7 +87,10 @@ struct LoadedObject {
 }
 
 unsafe extern "C" {
-    fn dl_iterate_phdr(visit: unsafe extern "C" fn(&LoadedObject, usize, *mut c_void) -> c_int, data: *mut c_void) -> c_int;
+    fn dl_iterate_phdr(
+        visit: unsafe extern "C" fn(&LoadedObject, usize, *mut c_void) -> c_int,
+        data: *mut c_void,
+    ) -> c_int;
 }
 
 /// The program and its libraries, each with what is added to the addresses in its file.
@@ -92,7 +102,10 @@ impl LoadedFiles {
             // SAFETY: the name is a C string, and the data is the list below.
             let (name, files) = unsafe { (CStr::from_ptr(object.name), &mut *files.cast::<LoadedFiles>()) };
             let program = || fs::read_link("/proc/self/exe").unwrap_or_default();
-            files.0.push((object.bias, if name.is_empty() { program() } else { name.to_string_lossy().as_ref().into() }));
+            files.0.push((
+                object.bias,
+                if name.is_empty() { program() } else { name.to_string_lossy().as_ref().into() },
+            ));
             0
         }
         let mut files = Self(Vec::new());

@@ -35,7 +35,11 @@ impl Patch {
         unsafe {
             let is_writable = cfg!(target_arch = "x86_64")
                 && mprotect(page as *mut u8, function + JUMP_BYTES - page, READ_WRITE_EXECUTE) == 0;
-            is_writable.then(|| Self { function, original: (function as *const [u8; JUMP_BYTES]).read(), jump })
+            is_writable.then(|| Self {
+                function,
+                original: (function as *const [u8; JUMP_BYTES]).read(),
+                jump,
+            })
         }
     }
 

@@ -61,9 +61,9 @@ impl fmt::Display for Plan {
         let snapshots = Vec::from_iter(self.snapshots.iter().map(usize::to_string)).join(" ");
         let (log, from) = (self.log.display().to_string(), self.skipped_from.to_string());
         f.write_str(&[log, self.skipped.clone(), from, self.constants.join(" "), snapshots].join(SEPARATOR))?;
-        self.functions
-            .iter()
-            .try_for_each(|(number, address, file)| write!(f, "{SEPARATOR}{number} {address} {}", file.display()))
+        self.functions.iter().try_for_each(|(number, address, file)| {
+            write!(f, "{SEPARATOR}{number} {address} {}", file.display())
+        })
     }
 }
 

@@ -68,23 +68,38 @@ impl Rewrite {
 impl Recorder {
     pub fn new(plan: Plan, files: LoadedFiles, print: Printer) -> Option<Self> {
         let (log, memory, numbers) = (File::create(&plan.log).ok()?, Memory::open()?, HashMap::new());
-        Some(Self { plan, log, memory, files, print, root: 0, numbers, attempts: 0, open: Vec::new(), due: None })
+        Some(Self {
+            plan,
+            log,
+            memory,
+            files,
+            print,
+            root: 0,
+            numbers,
+            attempts: 0,
+            open: Vec::new(),
+            due: None,
+        })
     }
 
     fn method_of(&self, op: usize, method: &str, code: Option<usize>) -> Rewrite {
         let op = self.memory.kind_of(op).and_then(|kind| self.memory.op_name(kind));
-        op.map(|op| Rewrite { key: format!("{op}{method}"), op, debug_name: String::new(), code }).unwrap_or_default()
+        op.map(|op| Rewrite { key: format!("{op}{method}"), op, debug_name: String::new(), code })
+            .unwrap_or_default()
     }
 
     /// `None` for a constant.
     pub fn folder_of(&self, op: usize) -> Option<Rewrite> {
-        let folder = self.method_of(op, FOLD, self.memory.kind_of(op).and_then(|kind| self.memory.fold_hook(kind)));
+        let folder =
+            self.method_of(op, FOLD, self.memory.kind_of(op).and_then(|kind| self.memory.fold_hook(kind)));
         (!self.plan.constants.contains(&folder.op)).then_some(folder)
     }
 
     pub fn pattern(&self, pattern: usize, op: usize) -> Rewrite {
         match self.memory.debug_name(pattern).unwrap_or_default() {
-            name if name.is_empty() || name.contains("FnPattern") => self.method_of(op, UNNAMED, self.memory.wrapped_method(pattern)),
+            name if name.is_empty() || name.contains("FnPattern") => {
+                self.method_of(op, UNNAMED, self.memory.wrapped_method(pattern))
+            }
             debug_name => {
                 let op = self.memory.root_of(pattern).and_then(|kind| self.memory.op_name(kind));
                 Rewrite { key: key_of(&debug_name), op: op.unwrap_or_default(), debug_name, code: None }
@@ -99,7 +114,8 @@ impl Recorder {
     fn write(&self, record: &str) {
         if self.attempts <= MAX_ATTEMPTS {
             // A log that is cut short names nothing.
-            let _ = (&self.log).write_all(if self.attempts == MAX_ATTEMPTS { b"!\n" } else { record.as_bytes() });
+            let _ =
+                (&self.log).write_all(if self.attempts == MAX_ATTEMPTS { b"!\n" } else { record.as_bytes() });
         }
     }
 
