@@ -1,8 +1,8 @@
 //! Narrows a finding from its pass down to one pattern or fold.
 //!
 //! Skipping a rewrite proves little by itself: the fault also goes without one that only prepares the ground for it. So the
-//! search is for the one attempt before which the module is right, and after which it is wrong. Its rewrite is named if that
-//! attempt has the finding's own symptom, or if the finding goes when the rewrite is skipped.
+//! search is for the one attempt before which the module is right, and after which it is wrong. Its rewrite is named if it
+//! is a pattern and the attempt has the finding's own symptom, or if the finding goes when the rewrite is skipped.
 //!
 //! A dialect conversion has no module between two patterns. There a rewrite is named if the finding goes without it, and
 //! either the pass dies in it or no other helps.
@@ -12,10 +12,10 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use mlir_hunt_compiler::{Attempt, Form, Outcome, Rewrite, Trace, Tracing};
+use mlir_hunt_compiler::{Attempt, Caller, Form, Outcome, Rewrite, Trace, Tracing};
 
 use crate::lowering::first_failure;
-use crate::{Case, Evidence, Finding, Kind, Oracle, Verdict};
+use crate::{Case, Evidence, Finding, Kind, Oracle, PASS_FACTS, Verdict};
 
 /// The rewrites of a conversion that are each skipped in turn.
 const MAX_CANDIDATES: usize = 60;
@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
     fn run(&mut self) -> Option<FaultyRewrite> {
         let trace = self.trace(None)?;
         let last_unfinished = trace.attempts.iter().rposition(|it| it.outcome == Outcome::Unfinished);
-        if trace.attempts.iter().any(|it| it.is_in_conversion) {
+        if trace.attempts.iter().any(|it| it.caller == Caller::Conversion) {
             let rewrite = match last_unfinished {
                 Some(number) => {
                     Some(trace.attempts[number].rewrite.clone()).filter(|it| self.is_cured_without(&it.key))
@@ -109,8 +109,11 @@ impl<'a> Search<'a> {
             return rewrite.map(|rewrite| FaultyRewrite { rewrite, step: None });
         }
         // Failed patterns are among them, because one may have changed the module before it gave up.
-        let may_change =
-            |it: &Attempt| it.parent.is_none() && (it.outcome != Outcome::Failed || it.rewrite.is_pattern());
+        let may_change = |it: &Attempt| {
+            it.parent.is_none()
+                && it.caller == Caller::Driver
+                && (it.outcome != Outcome::Failed || it.rewrite.is_pattern())
+        };
         let steps = trace.attempts.iter().positions(may_change).collect_vec();
         let first_wrong = steps.partition_point(|&number| {
             self.trace(Some(number))
@@ -141,29 +144,37 @@ impl<'a> Search<'a> {
                 ),
                 None => None,
             };
-            let has_symptom = wrong.is_some_and(|it| it.symptom() == self.finding.symptom());
+            // The snapshot after a fold comes late, and may show the pass's own work too.
+            let has_symptom = attempt.rewrite.is_pattern()
+                && wrong.is_some_and(|it| it.symptom() == self.finding.symptom());
             if !has_symptom && !self.is_cured_without(&attempt.rewrite.key) {
                 return None;
             }
-            // Without such a fold the pattern builds the op, which means the same.
+
             let folds = inner.filter(|it| it.outcome == Outcome::Applied && !it.rewrite.is_pattern());
             let mut folds = folds.map(|it| &it.rewrite).unique_by(|it| &it.key);
-            folds.find(|fold| self.is_step_cured(number, &fold.key)).unwrap_or(&attempt.rewrite)
+            folds
+                .find(|fold| self.is_inner_fold_at_fault(number, &fold.key) == Some(true))
+                .unwrap_or(&attempt.rewrite)
         };
         let patterns_before = attempts[..number].iter().filter(|it| it.rewrite.is_pattern()).count();
         let step = RewriteStep { before, after, patterns_before, is_pattern: attempt.rewrite.is_pattern() };
         (!rewrite.key.is_empty()).then(|| FaultyRewrite { rewrite: rewrite.clone(), step: Some(step) })
     }
 
-    /// Whether the attempt still applies, and rightly, without a fold inside it.
-    fn is_step_cured(&mut self, number: usize, fold: &str) -> bool {
-        let trace = self.trace_with(Tracing {
-            skipped: Some((fold.to_owned(), number + 1)),
-            snapshots_around: Some(number),
-        });
-        let applied =
-            trace.filter(|it| it.attempts.get(number).is_some_and(|it| it.outcome == Outcome::Applied));
-        applied.and_then(|Trace { snapshots: [_, after], .. }| after).is_some_and(|it| self.is_right_at(it))
+    /// Without a fold a pattern may take another path, so a cure is not enough. The op that it then builds must also be folded
+    /// wrongly by the greedy driver.
+    fn is_inner_fold_at_fault(&mut self, number: usize, fold: &str) -> Option<bool> {
+        let tracing =
+            Tracing { skipped: Some((fold.to_owned(), number + 1)), snapshots_around: Some(number) };
+        let [_, unfolded] = self.trace_with(tracing)?.snapshots;
+        if !self.is_right_at(unfolded?) {
+            return Some(false);
+        }
+        let mut case = self.case.clone();
+        case.pipeline.passes.push(PASS_FACTS.folding.clone());
+        let later = self.oracle.judge(&case).ok()?.into_finding()?;
+        Some(Search::of(self.oracle, &case, &later)?.is_cured_without(fold))
     }
 
     fn sole_cure(&mut self, trace: &Trace) -> Option<Arc<Rewrite>> {

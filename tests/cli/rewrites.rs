@@ -50,6 +50,8 @@ fn patterns_folds_and_conversions_are_named_in_the_linked_mlir_and_in_a_tool() {
         ("capture-loses-idle-update", "acc-host", "mlir::acc::AtomicUpdateOp::canonicalize"),
         ("constant-comparison-of-converted-integer", "cpu", "CmpFIntToFPConst"),
         ("index-switch-truncated", "cpu", "IndexSwitchLowering"),
+        // It goes without a sound fold inside the pattern too.
+        ("parallel-for-stale-block-count", "async", "AsyncParallelForRewrite"),
     ];
     for toolchain in [PathBuf::from("linked"), upstream_prefix()] {
         for (name, route, rewrite) in cases {
@@ -74,9 +76,11 @@ fn a_library_of_main_and_a_downstream_tool_name_it_too() {
 
 #[test]
 fn a_fault_outside_patterns_and_folds_gets_no_name() {
-    // An analysis that folds on trial, the greedy driver's erasing of dead ops, and a fault that only a run shows.
+    // Passes that fold on the way, the greedy driver's erasing of dead ops, and a fault that only a run shows.
     for (name, route) in [
-        ("constant-through-async-call", "async"),
+        ("extract-folded-speculatively", "async"),
+        ("dead-loop-argument", "async"),
+        ("coalescing-empty-loop", "async"),
         ("blocking-launch-erased", "gpu-unlowered"),
         ("ceildivs-of-least-index", "cpu"),
     ] {

@@ -42,7 +42,7 @@ pub use crate::libdevice::Libdevice;
 pub use crate::protocol::{Crash, Diagnostic, Failure, Form, OpNames, OptLevel, UpstreamRun};
 pub use crate::tool::{SYMBOLIZER, explain_failure};
 pub use crate::toolchain::{Borrowed, Toolchain, ToolchainPaths};
-pub use crate::trace::{Attempt, Outcome, Rewrite, Trace, Tracing};
+pub use crate::trace::{Attempt, Caller, Outcome, Rewrite, Trace, Tracing};
 pub use crate::worker::{PlantedFault, serve, serve_with_fault, upstream_library};
 
 fn pattern(text: &str) -> regex::Regex {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::hooks::recorder::{FOLD, SIMPLIFY_REGIONS};
+use super::hooks::recorder::{Caller, FOLD, SIMPLIFY_REGIONS};
 use crate::symbols::sole_name_at;
 
 /// A pattern, the folder of an op, or the greedy driver's simplification of regions.
@@ -32,8 +32,7 @@ pub struct Attempt {
     pub rewrite: Arc<Rewrite>,
     /// The attempt that made this one, as a pattern folds the ops that it builds.
     pub parent: Option<usize>,
-    /// A conversion puts off its changes, so the module between two of its patterns means nothing.
-    pub is_in_conversion: bool,
+    pub caller: Caller,
     pub outcome: Outcome,
 }
 
@@ -83,11 +82,13 @@ impl Trace {
             log = rest;
             match line.split_at_checked(1)? {
                 ("=", record) => rewrites.push(Arc::new(Rewrite::parse(record)?)),
-                (mark @ (">" | "]"), number) => {
+                (mark @ (">" | "]" | "~"), number) => {
                     trace.attempts.push(Attempt {
                         rewrite: rewrites.get(number.parse::<usize>().ok()?)?.clone(),
                         parent: open.last().copied(),
-                        is_in_conversion: mark == "]",
+                        caller: [Caller::Driver, Caller::Conversion, Caller::Other]
+                            .into_iter()
+                            .find(|&it| mark.as_bytes() == [it as u8])?,
                         outcome: Outcome::Unfinished,
                     });
                     open.push(trace.attempts.len() - 1);
@@ -113,14 +114,13 @@ mod tests {
 
     #[test]
     fn a_log_tells_which_attempt_made_which_and_where_the_process_died() {
-        let log = "=P\ta.b\tns::P\t0\t\n@0\nbefore\n\0\n>0\n=a.c::fold\ta.c\t\t0\t\n>1\n+\n-\n]0\n";
+        let log = "=P\ta.b\tns::P\t0\t\n@0\nbefore\n\0\n>0\n=a.c::fold\ta.c\t\t0\t\n~1\n+\n-\n]0\n";
         let Trace { attempts, snapshots } = Trace::parse(log).unwrap();
-        let told =
-            attempts.iter().map(|it| (it.rewrite.cpp_name(), it.parent, it.is_in_conversion, it.outcome));
+        let told = attempts.iter().map(|it| (it.rewrite.cpp_name(), it.parent, it.caller, it.outcome));
         let expected = [
-            ("ns::P".to_owned(), None, false, Outcome::Failed),
-            ("a.c::fold".to_owned(), Some(0), false, Outcome::Applied),
-            ("ns::P".to_owned(), None, true, Outcome::Unfinished),
+            ("ns::P".to_owned(), None, Caller::Driver, Outcome::Failed),
+            ("a.c::fold".to_owned(), Some(0), Caller::Other, Outcome::Applied),
+            ("ns::P".to_owned(), None, Caller::Conversion, Outcome::Unfinished),
         ];
         assert_eq!(Vec::from_iter(told), expected);
         assert_eq!(snapshots, [Some("before".to_owned()), None]);

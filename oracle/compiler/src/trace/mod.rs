@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use mlir_hunt_ops::{DIALECTS, Dialect, Trait};
 
 use self::hooks::plan::{MANGLED_NAMES, Plan};
+pub use self::hooks::recorder::Caller;
 pub use self::log::{Attempt, Outcome, Rewrite, Trace};
 use crate::coverage::path_for_others;
 use crate::protocol::Failure;

@@ -16,12 +16,14 @@ use std::mem::transmute;
 use self::objects::LoadedFiles;
 use self::patch::Patch;
 use self::plan::{Function, Plan};
-use self::recorder::{Printer, Recorder, Rewrite};
+use self::recorder::{Caller, Printer, Recorder, Rewrite};
 
 struct Hooks {
     /// By [`Function`].
     patches: Vec<Patch>,
     erase_in_conversion: usize,
+    /// The op that the greedy driver has just taken from its worklist.
+    in_hand: Option<usize>,
     recorder: Recorder,
 }
 
@@ -67,7 +69,7 @@ pub unsafe fn install(
     let erase_in_conversion = *functions.get(Function::EraseInConversion as usize)?;
     let recorder = Recorder::new(plan, files, printer(&functions)?)?;
     patches[Function::RunPasses as usize].set(true);
-    HOOKS.set(Some(Hooks { patches, erase_in_conversion, recorder }));
+    HOOKS.set(Some(Hooks { patches, erase_in_conversion, in_hand: None, recorder }));
     Some(())
 }
 
@@ -111,15 +113,16 @@ unsafe extern "C" fn run_passes(manager: usize, op: usize) -> bool {
 
 /// `call` gets the address of the first of the functions. It is not recorded without a `rewrite`.
 fn attempt(
-    rewrite: Option<Rewrite>,
+    rewrite: Option<(Rewrite, Caller)>,
     functions: &[Function],
     is_applied: bool,
     call: impl FnOnce(usize) -> bool,
 ) -> bool {
-    if rewrite.as_ref().is_some_and(|rewrite| with(|hooks| hooks.recorder.is_skipped(rewrite))) {
+    if rewrite.as_ref().is_some_and(|(rewrite, _)| with(|hooks| hooks.recorder.is_skipped(rewrite))) {
         return false;
     }
-    let is_recorded = rewrite.map(|rewrite| with(|hooks| hooks.recorder.begin(rewrite, false))).is_some();
+    let is_recorded =
+        rewrite.map(|(rewrite, caller)| with(|hooks| hooks.recorder.begin(rewrite, caller))).is_some();
     let has_succeeded = call(unhook(functions));
     set(functions, true);
     if is_recorded {
@@ -130,7 +133,9 @@ fn attempt(
 
 /// One overload calls the other, so both are unhooked.
 fn traced_fold(functions: [Function; 2], op: usize, call: impl FnOnce(usize) -> bool) -> bool {
-    attempt(with(|hooks| hooks.recorder.folder_of(op)), &functions, false, call)
+    let (folder, in_hand) = with(|hooks| (hooks.recorder.folder_of(op), hooks.in_hand.take()));
+    let caller = if in_hand == Some(op) { Caller::Driver } else { Caller::Other };
+    attempt(folder.map(|folder| (folder, caller)), &functions, false, call)
 }
 
 unsafe extern "C" fn simplify_regions(
@@ -140,15 +145,23 @@ unsafe extern "C" fn simplify_regions(
     merges_blocks: bool,
 ) -> bool {
     type Simplify = unsafe extern "C" fn(usize, usize, usize, bool) -> bool;
-    attempt(Some(Rewrite::region_simplification()), &[Function::SimplifyRegions], true, |simplify| {
-        // SAFETY: the function has this type, and the arguments are the caller's.
-        unsafe { transmute::<usize, Simplify>(simplify)(rewriter, regions, count, merges_blocks) }
-    })
+    attempt(
+        Some((Rewrite::region_simplification(), Caller::Driver)),
+        &[Function::SimplifyRegions],
+        true,
+        |simplify| {
+            // SAFETY: the function has this type, and the arguments are the caller's.
+            unsafe { transmute::<usize, Simplify>(simplify)(rewriter, regions, count, merges_blocks) }
+        },
+    )
 }
 
 /// The greedy driver asks this first of each op, so by then it has applied the last fold and has erased nothing since.
 unsafe extern "C" fn is_trivially_dead(op: usize) -> bool {
-    with(|hooks| hooks.recorder.take_due_snapshot());
+    with(|hooks| {
+        hooks.recorder.take_due_snapshot();
+        hooks.in_hand = Some(op);
+    });
     attempt(None, &[Function::IsTriviallyDead], false, |ask| {
         // SAFETY: the function has this type, and the argument is the caller's.
         unsafe { transmute::<usize, unsafe extern "C" fn(usize) -> bool>(ask)(op) }
@@ -255,7 +268,8 @@ unsafe extern "C" fn before_attempt(data: usize, pattern: usize) -> bool {
     }
     let can_apply = application.can_apply.on(pattern).unwrap_or(true);
     if can_apply {
-        with(|hooks| hooks.recorder.begin(rewrite, application.is_conversion));
+        let caller = if application.is_conversion { Caller::Conversion } else { Caller::Driver };
+        with(|hooks| hooks.recorder.begin(rewrite, caller));
         application.is_open.set(true);
     }
     can_apply

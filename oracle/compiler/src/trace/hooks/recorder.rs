@@ -3,7 +3,7 @@
 //! | record | meaning |
 //! |---|---|
 //! | `=KEY\tOP\tDEBUG NAME\tADDRESS\tFILE` | the next number for a [`Rewrite`] |
-//! | `>N`, `]N` | an attempt of rewrite N begins; the second, in a dialect conversion |
+//! | `>N`, `]N`, `~N` | an attempt of rewrite N begins, for one of the [callers](Caller) |
 //! | `+`, `-` | the innermost attempt has succeeded, or has failed |
 //! | `@MOMENT` | a snapshot follows, up to a line with a NUL |
 //! | `!` | there are too many attempts, and the log ends |
@@ -39,6 +39,18 @@ pub struct Recorder {
     open: Vec<usize>,
     /// A fold's caller makes the change, so the snapshot after it waits for the next event.
     due: Option<usize>,
+}
+
+/// Who tries a rewrite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Caller {
+    /// A driver that makes each change at once, as the greedy one does.
+    Driver = b'>',
+    /// It puts off its changes, so the module between two of its patterns means nothing.
+    Conversion = b']',
+    /// Code that folds for its own ends, such as an analysis or a builder.
+    Other = b'~',
 }
 
 /// A pattern, or the folder of an op. What is not known is empty.
@@ -131,7 +143,7 @@ impl Recorder {
         self.due.take().into_iter().for_each(|moment| self.snapshot(moment));
     }
 
-    pub fn begin(&mut self, rewrite: Rewrite, is_conversion: bool) {
+    pub fn begin(&mut self, rewrite: Rewrite, caller: Caller) {
         self.take_due_snapshot();
         if !self.numbers.contains_key(&rewrite) {
             let Rewrite { key, op, debug_name, code } = &rewrite;
@@ -141,7 +153,7 @@ impl Recorder {
         let next = self.numbers.len();
         let number = *self.numbers.entry(rewrite).or_insert(next);
         self.snapshot(2 * self.attempts);
-        self.write(&format!("{}{number}\n", if is_conversion { ']' } else { '>' }));
+        self.write(&format!("{}{number}\n", caller as u8 as char));
         self.open.push(self.attempts);
         self.attempts += 1;
     }
