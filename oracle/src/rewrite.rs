@@ -1,8 +1,8 @@
 //! Narrows a finding from its pass down to one pattern or fold.
 //!
 //! Skipping a rewrite proves little by itself: the fault also goes without one that only prepares the ground for it. So the
-//! search is for the one attempt before which the module is right, and after which it is wrong. Its rewrite is named if it
-//! is a pattern and the attempt has the finding's own symptom, or if the finding goes when the rewrite is skipped.
+//! search is for the one attempt before which the module is right, and after which it is wrong. That is not enough either,
+//! because a lowering by several patterns may be wrong halfway. See [`Search::is_culprit`].
 //!
 //! A dialect conversion has no module between two patterns. There a rewrite is named if the finding goes without it, and
 //! either the pass dies in it or no other helps.
@@ -15,7 +15,7 @@ use itertools::Itertools;
 use mlir_hunt_compiler::{Attempt, Caller, Form, Outcome, Rewrite, Trace, Tracing};
 
 use crate::lowering::first_failure;
-use crate::{Case, Evidence, Finding, Kind, Oracle, PASS_FACTS, Verdict};
+use crate::{Case, Evidence, Finding, Kind, Oracle, PASS_FACTS, Pass, Pipeline, Verdict};
 
 /// The rewrites of a conversion that are each skipped in turn.
 const MAX_CANDIDATES: usize = 60;
@@ -96,7 +96,24 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Each try is quicker from the pass's own input, where the fault still shows from that.
+    fn leave_out_earlier_passes(&mut self) -> Option<()> {
+        let (pass, earlier) =
+            self.case.pipeline.passes.split_last().filter(|(_, earlier)| !earlier.is_empty())?;
+        let pipeline = Pipeline { passes: vec![Pass { intervention: None, ..pass.clone() }] };
+        let program = self.oracle.apply(&self.case.program, earlier).ok()?;
+        let alone = Case { program, pipeline, route: self.case.route.clone(), execution: None };
+        let whole = std::mem::replace(&mut self.case, alone);
+        let again = self.judge(Intervention::Trace(Tracing::default())).and_then(Verdict::into_finding);
+        if !again.is_some_and(|it| it.still_shows(self.finding) && it.actual == self.finding.actual) {
+            self.case = whole;
+        }
+        Some(())
+    }
+
     fn run(&mut self) -> Option<FaultyRewrite> {
+        self.trace(None).filter(|it| it.attempts.iter().any(|it| it.caller != Caller::Other))?;
+        self.leave_out_earlier_passes();
         let trace = self.trace(None)?;
         let last_unfinished = trace.attempts.iter().rposition(|it| it.outcome == Outcome::Unfinished);
         if trace.attempts.iter().any(|it| it.caller == Caller::Conversion) {
@@ -135,22 +152,9 @@ impl<'a> Search<'a> {
             let innermost = inner.filter(|it| it.outcome == Outcome::Unfinished).last().unwrap_or(attempt);
             Some(&innermost.rewrite).filter(|_| self.finding.kind == Kind::Crash)?
         } else {
-            // A damaged module may crash the printer.
-            let wrong = match &after {
-                Some(after) => Some(
-                    self.judge(Intervention::StopAt(after.clone()))
-                        .filter(|it| !self.is_right(it))?
-                        .into_finding()?,
-                ),
-                None => None,
-            };
-            // The snapshot after a fold comes late, and may show the pass's own work too.
-            let has_symptom = attempt.rewrite.is_pattern()
-                && wrong.is_some_and(|it| it.symptom() == self.finding.symptom());
-            if !has_symptom && !self.is_cured_without(&attempt.rewrite.key) {
+            if !self.is_culprit(&attempt.rewrite, after.as_deref()) {
                 return None;
             }
-
             let folds = inner.filter(|it| it.outcome == Outcome::Applied && !it.rewrite.is_pattern());
             let mut folds = folds.map(|it| &it.rewrite).unique_by(|it| &it.key);
             folds
@@ -160,6 +164,24 @@ impl<'a> Search<'a> {
         let patterns_before = attempts[..number].iter().filter(|it| it.rewrite.is_pattern()).count();
         let step = RewriteStep { before, after, patterns_before, is_pattern: attempt.rewrite.is_pattern() };
         (!rewrite.key.is_empty()).then(|| FaultyRewrite { rewrite: rewrite.clone(), step: Some(step) })
+    }
+
+    /// Of a rewrite that was given a right module. It is at fault if it makes the finding's very failure. It is also if the
+    /// finding goes without it, and it has broken a rule that holds for each step: a module verifies after any pattern, and
+    /// keeps its meaning after a fold or a canonicalisation.
+    fn is_culprit(&mut self, rewrite: &Rewrite, after: Option<&str>) -> bool {
+        // A damaged module may crash the printer.
+        let Some(after) = after else { return self.is_cured_without(&rewrite.key) };
+        let verdict = self.judge(Intervention::StopAt(after.to_owned())).filter(|it| !self.is_right(it));
+        let Some(wrong) = verdict.and_then(Verdict::into_finding) else { return false };
+        let finding = self.finding;
+        let is_same =
+            (wrong.kind, &wrong.message, &wrong.actual) == (finding.kind, &finding.message, &finding.actual);
+        let breaks_rule = wrong.evidence == Evidence::Pass
+            || !rewrite.is_pattern()
+            || finding.pass == PASS_FACTS.folding.name;
+        // The snapshot after a fold comes late, and may show the pass's own work too.
+        is_same && rewrite.is_pattern() || breaks_rule && self.is_cured_without(&rewrite.key)
     }
 
     /// Without a fold a pattern may take another path, so a cure is not enough. The op that it then builds must also be folded

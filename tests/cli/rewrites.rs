@@ -95,6 +95,22 @@ fn a_pattern_that_only_prepares_the_ground_is_not_named() {
 }
 
 #[test]
+fn a_lowering_that_is_wrong_only_halfway_is_not_named() {
+    // Once `acc.data` is unwrapped, and until its clauses go, the stale copy is written back. The fault is in the loop.
+    let program = "func.func @main() {\n%one = arith.constant 1 : i32\n%two = arith.constant 2 : i32\n\
+        %down = arith.constant -1 : i32\n%m = memref.alloc() : memref<i32>\n\
+        acc.loop control(%i : i32) = (%two : i32) to (%one : i32) step (%down : i32) {\nvector.print %one : i32\nacc.yield\n\
+        } attributes {independent = [#acc.device_type<none>]}\n\
+        %d = acc.copyin varPtr(%m : memref<i32>) -> memref<i32>\nacc.data dataOperands(%d : memref<i32>) {\n\
+        acc.serial {\nmemref.store %two, %m[] : memref<i32>\nacc.yield\n}\nacc.terminator\n}\n\
+        acc.copyout accPtr(%d : memref<i32>) to varPtr(%m : memref<i32>)\n\
+        %v = memref.load %m[] : memref<i32>\nvector.print %v : i32\nreturn\n}";
+    let checked = &hunt!("check", "-", "--json", "--route=acc-host"; program).json_lines()[0];
+    assert_eq!(checked["pass"], "acc-specialize-for-host");
+    assert!(checked["rewrite"].is_null() || checked["rewrite"] == "ACCOrphanLoopOpConversion", "{checked}");
+}
+
+#[test]
 fn a_reduction_keeps_the_rewrite() {
     for ops in [[("subi", "i64"), ("subi", "i32")], [("subi", "i32"), ("subi", "i64")]] {
         let (both, rewrite) = (program(&ops), peephole_rewrite(&program(&ops)));

@@ -24,12 +24,7 @@ impl Hunt<'_> {
         finding: &Finding,
     ) -> Result<Outcome, Error> {
         let case = finding.restated.as_deref().unwrap_or(case);
-        // A crash is known by its frames.
-        let finding = &if finding.kind == Kind::Crash {
-            finding.clone()
-        } else {
-            oracle.name_rewrite(case, finding.clone())
-        };
+        let finding = &self.with_rewrite(oracle, case, finding.clone());
         self.recognise_earlier_findings(oracle, finding);
         let could_pass_for_known = self.state().triage.could_pass_for_known(finding);
         let on_reference =
@@ -47,6 +42,17 @@ impl Hunt<'_> {
                 (self.notify)(Event::Reducing(finding));
                 self.investigate(oracle, hit)
             }
+        }
+    }
+
+    fn with_rewrite(&self, oracle: &mut Oracle, case: &Case, finding: Finding) -> Finding {
+        match finding.kind {
+            // It is known by its frames.
+            Kind::Crash => finding,
+            _ if self.settings.seeds.is_empty() => {
+                oracle.with_shared_contexts(|it| it.name_rewrite(case, finding))
+            }
+            _ => oracle.name_rewrite(case, finding),
         }
     }
 

@@ -205,7 +205,7 @@ struct Application {
     on_failure: Callback<()>,
     on_success: Callback<bool>,
     is_open: Cell<bool>,
-    /// A conversion fails unless each op is converted, so there a skipped pattern must seem to have applied.
+    /// A conversion fails unless each op is converted, so there a skipped pattern must seem to have applied if no other does.
     pretends: Cell<bool>,
 }
 
@@ -262,7 +262,7 @@ unsafe extern "C" fn before_attempt(data: usize, pattern: usize) -> bool {
     // SAFETY: it is this callback's data.
     let application = unsafe { Application::at(data) };
     let rewrite = with(|hooks| hooks.recorder.pattern(pattern, application.op));
-    if application.pretends.get() || with(|hooks| hooks.recorder.is_skipped(&rewrite)) {
+    if with(|hooks| hooks.recorder.is_skipped(&rewrite)) {
         application.pretends.set(application.is_conversion);
         return false;
     }
