@@ -55,6 +55,9 @@ fn patterns_folds_and_conversions_are_named_in_the_linked_mlir_and_in_a_tool() {
     ];
     for toolchain in [PathBuf::from("linked"), upstream_prefix()] {
         for (name, route, rewrite) in cases {
+            // Debian's library has no symbol that tells an op's class.
+            let is_hidden = rewrite.ends_with("AffineForOp::fold") && toolchain == upstream_prefix();
+            let rewrite = if is_hidden { "affine.for::fold" } else { rewrite };
             assert_eq!(rewrite_in(name, route, &toolchain), rewrite, "{name} on {toolchain:?}");
         }
     }

@@ -50,7 +50,7 @@ struct RouteFile {
     memory: Option<Memory>,
     executes: Option<bool>,
     /// Files of format 1 have the other name.
-    #[serde(default, alias = "duplicates")]
+    #[serde(default, alias = "twins")]
     coupled_options: Vec<CoupledOptionsFile>,
     then: Option<String>,
 }
