@@ -11,7 +11,7 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use mlir_hunt_compiler::{Attempt, Caller, Form, Outcome, Rewrite, Trace, Tracing};
 
 use crate::lowering::first_failure;
@@ -175,8 +175,8 @@ impl<'a> Search<'a> {
         let verdict = self.judge(Intervention::StopAt(after.to_owned())).filter(|it| !self.is_right(it));
         let Some(wrong) = verdict.and_then(Verdict::into_finding) else { return false };
         let finding = self.finding;
-        let is_same =
-            (wrong.kind, &wrong.message, &wrong.actual) == (finding.kind, &finding.message, &finding.actual);
+        let is_same = (wrong.kind, &wrong.message) == (finding.kind, &finding.message)
+            && (wrong.actual == finding.actual || damage_remains(&wrong, finding) == Some(true));
         let breaks_rule = wrong.evidence == Evidence::Pass
             || !rewrite.is_pattern()
             || finding.pass == PASS_FACTS.folding.name;
@@ -250,4 +250,13 @@ impl<'a> Search<'a> {
             _ => oracle.judge_named_passes(case, case.pipeline.passes.len()).ok().map(|it| it.verdict),
         }
     }
+}
+
+/// Whether each line of output that is wrong after a step is still so in the end, when later faults may have spoilt others.
+fn damage_remains(after_step: &Finding, in_the_end: &Finding) -> Option<bool> {
+    let outputs = [&after_step.expected, &after_step.actual, &in_the_end.actual];
+    let [expected, step, end] = outputs.map(|it| it.as_deref().map(|text| text.lines().collect_vec()));
+    let (expected, step, end) = (expected?, step?, end?);
+    let is_aligned = step.len() == expected.len() && end.len() == expected.len();
+    Some(is_aligned && izip!(expected, step, end).all(|(right, now, later)| now == right || now == later))
 }
