@@ -15,6 +15,7 @@
 
 mod affine;
 mod attribute;
+mod blob;
 mod compact;
 
 mod edit;
@@ -28,6 +29,7 @@ mod resources;
 mod retype;
 mod types;
 
+pub use crate::blob::Blob;
 pub use affine::{AffineExpr, AffineMap, AffineOperator, IntegerSet};
 pub use attribute::{Attribute, Dictionary};
 pub use float::FloatKind;

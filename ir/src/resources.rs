@@ -4,15 +4,24 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::parse::{Keyed, Mention, mentions, sections};
-use crate::{Leaf, Module};
+use crate::{Blob, Leaf, Module};
 
 const SECTION: &str = "dialect_resources";
 
 impl Module {
     pub fn blobs(&self) -> impl Iterator<Item = &str> {
+        self.blob_literals().map(|(key, _)| key)
+    }
+
+    /// With their keys.
+    pub fn blob_contents(&self) -> impl Iterator<Item = (&str, Blob<'_>)> {
+        self.blob_literals().filter_map(|(key, literal)| Some((key, Blob::of_resource(literal)?)))
+    }
+
+    fn blob_literals(&self) -> impl Iterator<Item = (&str, &str)> {
         let all = self.resources.iter().filter_map(|text| sections(text)).flatten();
         let groups = all.filter(|(name, _)| *name == SECTION).flat_map(|(_, groups)| groups);
-        groups.flat_map(|(_, entries)| entries).map(|(key, _)| key.trim_matches('"'))
+        groups.flat_map(|(_, entries)| entries).map(|(key, literal)| (key.trim_matches('"'), literal))
     }
 
     /// Those that no attribute or type names.

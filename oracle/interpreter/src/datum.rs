@@ -6,6 +6,7 @@ use mlir_hunt_ir::{Attribute, Type};
 
 use crate::descriptor::MemRef;
 use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, unsupported};
+use crate::tensor::Tensor;
 
 /// The most lanes in a vector.
 const MAX_LANES: u64 = 1 << 16;
@@ -33,6 +34,7 @@ pub enum Datum {
     /// In row-major order.
     Vector(Rc<[Scalar]>),
     MemRef(Rc<MemRef>),
+    Tensor(Rc<Tensor>),
     /// The fields of a value of a dialect's own type, such as a pair.
     Aggregate(Rc<[Scalar]>),
     /// A position in a table that a dialect keeps. The value's type says which.
@@ -52,10 +54,10 @@ pub fn truncate(value: i128, width: u32) -> u64 {
     value as u64 & u64::MAX >> (64 - width)
 }
 
-/// The width of a scalar type, or of a vector's elements.
+/// The width of a scalar type, or of the elements of a shaped one.
 pub fn width_of(ty: &Type) -> Checked<u32> {
     match ty.element().bit_width() {
-        Some(width @ 1..=64) if !matches!(ty, Type::Tensor(_)) => Ok(width),
+        Some(width @ 1..=64) => Ok(width),
         _ => unsupported(format_args!("the type {ty}")),
     }
 }

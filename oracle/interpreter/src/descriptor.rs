@@ -24,13 +24,17 @@ pub fn row_major_strides(sizes: &[i64]) -> Vec<i64> {
     (1..=sizes.len()).map(|inner| sizes[inner..].iter().copied().fold(1, i64::wrapping_mul)).collect()
 }
 
+pub fn element_count(sizes: &[i64]) -> u64 {
+    sizes.iter().map(|&size| size as u64).fold(1, u64::saturating_mul)
+}
+
 impl MemRef {
     pub fn new(allocation: usize, offset: i64, sizes: Vec<i64>, strides: Vec<i64>) -> Self {
         Self { allocation, offset, sizes, strides, is_derived: true, has_open_stride: false }
     }
 
     pub fn element_count(&self) -> u64 {
-        self.sizes.iter().map(|&size| size as u64).fold(1, u64::saturating_mul)
+        element_count(&self.sizes)
     }
 
     fn unchecked_address(&self, indices: &[i64]) -> Address {

@@ -6,7 +6,7 @@ use crate::task::{Flow, Next};
 
 /// A terminator that hands its operands to the op that owns the region.
 pub fn leave<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    step.get_all(&step.op.operands).map(Flow::Leave)
+    step.take_all(&step.op.operands).map(Flow::Leave)
 }
 
 /// For an op that MLIR calls pure though its documentation makes some operands undefined. A pass may move it to where

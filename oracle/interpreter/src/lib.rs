@@ -9,12 +9,14 @@
 
 mod clock;
 mod combiner;
+mod constant;
 mod datum;
 mod descriptor;
 mod dialect;
 mod dialects;
 mod format;
 mod handlers;
+mod liveness;
 mod machine;
 mod memory;
 mod outcome;
@@ -22,6 +24,7 @@ mod race;
 mod registry;
 mod step;
 mod task;
+mod tensor;
 mod world;
 
 use itertools::Itertools;

@@ -114,12 +114,16 @@ impl<'m> Step<'_, 'm> {
             .collect()
     }
 
-    /// Computes a scalar, or each lane of a vector, from the first `N` operands.
+    /// Computes a scalar, or each element of a vector or a tensor, from the first `N` operands.
     pub fn map_scalars<const N: usize>(
         &self,
         compute: impl Fn([Scalar; N]) -> Checked<Scalar>,
     ) -> Checked<Datum> {
         let operands = self.op.operands.first_chunk::<N>().or_unsupported()?;
+        let has_tensors = self.world.tensors.now() > 0;
+        if has_tensors && operands.iter().any(|&operand| matches!(self.get(operand), Ok(Datum::Tensor(_)))) {
+            return self.map_tensors(operands, compute);
+        }
         Datum::from_lanes(self.result_type()?, |lane| {
             let mut scalars = [Ok(0); N];
             for (scalar, &operand) in scalars.iter_mut().zip(operands) {

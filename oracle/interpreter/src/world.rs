@@ -2,12 +2,14 @@
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 
-use mlir_hunt_ir::{Module, Op, Value};
+use mlir_hunt_ir::{Blob, Module, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::clock::{Strand, Timeline};
 use crate::dialects::WorldState;
+use crate::liveness::{LastUses, last_uses};
 use crate::memory::{Memory, MemoryModel};
 use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, Run, fault, unsupported};
 use crate::race::{History, Side};
@@ -15,8 +17,9 @@ use crate::registry;
 use crate::registry::hooks;
 use crate::step::Step;
 use crate::task::{Environment, Flow, Next, Parked, Task};
+use crate::tensor::Ledger;
 
-/// How many entries of clocks and histories one unit of fuel pays for.
+/// How many entries of clocks and histories, or elements of tensors, one unit of fuel pays for.
 pub const WORK_PER_FUEL: u64 = 8;
 
 pub type SymbolTable<'m> = FxHashMap<&'m str, &'m Op>;
@@ -28,6 +31,7 @@ pub struct World<'m> {
     pub device_symbols: Option<SymbolTable<'m>>,
     pub timeline: Timeline,
     pub memory: Memory<'m>,
+    pub tensors: Rc<Ledger>,
     /// Of each dialect.
     pub state: WorldState<'m>,
     pub runnable: VecDeque<Parked<'m>>,
@@ -37,6 +41,8 @@ pub struct World<'m> {
     pub observed: Option<FxHashMap<Value, u64>>,
     used_values: OnceCell<FxHashSet<Value>>,
     defining_ops: OnceCell<FxHashMap<Value, &'m Op>>,
+    last_uses: OnceCell<LastUses>,
+    blobs: OnceCell<FxHashMap<&'m str, Blob<'m>>>,
     fuel: u64,
     fuel_used: u64,
 }
@@ -54,6 +60,7 @@ impl<'m> World<'m> {
             symbols: symbols_in(&module.root),
             timeline: Timeline::new(),
             memory,
+            tensors: Rc::default(),
             device_symbols: None,
             state: WorldState::default(),
             runnable: VecDeque::new(),
@@ -63,6 +70,8 @@ impl<'m> World<'m> {
             observed: None,
             used_values: OnceCell::new(),
             defining_ops: OnceCell::new(),
+            last_uses: OnceCell::new(),
+            blobs: OnceCell::new(),
             fuel,
             fuel_used: 0,
         }
@@ -86,9 +95,17 @@ impl<'m> World<'m> {
         self.used_values.get_or_init(all_used).contains(&value)
     }
 
+    pub fn is_last_use(&self, tensor: Value, user: &Op) -> bool {
+        self.last_uses.get_or_init(|| last_uses(self.module)).get(&tensor) == Some(&std::ptr::from_ref(user))
+    }
+
+    pub fn blob(&self, key: &str) -> Option<Blob<'m>> {
+        self.blobs.get_or_init(|| self.module.blob_contents().collect()).get(key).copied()
+    }
+
     pub fn consume_fuel(&mut self, fuel: u64) -> Checked<()> {
-        self.fuel_used =
-            self.fuel_used.saturating_add(fuel).saturating_add(self.timeline.work.take() / WORK_PER_FUEL);
+        let work = self.timeline.work.take() + self.tensors.work.take();
+        self.fuel_used = self.fuel_used.saturating_add(fuel).saturating_add(work / WORK_PER_FUEL);
         if self.fuel_used > self.fuel {
             fault(FaultKind::Limit, "the interpreter ran out of fuel")
         } else {

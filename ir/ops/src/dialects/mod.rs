@@ -36,7 +36,7 @@ macro_rules! dialects_with {
             nvvm: ;
             scf: semantics productions reductions routes;
             spirv: reductions;
-            tensor: reductions;
+            tensor: semantics reductions;
             ub: semantics;
             util: reductions;
             vector: semantics productions reductions;

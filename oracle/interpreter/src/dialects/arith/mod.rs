@@ -24,7 +24,7 @@ pub const DIALECT: Dialect = Dialect {
 const OPS: Table = &[(arith::Constant::NAME, constant), (arith::Select::NAME, select)];
 
 fn constant<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    Datum::constant(step.view::<arith::Constant>()?.value().or_unsupported()?, step.result_type()?)
+    step.constant(step.view::<arith::Constant>()?.value().or_unsupported()?, step.result_type()?)
         .map(Flow::Result)
 }
 
@@ -37,9 +37,7 @@ fn select<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         tainted @ Datum::Scalar(_) if is_aggregate(op.true_value()) || is_aggregate(op.false_value()) => {
             tainted.clone()
         }
-        conditions => Datum::from_lanes(step.result_type()?, |lane| {
-            let condition = conditions.lane(lane)?;
-            let (yes, no) = (step.get(op.true_value())?.lane(lane)?, step.get(op.false_value())?.lane(lane)?);
+        _ => step.map_scalars(|[condition, yes, no]| {
             Ok(condition.and_then(|bit| if bit == 1 { yes } else { no }))
         })?,
     }))

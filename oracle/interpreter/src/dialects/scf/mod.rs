@@ -86,7 +86,7 @@ fn for_loop<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     if !Sign::Signed.fits(range.stride, width) {
         return unspecified("the step of an unsigned loop has its sign bit set");
     }
-    iterate(op.body(), range, width, step.get_all(op.init_args())?)
+    iterate(op.body(), range, width, step.take_all(op.init_args())?)
 }
 
 pub fn iterate(body: &Region, range: Range, width: u32, mut carried: Vec<Datum>) -> Next<'_> {
