@@ -50,8 +50,29 @@ impl MemRef {
 
     /// Every element, in row-major order.
     pub fn addresses(&self) -> impl Iterator<Item = Address> {
-        (0..self.element_count()).map(|position| self.unchecked_address(&delinearise(position, &self.sizes)))
+        (0..self.element_count()).map(|position| self.address_at(position as usize))
     }
+
+    /// Of the element at a position in row-major order.
+    pub fn address_at(&self, position: usize) -> Address {
+        let (mut cell, mut outer) = (self.offset, position as u64);
+        for (&size, &stride) in self.sizes.iter().zip(&self.strides).rev() {
+            cell = cell.saturating_add(((outer % size as u64) as i64).saturating_mul(stride));
+            outer /= size as u64;
+        }
+        Address { allocation: self.allocation, cell }
+    }
+}
+
+/// `first` plus each index times its stride, for all indices in row-major order.
+pub fn strided_offsets(first: i64, sizes: &[i64], strides: &[i64]) -> Vec<i64> {
+    let mut offsets = if sizes.contains(&0) { Vec::new() } else { vec![first] };
+    for (&size, &stride) in sizes.iter().zip(strides).filter(|(size, _)| **size != 1) {
+        let mut inner = Vec::with_capacity(offsets.len() * size as usize);
+        offsets.iter().for_each(|outer| inner.extend((0..size).map(|index| outer + index * stride)));
+        offsets = inner;
+    }
+    offsets
 }
 
 /// The indices of the element at `position` in row-major order.

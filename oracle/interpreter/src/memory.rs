@@ -2,13 +2,15 @@
 
 use mlir_hunt_ir::Op;
 
-use crate::datum::Datum;
+use crate::datum::{Datum, Taint};
 use crate::descriptor::{Address, MemRef, row_major_strides};
-use crate::outcome::{Checked, FaultKind, fault, host_only, undefined};
+use crate::outcome::{Checked, FaultKind, fault, host_only, undefined, unspecified};
 use crate::race::{Actor, History, Mode, Side};
 
 /// The most elements alive at once, counting each lane of a vector. With its history, each takes about 100 bytes.
 const MAX_CELLS: usize = 1 << 22;
+/// The same for those that cannot be written, such as weights. They have no history, and take 24 bytes.
+const MAX_READ_ONLY_CELLS: usize = 1 << 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
@@ -20,6 +22,14 @@ pub enum Storage {
     Device,
     /// It lasts as long as a block of threads.
     Workgroup,
+    /// It stands for the buffer that bufferization will give a tensor, which other tensors may share.
+    Tensor,
+}
+
+impl Storage {
+    fn is_read_only(self) -> bool {
+        matches!(self, Self::Constant | Self::Tensor)
+    }
 }
 
 /// Who can access an allocation.
@@ -59,6 +69,7 @@ pub struct Memory<'m> {
 
     allocations: Vec<Allocation<'m>>,
     live_cells: usize,
+    read_only_cells: usize,
 }
 
 impl<'m> Memory<'m> {
@@ -75,11 +86,15 @@ impl<'m> Memory<'m> {
         }
         let strides = row_major_strides(&sizes);
         let view = MemRef { is_derived: false, ..MemRef::new(self.allocations.len(), 0, sizes, strides) };
-        if view.element_count() > ((MAX_CELLS - self.live_cells) / lanes) as u64 {
-            return fault(FaultKind::Limit, format!("more than {MAX_CELLS} elements are allocated"));
+        let (live, limit) = match storage.is_read_only() {
+            true => (&mut self.read_only_cells, MAX_READ_ONLY_CELLS),
+            false => (&mut self.live_cells, MAX_CELLS),
+        };
+        if view.element_count() > ((limit - *live) / lanes) as u64 {
+            return fault(FaultKind::Limit, format!("more than {limit} elements are allocated"));
         }
         let cells: Vec<Datum> = (0..view.element_count() as usize).map(cell).collect();
-        self.live_cells += cells.len() * lanes;
+        *live += cells.len() * lanes;
         self.allocations.push(Allocation {
             storage,
             accessible_from,
@@ -102,7 +117,9 @@ impl<'m> Memory<'m> {
             return undefined("memory is freed on the host that a kernel allocated, or the other way round");
         }
 
-        self.live_cells -= std::mem::take(&mut allocation.cells).len() * allocation.lanes;
+        let live =
+            if allocation.storage.is_read_only() { &mut self.read_only_cells } else { &mut self.live_cells };
+        *live -= std::mem::take(&mut allocation.cells).len() * allocation.lanes;
         let histories = std::mem::take(&mut allocation.histories);
         histories
             .into_iter()
@@ -171,6 +188,11 @@ impl<'m> Memory<'m> {
         Some(std::mem::replace(cell, datum))
     }
 
+    /// Replaces all the scalars of an allocation, unchecked.
+    pub fn taint(&mut self, allocation: usize, taint: Taint) {
+        self.allocations[allocation].cells.fill(Datum::Scalar(Err(taint)));
+    }
+
     pub fn access(&mut self, address: Address, mode: Mode, actor: Actor<'_, 'm>) -> Checked<&mut Datum> {
         let Allocation { storage, accessible_from, cells, histories, freed_by, .. } =
             &mut self.allocations[address.allocation];
@@ -181,6 +203,8 @@ impl<'m> Memory<'m> {
             return undefined("an access lies outside its allocation");
         } else if *storage == Storage::Constant && !mode.only_reads() {
             return undefined("a constant global is written");
+        } else if *storage == Storage::Tensor && !mode.only_reads() {
+            return unspecified("the buffer of a tensor is written");
         }
         match (actor.side, *accessible_from) {
             (Side::Host, AccessibleFrom::Device) => return undefined("the host accesses device memory"),
@@ -192,7 +216,7 @@ impl<'m> Memory<'m> {
             }
             _ => {}
         }
-        if !actor.timeline.is_sequential() {
+        if !actor.timeline.is_sequential() && !storage.is_read_only() {
             histories.resize_with(cells.len(), History::default);
             histories[cell].record(actor, mode, "memory")?;
         }

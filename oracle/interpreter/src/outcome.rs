@@ -13,6 +13,8 @@ pub struct Run {
     pub output: String,
     pub ending: Result<Ending, Fault>,
     pub fuel_used: u64,
+    /// The fuel, with a whole unit for each element of an op on tensors. A lowered program takes time in proportion to it.
+    pub work: u64,
     pub facts: Facts,
 }
 

@@ -91,6 +91,17 @@ impl Tensor {
         self.position(indices).map(|position| self.elements[position] = element)
     }
 
+    /// Compiled code trusts a value's type, so the two must agree.
+    pub fn check_type(&self, ty: &Type) -> Checked<()> {
+        let agrees = |(dim, &size): (&Dim, &i64)| *dim == Dim::Dynamic || *dim == Dim::Fixed(size as u64);
+        match dims_of(ty)? {
+            Some(dims) if dims.len() != self.sizes.len() || !dims.iter().zip(&self.sizes).all(agrees) => {
+                undefined("a tensor does not have the sizes that its type states")
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Keeps the elements in their order.
     pub fn reshape(&mut self, sizes: Vec<i64>) -> Checked<()> {
         if sizes.iter().any(|&size| size < 0) || element_count(&sizes) != self.elements.len() as u64 {
@@ -158,13 +169,24 @@ impl Step<'_, '_> {
         Ok(tensor)
     }
 
+    pub fn copy_tensor(&self, original: &Tensor) -> Checked<Tensor> {
+        let mut copy = self.new_tensor(original.sizes.clone(), Ok(0))?;
+        copy.elements.copy_from_slice(&original.elements);
+        copy.allocation = original.allocation;
+        Ok(copy)
+    }
+
+    pub fn check_fresh(&self, tensor: &Tensor) -> Checked<()> {
+        if self.world.tensors.is_stale(tensor.serial) {
+            return unspecified("a tensor is used after a buffer that it may depend on was written or freed");
+        }
+        Ok(())
+    }
+
     /// To read from.
     pub fn tensor(&self, value: Value) -> Checked<Rc<Tensor>> {
         match self.get(value)? {
-            Datum::Tensor(tensor) if self.world.tensors.is_stale(tensor.serial) => {
-                unspecified("a tensor is used after a buffer that it may depend on was written or freed")
-            }
-            Datum::Tensor(tensor) => Ok(tensor.clone()),
+            Datum::Tensor(tensor) => self.check_fresh(tensor).map(|()| tensor.clone()),
             &Datum::Scalar(Err(taint)) if let Ok(sizes) = sizes_of(self.type_of(value), &[]) => {
                 self.new_tensor(sizes, Err(taint)).map(Rc::new)
             }
@@ -181,25 +203,14 @@ impl Step<'_, '_> {
                 own.serial = own.ledger.made.replace(own.ledger.now() + 1);
                 Ok(own)
             }
-            Err(shared) => {
-                let mut copy = self.new_tensor(shared.sizes.clone(), Ok(0))?;
-                copy.elements.copy_from_slice(&shared.elements);
-                copy.allocation = shared.allocation;
-                Ok(copy)
-            }
+            Err(shared) => self.copy_tensor(&shared),
         }
     }
 
-    /// Makes a tensor a value of type `ty`. Compiled code trusts the type, so the two must agree.
+    /// Makes a tensor a value of type `ty`, which it must fit.
     pub fn typed_tensor(&self, tensor: impl Into<Rc<Tensor>>, ty: &Type) -> Checked<Datum> {
         let tensor = tensor.into();
-        let agrees = |(dim, &size): (&Dim, &i64)| *dim == Dim::Dynamic || *dim == Dim::Fixed(size as u64);
-        match dims_of(ty)? {
-            Some(dims) if dims.len() != tensor.sizes.len() || !dims.iter().zip(&tensor.sizes).all(agrees) => {
-                undefined("a tensor does not have the sizes that its type states")
-            }
-            _ => Ok(Datum::Tensor(tensor)),
-        }
+        tensor.check_type(ty).map(|()| Datum::Tensor(tensor))
     }
 
     /// Computes each element from those of the operands at its place. A scalar operand stands for every element.
@@ -216,7 +227,7 @@ impl Step<'_, '_> {
                     // Elementwise ops are pure, so a pass may have moved it here.
                     return unspecified("the operands of an elementwise op have different shapes");
                 }
-                Datum::Tensor(tensor) => self.tensor(operand).map(|_| &tensor.elements[..])?,
+                Datum::Tensor(tensor) => self.check_fresh(tensor).map(|()| &tensor.elements[..])?,
                 Datum::Scalar(scalar) => std::slice::from_ref(scalar),
                 _ => return None.or_unsupported(),
             };

@@ -45,6 +45,8 @@ pub struct World<'m> {
     blobs: OnceCell<FxHashMap<&'m str, Blob<'m>>>,
     fuel: u64,
     fuel_used: u64,
+    /// The elements that were worked on for less than a unit of fuel each.
+    bulk_work: u64,
 }
 
 pub fn symbols_in(table: &Op) -> SymbolTable<'_> {
@@ -74,13 +76,20 @@ impl<'m> World<'m> {
             blobs: OnceCell::new(),
             fuel,
             fuel_used: 0,
+            bulk_work: 0,
         }
     }
 
     pub fn run(&mut self) -> Run {
         let ending = self.run_all_tasks().map_err(|fault| *fault);
         let facts = self.state.facts(self.module, &ending);
-        Run { output: std::mem::take(&mut self.output), ending, fuel_used: self.fuel_used, facts }
+        Run {
+            output: std::mem::take(&mut self.output),
+            ending,
+            fuel_used: self.fuel_used,
+            work: self.fuel_used.saturating_add(self.bulk_work),
+            facts,
+        }
     }
 
     /// `None` for a block's argument.
@@ -103,8 +112,15 @@ impl<'m> World<'m> {
         self.blobs.get_or_init(|| self.module.blob_contents().collect()).get(key).copied()
     }
 
+    pub fn consume_fuel_in_bulk(&mut self, elements: u64, per_unit: u64) -> Checked<()> {
+        self.bulk_work = self.bulk_work.saturating_add(elements);
+        self.consume_fuel(elements / per_unit)
+    }
+
     pub fn consume_fuel(&mut self, fuel: u64) -> Checked<()> {
-        let work = self.timeline.work.take() + self.tensors.work.take();
+        let elements = self.tensors.work.take();
+        self.bulk_work = self.bulk_work.saturating_add(elements);
+        let work = self.timeline.work.take() + elements;
         self.fuel_used = self.fuel_used.saturating_add(fuel).saturating_add(work / WORK_PER_FUEL);
         if self.fuel_used > self.fuel {
             fault(FaultKind::Limit, "the interpreter ran out of fuel")

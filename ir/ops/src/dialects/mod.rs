@@ -23,13 +23,14 @@ macro_rules! dialects_with {
             affine: semantics productions reductions routes;
             arith: semantics productions reductions routes;
             asynchronous: semantics productions reductions routes runtime;
+            bufferization: semantics;
             builtin: semantics reductions;
             cf: semantics productions reductions;
             complex: semantics productions routes;
             func: semantics productions reductions;
             gpu: semantics productions reductions routes runtime;
             index: semantics productions reductions;
-            linalg: reductions;
+            linalg: semantics reductions;
             llvm: reductions routes;
             math: semantics productions reductions;
             memref: semantics productions reductions routes;

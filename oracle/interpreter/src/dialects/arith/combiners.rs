@@ -61,7 +61,7 @@ pub fn combiner_of_region(region: &Region) -> Option<(Combiner, [Value; 2])> {
     Some((combiner, ops[0].operands[..].try_into().ok()?))
 }
 
-fn min_or_max(compare: arith::CmpI, select: arith::Select) -> Option<Combiner> {
+pub fn min_or_max(compare: arith::CmpI, select: arith::Select) -> Option<Combiner> {
     use CmpIPredicate::*;
     let (a, b, chosen) = (compare.lhs(), compare.rhs(), [select.true_value(), select.false_value()]);
     if compare.results != [select.condition()] || chosen != [a, b] && chosen != [b, a] {

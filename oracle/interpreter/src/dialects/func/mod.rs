@@ -6,11 +6,12 @@ use mlir_hunt_ir::{FloatKind, Op, Type};
 use mlir_hunt_ops::{func, function_body};
 
 use self::runner_utils::call_helper;
+use super::bufferization::buffer_of;
 use crate::datum::Datum;
 pub use crate::dialect::NoState as State;
 use crate::dialect::{Dialect, Table};
 use crate::handlers::{declaration, leave};
-use crate::outcome::{Ending, OrUnsupported, unsupported};
+use crate::outcome::{Checked, Ending, OrUnsupported, unsupported};
 use crate::registry::hooks;
 use crate::step::Step;
 use crate::task::{Flow, Next, Scope};
@@ -59,8 +60,20 @@ fn call<'m>(step: &mut Step<'_, 'm>, function: &'m Op, arguments: Vec<Datum>) ->
         hooks(|it| it.resolve_callee).try_fold(function, |callee, resolve| resolve(step, callee))?;
     match function_body(function) {
         Some(body) => Flow::run(body, arguments, Scope::Function),
-        None => step.require_host().and_then(|()| call_helper(step, function, &arguments)),
+        None => {
+            step.require_host()?;
+            let arguments = arguments.into_iter().map(|argument| bufferized(step, argument));
+            let arguments = arguments.collect::<Checked<Vec<_>>>()?;
+            call_helper(step, function, &arguments)
+        }
     }
+}
+
+/// A library gets a tensor as a buffer.
+fn bufferized(step: &mut Step, argument: Datum) -> Checked<Datum> {
+    let Datum::Tensor(tensor) = argument else { return Ok(argument) };
+    step.check_fresh(&tensor)?;
+    Ok(Datum::MemRef(buffer_of(step, &tensor)?.into()))
 }
 
 fn call_direct<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {

@@ -7,6 +7,7 @@ use mlir_hunt_ops::llvm;
 use crate::datum::Datum;
 use crate::descriptor::MemRef;
 use crate::format::format_scalar;
+use crate::memory::Storage;
 use crate::outcome::{Checked, OrUnsupported, unspecified, unsupported};
 use crate::step::Step;
 use crate::task::Next;
@@ -17,7 +18,7 @@ pub fn call_helper<'m>(step: &mut Step<'_, 'm>, function: &Op, arguments: &[Datu
     let signature = function.function_type().or_unsupported()?;
     let is_plain = !llvm::emits_c_interface(function);
     let suffix = name.strip_prefix("print").filter(|_| signature.results.is_empty()).unwrap_or_default();
-    let type_names = signature.inputs.iter().join(", ");
+    let type_names = signature.inputs.iter().join(", ").replace("tensor<", "memref<");
     let text = match (suffix, type_names.as_str(), arguments) {
         ("I64", "i64" | "index", [value]) if is_plain => format_scalar(value.lane(0)?, &Type::I64)?,
         ("U64", "i64" | "index", [value]) if is_plain => format_scalar(value.lane(0)?, &Type::Index)?,
@@ -41,7 +42,8 @@ pub fn call_helper<'m>(step: &mut Step<'_, 'm>, function: &Op, arguments: &[Datu
 }
 
 fn unranked_memref(step: &mut Step, view: &MemRef, element: &Type) -> Checked<String> {
-    if view.element_count() == 0 || view.has_open_stride {
+    let is_of_tensor = step.world.memory.storage(view.allocation) == Some(Storage::Tensor);
+    if view.element_count() == 0 || view.has_open_stride && !is_of_tensor {
         return unspecified("a memref is printed that is empty, or whose strides are open");
     }
     step.world.consume_fuel(view.element_count())?;
@@ -54,7 +56,10 @@ fn unranked_memref(step: &mut Step, view: &MemRef, element: &Type) -> Checked<St
     }
     let data = if rank == 0 { format!("[{}]", parts.concat()) } else { parts.concat() };
     let MemRef { offset, sizes, strides, .. } = view;
+    // Bufferization chooses a tensor's layout.
+    let [offset, strides] =
+        [offset.to_string(), format!("{strides:?}")].map(|it| if is_of_tensor { "?".to_owned() } else { it });
     Ok(format!(
-        "Unranked Memref base@ = 0x0 rank = {rank} offset = {offset} sizes = {sizes:?} strides = {strides:?} data = \n{data}\n"
+        "Unranked Memref base@ = 0x0 rank = {rank} offset = {offset} sizes = {sizes:?} strides = {strides} data = \n{data}\n"
     ))
 }

@@ -1,38 +1,22 @@
 //! Globals, each of which is allocated when it is first used.
 
-use std::marker::PhantomData;
 use std::rc::Rc;
 
-use mlir_hunt_ir::{Attribute, Module, Op};
+use mlir_hunt_ir::Attribute;
 use mlir_hunt_ops::{OpExt, View, memref};
-use rustc_hash::FxHashMap;
 
 use super::{new_buffer, own_side};
 use crate::datum::Datum;
 use crate::descriptor::MemRef;
-use crate::dialect::{DialectState, Table};
+use crate::dialect::Table;
 use crate::handlers::declaration;
 use crate::memory::{AccessibleFrom, Storage};
-use crate::outcome::{Checked, Ending, Fault, OrUnsupported, host_only, unsupported};
+use crate::outcome::{Checked, OrUnsupported, host_only, unsupported};
 use crate::registry::hooks;
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
 pub const OPS: Table = &[(memref::Global::NAME, declaration), (memref::GetGlobal::NAME, get_global)];
-
-#[derive(Default)]
-pub struct State<'m> {
-    /// By their op, and whether they are the device's copy.
-    globals: FxHashMap<(*const Op, bool), Rc<MemRef>>,
-    module: PhantomData<&'m Module>,
-}
-
-impl DialectState for State<'_> {
-    type PerTask = ();
-    type Facts = ();
-
-    fn facts(&self, _: &Module, _: &Result<Ending, Fault>) {}
-}
 
 /// The global that the op gets.
 pub fn global_of<'m>(step: &Step<'_, 'm>, get: memref::GetGlobal) -> Checked<memref::Global<'m>> {
@@ -68,13 +52,14 @@ fn copy_of_global(step: &mut Step, global: memref::Global, side: AccessibleFrom)
     if let Some(view) = step.world.state.memref.globals.get(&key) {
         return Ok(view.clone());
     }
+    let ty = global.ty().or_unsupported()?;
     let initial = match global.initial_value() {
-        Some(Attribute::Dense(elements, _)) => Some(&**elements),
         Some(Attribute::Unit) => None,
-        _ => return unsupported("a global that is only declared, or has this kind of initial value"),
+        Some(elements) => Some(step.constant_elements(elements, ty)?),
+        None => return unsupported("a global that is only declared"),
     };
     let storage = if global.constant() { Storage::Constant } else { Storage::Global };
-    let view = new_buffer(step, (storage, side), global.ty().or_unsupported()?, &[], initial)?;
+    let view = new_buffer(step, (storage, side), ty, &[], initial.as_deref())?;
     step.world.state.memref.globals.insert(key, view.clone());
     Ok(view)
 }

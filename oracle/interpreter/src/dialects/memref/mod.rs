@@ -2,29 +2,36 @@
 
 mod atomic;
 pub mod globals;
-mod views;
+pub mod leaks;
+mod pointers;
+pub mod views;
 
 use std::rc::Rc;
 
-use mlir_hunt_ir::{Dim, Shaped, Type, Value};
+use mlir_hunt_ir::{Dim, Module, Op, Shaped, Type, Value};
 use mlir_hunt_ops::memref;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::globals::State;
 use self::views::layout_of;
 use crate::datum::{Datum, Taint};
 use crate::descriptor::{Address, MemRef};
-use crate::dialect::{Dialect, Table};
+use crate::dialect::{Dialect, DialectState, Table};
 use crate::handlers::leave;
 use crate::memory::{AccessibleFrom, Storage};
-use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, undefined, unspecified, unsupported};
+use crate::outcome::{
+    Checked, Ending, Fault, FaultKind, OrUnsupported, fault, undefined, unspecified, unsupported,
+};
 use crate::race::Side;
 use crate::registry::hooks;
 use crate::step::Step;
 use crate::task::{Flow, Next, Scope};
 
-pub const DIALECT: Dialect =
-    Dialect { ops: &[OPS, atomic::OPS, globals::OPS, views::OPS], ..Dialect::DEFAULT };
+pub const DIALECT: Dialect = Dialect {
+    ops: &[OPS, atomic::OPS, globals::OPS, pointers::OPS, views::OPS],
+    after_all_tasks: Some(leaks::find_leak),
+    reruns: Some(pointers::reruns),
+    ..Dialect::DEFAULT
+};
 
 const OPS: Table = &[
     (memref::Alloc::NAME, |step| allocate(step, Storage::Heap)),
@@ -34,6 +41,7 @@ const OPS: Table = &[
     }),
     (memref::AllocaScopeReturn::NAME, leave),
     (memref::Dealloc::NAME, deallocate),
+    (memref::Realloc::NAME, reallocate),
     (memref::Load::NAME, load),
     (memref::Store::NAME, store),
     (memref::Copy::NAME, |step| {
@@ -41,6 +49,23 @@ const OPS: Table = &[
         copy(step, &*step.memref(op.source())?, &*step.memref(op.target())?).and(Flow::DONE)
     }),
 ];
+
+#[derive(Default)]
+pub struct State<'m> {
+    /// By their op, and whether they are the device's copy.
+    globals: FxHashMap<(*const Op, bool), Rc<MemRef>>,
+    heap: leaks::Heap<'m>,
+    placement: pointers::Placement,
+}
+
+impl DialectState for State<'_> {
+    type PerTask = ();
+    type Facts = leaks::Facts;
+
+    fn facts(&self, module: &Module, _: &Result<Ending, Fault>) -> leaks::Facts {
+        self.heap.facts(module)
+    }
+}
 
 /// The most bytes that a task may have on its stack. Compiled code must fit them into a thread's.
 const MAX_STACK_BYTES: u64 = 1 << 20;
@@ -104,8 +129,21 @@ fn allocate<'m>(step: &mut Step<'_, 'm>, storage: Storage) -> Next<'m> {
             );
         }
         step.allocation_scope()?.allocas.push(view.allocation);
+    } else {
+        leaks::note_allocation(step, view.allocation);
     }
     Ok(Flow::Result(Datum::MemRef(view)))
+}
+
+fn reallocate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: memref::Realloc = step.view()?;
+    let (old, size) = (step.memref(op.source())?, step.indices(op.dynamic_result_size().as_slice())?);
+    let new = new_buffer(step, (Storage::Heap, own_side(step)), step.result_type()?, &size, None)?;
+    for (from, to) in old.addresses().zip(new.addresses()) {
+        let datum = step.load(from)?;
+        step.store(to, datum)?;
+    }
+    free(step, op.source(), Storage::Heap, memref::Alloc::NAME).map(|()| Flow::Result(Datum::MemRef(new)))
 }
 
 fn deallocate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
@@ -118,6 +156,8 @@ pub fn free(step: &mut Step, buffer: Value, storage: Storage, allocator: &str) -
     let view = step.memref(buffer)?;
     if view.is_derived {
         unspecified("a view of an allocation is freed")
+    } else if step.world.memory.storage(view.allocation) == Some(Storage::Tensor) {
+        unspecified("the buffer of a tensor is freed")
     } else if step.world.memory.storage(view.allocation).is_some_and(|actual| actual != storage) {
         undefined(format!("memory that did not come from `{allocator}` is freed"))
     } else {

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use itertools::{Itertools, izip};
-use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Shaped, Value};
+use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Shaped, Type, Value};
 use mlir_hunt_ops::memref;
 
-use crate::datum::{Datum, Taint};
+use crate::datum::{Datum, Taint, sign_extend, width_of};
 use crate::descriptor::{MemRef, row_major_strides};
 use crate::dialect::Table;
 use crate::handlers::speculatable;
@@ -24,6 +24,7 @@ pub const OPS: Table = &[
     (memref::ExtractStridedMetadata::NAME, |step| speculatable(extract_strided_metadata(step))),
     (memref::CollapseShape::NAME, |step| speculatable(collapse_shape(step))),
     (memref::ExpandShape::NAME, |step| speculatable(expand_shape(step))),
+    (memref::Reshape::NAME, |step| speculatable(reshape(step))),
 ];
 
 /// A type's strides and offset, where it fixes them.
@@ -36,6 +37,13 @@ pub fn layout_of(shaped: &Shaped) -> Checked<Option<Layout<'_>>> {
         Some(Attribute::AffineMap(_)) => unsupported("affine layouts"),
         _ => Ok(None),
     }
+}
+
+/// Whether a view in the default layout has the strides and the offset that a type states.
+pub fn fits_layout(view: &MemRef, ty: &Type) -> Checked<bool> {
+    let Some((strides, offset)) = layout_of(ty.shaped().or_unsupported()?)? else { return Ok(true) };
+    let mut pairs = strides.iter().zip(&view.strides).chain([(&offset, &view.offset)]);
+    Ok(pairs.all(|(stated, &actual)| stated.is_none_or(|stated| stated == actual)))
 }
 
 /// Makes `view` the op's result. Compiled code trusts the result's type, so the two must agree.
@@ -149,7 +157,9 @@ fn reinterpret_cast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 
 fn extract_strided_metadata<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let view = step.memref(step.view::<memref::ExtractStridedMetadata>()?.source())?;
-    let base = Datum::MemRef(Rc::new(MemRef::new(view.allocation, 0, Vec::new(), Vec::new())));
+    // Deallocation frees the base.
+    let base = MemRef { is_derived: false, ..MemRef::new(view.allocation, 0, Vec::new(), Vec::new()) };
+    let base = Datum::MemRef(Rc::new(base));
     let stride = |&stride| {
         if view.has_open_stride { Datum::Scalar(Err(Taint::UNSPECIFIED)) } else { Datum::index(stride) }
     };
@@ -159,7 +169,7 @@ fn extract_strided_metadata<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 /// Splits a list with an entry for each expanded dimension into the groups of a reassociation.
-fn groups<'a>(reassociation: Option<&[Attribute]>, mut entries: &'a [i64]) -> Checked<Vec<&'a [i64]>> {
+pub fn groups<'a>(reassociation: Option<&[Attribute]>, mut entries: &'a [i64]) -> Checked<Vec<&'a [i64]>> {
     let take = |group: &Attribute| entries.split_off(..group.as_array()?.len());
     reassociation.or_unsupported()?.iter().map(take).collect::<Option<_>>().or_unsupported()
 }
@@ -200,4 +210,19 @@ fn expand_shape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     }
     strides.resize(sizes.len(), 1);
     typed(step, MemRef { sizes, strides, is_derived: true, ..*source })
+}
+
+fn reshape<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: memref::Reshape = step.view()?;
+    let (source, shape) = (step.memref(op.source())?, step.memref(op.shape())?);
+    let width = width_of(step.type_of(op.shape()))?;
+    let sizes = shape.addresses().map(|address| Ok(sign_extend(step.load(address)?.observed()?, width)));
+    let sizes: Vec<i64> = sizes.collect::<Checked<_>>()?;
+    let view = MemRef::new(source.allocation, source.offset, sizes.clone(), row_major_strides(&sizes));
+    if sizes.iter().any(|&size| size < 0) || view.element_count() != source.element_count() {
+        return undefined("a memref is reshaped to another number of elements");
+    } else if source.offset != 0 || source.strides != row_major_strides(&source.sizes) {
+        return unspecified("a memref is reshaped that does not have the default layout");
+    }
+    typed(step, view)
 }

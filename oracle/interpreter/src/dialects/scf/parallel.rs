@@ -10,8 +10,9 @@ use crate::clock::{Clock, Strand};
 use crate::datum::Datum;
 use crate::descriptor::delinearise;
 use crate::dialect::Table;
+use crate::dialects::tensor::shared;
 use crate::handlers::leave;
-use crate::outcome::{Checked, unsupported};
+use crate::outcome::{Checked, OrUnsupported};
 use crate::registry::hooks;
 use crate::step::Step;
 use crate::task::{Flow, Next, Scope};
@@ -21,7 +22,7 @@ pub const OPS: Table = &[
     (scf::Reduce::NAME, leave),
     (scf::ReduceReturn::NAME, leave),
     (scf::Forall::NAME, forall),
-    (scf::InParallel::NAME, leave),
+    (scf::InParallel::NAME, in_parallel),
 ];
 
 /// Makes the loop's results from what the iterations yielded: one list for each result.
@@ -30,6 +31,8 @@ type Finish = for<'m> fn(&mut Step<'_, 'm>, Vec<Vec<Datum>>) -> Checked<Vec<Datu
 struct ParallelLoop<'m> {
     body: &'m Region,
     ranges: Vec<Range>,
+    /// The arguments that follow the indices.
+    shared: Vec<Datum>,
     counts: Vec<i64>,
     next: u64,
     total: u64,
@@ -46,6 +49,16 @@ pub fn run_in_parallel<'m>(
     bounds: [Vec<i64>; 3],
     finish: Finish,
 ) -> Next<'m> {
+    run_sharing(step, body, bounds, Vec::new(), finish)
+}
+
+fn run_sharing<'m>(
+    step: &mut Step<'_, 'm>,
+    body: &'m Region,
+    bounds: [Vec<i64>; 3],
+    shared: Vec<Datum>,
+    finish: Finish,
+) -> Next<'m> {
     let [firsts, ends, strides] = bounds;
     let ranges = itertools::izip!(firsts, ends, strides)
         .map(|(first, end, stride)| Range::of_indices(first, end, stride));
@@ -53,26 +66,54 @@ pub fn run_in_parallel<'m>(
     let total = ranges.iter().map(|range| range.count).fold(1, u64::saturating_mul);
     // Compiled, it is a nest, whose outer loops run though an inner one is empty.
     step.world.consume_fuel(ranges.iter().map(|range| range.count.max(1)).fold(1, u64::saturating_mul))?;
+    let (parent, start) = fork(step);
+    let counts = ranges.iter().map(|range| range.count as i64).collect();
+    let yielded = vec![Vec::new(); step.op.results.len()];
+    ParallelLoop { body, ranges, shared, counts, next: 0, total, parent, start, yielded, finish }
+        .iterate(step)
+}
+
+/// Begins a loop. Returns the strand that waits for it, and what that has done.
+fn fork(step: &mut Step) -> (Strand, Clock) {
     let (mut parent, mut start) = (std::mem::take(&mut step.task.strand), Clock::default());
     step.world.timeline.release(&mut parent, &mut start);
     step.task.parallel_depth += 1;
     hooks(|it| it.before_parallel_loop).for_each(|hook| hook(step.world));
-    let counts = ranges.iter().map(|range| range.count as i64).collect();
-    let yielded = vec![Vec::new(); step.op.results.len()];
-    ParallelLoop { body, ranges, counts, next: 0, total, parent, start, yielded, finish }.iterate(step)
+    (parent, start)
+}
+
+fn join(step: &mut Step, parent: Strand) {
+    step.task.strand = parent;
+    step.task.parallel_depth -= 1;
+    hooks(|it| it.after_parallel_loop).for_each(|hook| hook(step.world));
+}
+
+/// A parallel loop whose iterations never give way to other tasks.
+pub fn for_each_concurrently<'m>(
+    step: &mut Step<'_, 'm>,
+    count: usize,
+    mut iteration: impl FnMut(&mut Step<'_, 'm>, usize) -> Checked<()>,
+) -> Checked<()> {
+    let (mut parent, start) = fork(step);
+    for nth in 0..count {
+        step.task.strand = step.world.timeline.start(start.clone());
+        iteration(step, nth)?;
+        step.world.timeline.absorb(&step.task.strand, &mut parent);
+    }
+    join(step, parent);
+    Ok(())
 }
 
 impl<'m> ParallelLoop<'m> {
     fn iterate(mut self, step: &mut Step<'_, 'm>) -> Next<'m> {
         if self.next == self.total {
-            step.task.strand = self.parent;
-            step.task.parallel_depth -= 1;
-            hooks(|it| it.after_parallel_loop).for_each(|hook| hook(step.world));
+            join(step, self.parent);
             return (self.finish)(step, self.yielded).map(Flow::Results);
         }
         let position = delinearise(self.next, &self.counts).into_iter().zip(&self.ranges);
         let indices = position
             .map(|(nth, range)| Datum::index((range.first + i128::from(nth) * range.stride) as i64))
+            .chain(self.shared.iter().cloned())
             .collect();
         self.next += 1;
         step.task.strand = step.world.timeline.start(self.start.clone());
@@ -101,14 +142,21 @@ fn parallel<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 fn forall<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    if !step.op.results.is_empty() {
-        return unsupported(format_args!("`{}` on tensors", step.op.name));
-    }
     let op: scf::Forall = step.view()?;
     let bounds = [
         step.mixed_indices(op.static_lower_bound(), op.dynamic_lower_bound())?,
         step.mixed_indices(op.static_upper_bound(), op.dynamic_upper_bound())?,
         step.mixed_indices(op.static_step(), op.dynamic_step())?,
     ];
-    run_in_parallel(step, op.body(), bounds, |_, _| Ok(Vec::new()))
+    shared::share(step, op.body(), op.outputs())?;
+    let outputs = step.take_all(op.outputs())?;
+    run_sharing(step, op.body(), bounds, outputs, |step, _| shared::end_loop(step, step.op.results.len()))
+}
+
+fn in_parallel<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let shared_count = step.task.frames.last().or_unsupported()?.owner.results.len();
+    Flow::enter(step.view::<scf::InParallel>()?.body(), Vec::new(), Scope::Plain, move |step, _| {
+        shared::end_iteration(step, shared_count);
+        Ok(Flow::Leave(Vec::new()))
+    })
 }

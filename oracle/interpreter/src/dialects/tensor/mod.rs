@@ -1,5 +1,10 @@
 //! `tensor`: making tensors, and reading and replacing their elements.
 
+mod gather;
+pub mod regions;
+mod shapes;
+pub mod shared;
+mod slices;
 pub mod speculation;
 
 use mlir_hunt_ir::Value;
@@ -9,6 +14,7 @@ pub use self::speculation::State;
 use self::speculation::{pure, report_deferred};
 use crate::datum::{Datum, Scalar, Taint};
 use crate::dialect::{Dialect, Table};
+use crate::handlers::leave;
 use crate::outcome::{Checked, OrUnsupported, undefined};
 use crate::step::Step;
 use crate::tensor::{Tensor, sizes_of};
@@ -24,6 +30,20 @@ const OPS: Table = &[
     (tensor::Insert::NAME, |step| pure(step, insert)),
     (tensor::Dim::NAME, |step| pure(step, dim)),
     (tensor::Rank::NAME, |step| pure(step, rank)),
+    (tensor::ExtractSlice::NAME, |step| pure(step, slices::extract_slice)),
+    (tensor::InsertSlice::NAME, |step| pure(step, slices::insert_slice)),
+    (tensor::ParallelInsertSlice::NAME, shared::parallel_insert_slice),
+    (tensor::Cast::NAME, |step| pure(step, shapes::cast)),
+    (tensor::Bitcast::NAME, |step| pure(step, shapes::bitcast)),
+    (tensor::CollapseShape::NAME, |step| pure(step, shapes::collapse_shape)),
+    (tensor::ExpandShape::NAME, |step| pure(step, shapes::expand_shape)),
+    (tensor::Reshape::NAME, |step| pure(step, shapes::reshape)),
+    (tensor::Concat::NAME, |step| pure(step, shapes::concat)),
+    (tensor::Gather::NAME, |step| pure(step, gather::gather)),
+    (tensor::Scatter::NAME, |step| pure(step, gather::scatter)),
+    (tensor::Generate::NAME, regions::generate),
+    (tensor::Pad::NAME, regions::pad),
+    (tensor::Yield::NAME, leave),
 ];
 
 /// A tensor of the op's result type.
@@ -48,7 +68,10 @@ fn from_elements(step: &mut Step) -> Checked<Datum> {
 
 fn extract(step: &mut Step) -> Checked<Datum> {
     let op: tensor::Extract = step.view()?;
-    step.tensor(op.tensor())?.get(&step.indices(op.indices())?).map(Datum::Scalar)
+    let source = step.tensor(op.tensor())?;
+    let position = source.position(&step.indices(op.indices())?)?;
+    shared::note_reads(step, op.tensor(), &[position])?;
+    Ok(Datum::Scalar(source.elements()[position]))
 }
 
 fn insert(step: &mut Step) -> Checked<Datum> {

@@ -6,6 +6,7 @@
 
 use mlir_hunt_ir::{Module, Op};
 
+use super::shared::SharedOutput;
 use crate::datum::{Datum, Taint};
 use crate::dialect::DialectState;
 use crate::outcome::{Checked, Ending, Fault, FaultKind, unspecified};
@@ -24,7 +25,8 @@ pub struct State<'m> {
 }
 
 impl DialectState for State<'_> {
-    type PerTask = ();
+    /// Of the parallel loops that the task is in, from the outermost.
+    type PerTask = Vec<SharedOutput>;
     type Facts = ();
 
     fn facts(&self, _: &Module, _: &Result<Ending, Fault>) {}
