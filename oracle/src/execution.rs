@@ -156,8 +156,8 @@ pub fn death(failure: Failure) -> Result<Deviation, Error> {
 }
 
 /// Compiled code is faster than the interpreter by far more than a switch of fibers costs.
-fn cpu_time(fuel_used: u64, runs: u64) -> Duration {
-    Duration::from_millis(500) + Duration::from_micros((fuel_used * 2 + 1000).saturating_mul(runs))
+fn cpu_time(work: u64, runs: u64) -> Duration {
+    Duration::from_millis(500) + Duration::from_micros((work * 2 + 1000).saturating_mul(runs))
 }
 
 /// `Some` is a verdict that ends the case.
@@ -244,8 +244,7 @@ pub fn judge_schedules(
         (0..count).map(|seed| Schedule { seed, is_pool_bounded: !expected.blocks_in_task() }).collect();
     let judged_leaks =
         Vec::from_iter(lowered.leak_of_references().into_iter().chain(expected.leak_of_streams()));
-    let cpu_time =
-        cpu_time(expected.fuel_used, plan.schedules) * if device.is_some() { GPU_SLOWNESS } else { 1 };
+    let cpu_time = cpu_time(expected.work, plan.schedules) * if device.is_some() { GPU_SLOWNESS } else { 1 };
     let deviations = match compiler.execute(&schedules, gpu, cpu_time) {
         Err(failure) => vec![(death(failure)?, None)],
         Ok(runs) => (runs.into_iter())
@@ -277,7 +276,7 @@ pub fn run_on_upstream(
     how: UpstreamRun,
     expected: &Expected,
 ) -> Result<Option<Deviation>, Error> {
-    match compiler.execute_on_upstream(how, cpu_time(expected.fuel_used, 10)) {
+    match compiler.execute_on_upstream(how, cpu_time(expected.work, 10)) {
         Ok(execution) => Ok(compare(execution, &expected.result, &[])),
         Err(failure) => death(failure).map(Some),
     }

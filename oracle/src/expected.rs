@@ -3,7 +3,7 @@
 use std::fmt;
 
 use mlir_hunt_compiler::is_library_name;
-use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, Facts, Run, interpret_with};
+use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, Facts, Run, interpret_with, outputs_agree};
 use mlir_hunt_ir::{Module, Op};
 
 use crate::dialects::Dialect;
@@ -21,7 +21,8 @@ pub struct Observed {
 
 pub struct Expected {
     pub result: Observed,
-    pub fuel_used: u64,
+    /// See [`Run::work`].
+    pub work: u64,
     pub facts: Facts,
 }
 
@@ -41,9 +42,9 @@ impl Expected {
                 ..message.into()
             }));
         }
-        let Run { output, ending, fuel_used, facts, .. } =
+        let Run { output, ending, work, facts, .. } =
             interpret_with(program, DEFAULT_FUEL, route.memory_model());
-        Ok(Self { result: Observed { output, ending: ending? }, fuel_used, facts })
+        Ok(Self { result: Observed { output, ending: ending? }, work, facts })
     }
 }
 
@@ -66,7 +67,7 @@ impl Observed {
     /// The message of an assertion is no part of a result: a pass may merge or reword assertions.
     pub fn agrees_with(&self, other: &Self) -> bool {
         use Ending::Aborted;
-        self.output == other.output
+        outputs_agree(&self.output, &other.output)
             && (self.ending == other.ending
                 || matches!((&self.ending, &other.ending), (Aborted(_), Aborted(_))))
     }

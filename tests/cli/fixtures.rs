@@ -47,8 +47,29 @@ fn defined_programs_print_the_same_interpreted_and_compiled() {
 }
 
 #[test]
+fn programs_on_tensors_keep_their_results_down_to_compiled_code() {
+    const BUFFERIZE: &str = "func.func(linalg-generalize-named-ops),convert-elementwise-to-linalg,\
+        one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline,\
+        convert-bufferization-to-memref,convert-linalg-to-loops,scf-forall-to-for";
+    for program in parts("tests/programs/tensor-defined.mlir") {
+        let expected: Vec<&str> =
+            program.lines().filter_map(|line| Some(line.split_once("// > ")?.1)).collect();
+        let interpreted = hunt!("interpret", "-"; program);
+        assert_eq!(
+            interpreted.out.lines().map(str::trim_end).collect::<Vec<_>>(),
+            expected,
+            "{interpreted:?}"
+        );
+        if !program.contains("// No pass bufferizes") {
+            let checked = hunt!("check", "-", "--passes", BUFFERIZE; program);
+            assert!(checked.out.starts_with("-: ok\n"), "{program}{checked:?}");
+        }
+    }
+}
+
+#[test]
 fn undefined_programs_are_reported_with_their_lines() {
-    for program in ["", "gpu-", "acc-"]
+    for program in ["", "gpu-", "acc-", "tensor-"]
         .iter()
         .flat_map(|dialect| parts(&format!("tests/programs/{dialect}undefined.mlir")))
     {

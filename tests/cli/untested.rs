@@ -28,8 +28,8 @@ fn a_verdict_says_whether_a_result_was_compared() {
 fn what_stops_the_judge_is_named() {
     let blind = hunt!("check", "-", "--interpret-only", "--passes=convert-arith-to-llvm"; PRINTS);
     assert!(blind.status == 3 && blind.out.contains("`llvm.mlir.constant`"), "{blind:?}");
-    let tensors = "func.func @main() { %t = tensor.empty() : tensor<2xi32> %i = arith.constant 0 : index
-%x = tensor.extract %t[%i] : tensor<2xi32> vector.print %x : i32 return }";
+    let tensors = "func.func @main() { %t = tensor.empty() : tensor<2xi128> %i = arith.constant 0 : index
+%x = tensor.extract %t[%i] : tensor<2xi128> vector.print %x : i128 return }";
     let unknown = hunt!("check", "-"; tensors);
     assert!(
         unknown.status == 3 && unknown.out.contains("tensor") && !unknown.out.contains("reconcile"),

@@ -9,6 +9,7 @@
 
 mod clock;
 mod combiner;
+mod comparison;
 mod constant;
 mod datum;
 mod descriptor;
@@ -31,6 +32,7 @@ use itertools::Itertools;
 use mlir_hunt_ir::{Module, Value};
 use rustc_hash::FxHashMap;
 
+pub use crate::comparison::outputs_agree;
 use crate::dialect::Rerun;
 pub use crate::dialects::Facts;
 pub use crate::memory::MemoryModel;

@@ -1,8 +1,10 @@
 //! `memref`.
 
+use mlir_hunt_interpreter::{Facts, Fault};
 use mlir_hunt_ops::{OpExt, acc, memref};
 
 use super::Dialect;
+use crate::Case;
 use crate::deduplication::Label;
 
 pub const DIALECT: Dialect = Dialect {
@@ -18,3 +20,16 @@ pub const DIALECT: Dialect = Dialect {
     },
     ..Dialect::EMPTY
 };
+
+/// The passes after which every buffer is to be freed.
+const DEALLOCATING_PASSES: [&str; 2] =
+    ["buffer-deallocation-pipeline", "ownership-based-buffer-deallocation"];
+
+impl Case {
+    /// A buffer that the output of the pass at `step` leaks, if that pass or an earlier one has promised to free it.
+    pub(crate) fn leak_of_buffers<'f>(&self, step: usize, facts: &'f Facts) -> Option<&'f Fault> {
+        let is_promised =
+            self.pipeline.passes[..=step].iter().any(|pass| DEALLOCATING_PASSES.contains(&&*pass.name));
+        facts.memref.leak.as_ref().filter(|_| is_promised)
+    }
+}

@@ -61,7 +61,7 @@ impl Lowered {
             None => return None,
         };
         let (before, module) = (before.as_ref().unwrap_or(&case.program), self.judged.as_ref()?);
-        let fuel = (expected.fuel_used * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
+        let fuel = (expected.work * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
         let output = Output { case, step, module, expected, fuel };
         let run = interpret_with(module, fuel, case.route.memory_model());
         let suppressed = |fault| WrongOutput { pass, before, after: module, fault }.suppressed();
@@ -80,7 +80,12 @@ impl Lowered {
             let finding = || output.changed_result(RESULT_CHANGES, &actual, false).into();
             return Some(suppressed(None).unwrap_or_else(finding));
         }
-        if let Some(leak) = run.facts.leak().filter(|_| self.references_are_counted) {
+        if let Some(leak) = run
+            .facts
+            .leak()
+            .filter(|_| self.references_are_counted)
+            .or(case.leak_of_buffers(step, &run.facts))
+        {
             self.leak.get_or_insert_with(|| output.finding(Kind::Leak, &leak.message, actual.to_string()));
         }
         self.facts.push((step, run.facts));

@@ -6,7 +6,7 @@
 
 use mlir_hunt_interpreter::{
     DEFAULT_FUEL, Ending, Facts, FaultKind, MemoryModel, interpret, interpret_despite_races, interpret_with,
-    observe, supported_ops, supports,
+    observe, outputs_agree, supported_ops, supports,
 };
 use mlir_hunt_ir::{Module, Position};
 
@@ -98,6 +98,25 @@ fn observing_gives_the_bits_of_a_value() {
     let module = program_with("pass", "// Updates that commute");
     let printed = module.ops().find(|op| op.is("vector.print")).unwrap().operands[0];
     assert_eq!(observe(&module, FUEL)[&printed], 11);
+}
+
+#[test]
+fn a_buffer_that_is_never_freed_is_noted() {
+    let leaks = |words| interpret(&program_with("pass", words), FUEL).facts.memref.leak.is_some();
+    assert!(leaks("// Buffers, in place") && !leaks("// Ownership"));
+}
+
+#[test]
+fn the_layout_of_a_printed_tensor_is_not_compared() {
+    let header = |offset, sizes, strides| {
+        format!(
+            "1\nUnranked Memref base@ = 0x0 rank = 1 offset = {offset} sizes = {sizes} strides = {strides} data = \n"
+        )
+    };
+    let (open, plain) = (header("?", "[2]", "?"), header("0", "[2]", "[1]"));
+    assert!(outputs_agree(&open, &plain) && outputs_agree(&plain, &open));
+    assert!(!outputs_agree(&open, &header("0", "[3]", "[1]")) && !outputs_agree(&open, "1\n"));
+    assert!(!outputs_agree(&plain, &header("0", "[2]", "[2]")));
 }
 
 #[test]
