@@ -9,12 +9,15 @@
 
 mod clock;
 mod combiner;
+mod comparison;
+mod constant;
 mod datum;
 mod descriptor;
 mod dialect;
 mod dialects;
 mod format;
 mod handlers;
+mod liveness;
 mod machine;
 mod memory;
 mod outcome;
@@ -22,12 +25,14 @@ mod race;
 mod registry;
 mod step;
 mod task;
+mod tensor;
 mod world;
 
 use itertools::Itertools;
 use mlir_hunt_ir::{Module, Value};
 use rustc_hash::FxHashMap;
 
+pub use crate::comparison::outputs_agree;
 use crate::dialect::Rerun;
 pub use crate::dialects::Facts;
 pub use crate::memory::MemoryModel;
