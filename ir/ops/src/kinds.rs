@@ -142,3 +142,35 @@ impl<K: Keyword> Kind for Each<K> {
         Some(Attribute::Array(cases.iter().map(|case| case.encode()).collect()))
     }
 }
+
+/// An array of `i64` attributes, which is older than [`I64Array`].
+pub struct Integers;
+
+impl Kind for Integers {
+    type Read<'a> = Option<Vec<i64>>;
+    type Write<'a> = &'a [i64];
+
+    fn read(attribute: Option<&Attribute>) -> Option<Vec<i64>> {
+        attribute?.as_array()?.iter().map(Attribute::as_integer).collect()
+    }
+
+    fn write(numbers: &[i64]) -> Option<Attribute> {
+        numbers.iter().copied().map(I64::write).collect::<Option<_>>().map(Attribute::Array)
+    }
+}
+
+/// An array of `true` and `false`.
+pub struct Bools;
+
+impl Kind for Bools {
+    type Read<'a> = Option<Vec<bool>>;
+    type Write<'a> = &'a [bool];
+
+    fn read(attribute: Option<&Attribute>) -> Option<Vec<bool>> {
+        attribute?.as_array()?.iter().map(|flag| Bool::read(Some(flag))).collect()
+    }
+
+    fn write(flags: &[bool]) -> Option<Attribute> {
+        flags.iter().copied().map(Bool::write).collect::<Option<_>>().map(Attribute::Array)
+    }
+}

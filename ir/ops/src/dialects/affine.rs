@@ -33,7 +33,10 @@ ops! {
         operands(multi_index: Variadic, dynamic_basis: Variadic)
         properties(static_basis = "static_basis": I64Array, disjoint = "disjoint": Any)
     }
-    Load = "affine.load" { operands(memref: One, indices: Variadic) properties(map = "map": Map) }
+    Load = "affine.load", VectorLoad = "affine.vector_load" {
+        operands(memref: One, indices: Variadic)
+        properties(map = "map": Map)
+    }
     Max = "affine.max", Min = "affine.min" as Extreme {
         traits(Pure)
         operands(arguments: Variadic)
@@ -49,7 +52,14 @@ ops! {
         )
         regions(body)
     }
-    Store = "affine.store" {
+    Prefetch = "affine.prefetch" {
+        operands(memref: One, indices: Variadic)
+        properties(
+            is_write = "isWrite": Bool, locality_hint = "localityHint": I32,
+            is_data_cache = "isDataCache": Bool, map = "map": Map
+        )
+    }
+    Store = "affine.store", VectorStore = "affine.vector_store" {
         operands(value: One, memref: One, indices: Variadic)
         properties(map = "map": Map)
     }
@@ -60,6 +70,13 @@ impl<'a> For<'a> {
     /// One, unless the op is malformed.
     pub fn induction_variables(self) -> &'a [Value] {
         self.body().entry_arguments().get(..1).unwrap_or_default()
+    }
+}
+
+impl LinearizeIndex<'_> {
+    /// Generic form has the property as a unit if it holds, and as `false` if not.
+    pub fn is_disjoint(self) -> bool {
+        self.disjoint().is_some_and(|flag| flag.as_integer() != Some(0))
     }
 }
 
