@@ -1,15 +1,24 @@
 //! The floating-point formats, as bit patterns.
 
+use crate::SmallFloat;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatKind {
     F16,
     BF16,
     F32,
     F64,
+    Small(SmallFloat),
 }
 
 impl FloatKind {
+    /// Those that LLVM computes with, which leaves out the small ones.
     pub const ALL: [Self; 4] = [Self::F32, Self::F64, Self::F16, Self::BF16];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let small = SmallFloat::ALL.iter().copied().map(Self::Small);
+        Self::ALL.into_iter().chain(small).find(|kind| kind.name() == name)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -17,6 +26,7 @@ impl FloatKind {
             Self::BF16 => "bf16",
             Self::F32 => "f32",
             Self::F64 => "f64",
+            Self::Small(small) => small.name(),
         }
     }
 
@@ -25,6 +35,7 @@ impl FloatKind {
             Self::F16 | Self::BF16 => 16,
             Self::F32 => 32,
             Self::F64 => 64,
+            Self::Small(small) => small.width(),
         }
     }
 
@@ -35,6 +46,7 @@ impl FloatKind {
             Self::BF16 => 7,
             Self::F32 => 23,
             Self::F64 => 52,
+            Self::Small(small) => small.fraction_width(),
         }
     }
 
@@ -63,8 +75,10 @@ impl FloatKind {
 
     /// The value of a bit pattern. Every format fits an `f64` exactly.
     pub fn decode(self, bits: u64) -> f64 {
-        if self == Self::F64 {
-            return f64::from_bits(bits);
+        match self {
+            Self::F64 => return f64::from_bits(bits),
+            Self::Small(small) => return small.decode(bits),
+            _ => {}
         }
         let magnitude = match (bits & !self.sign_bit()).cmp(&self.infinity()) {
             std::cmp::Ordering::Greater => f64::NAN,
@@ -79,7 +93,9 @@ impl FloatKind {
 
     /// The nearest bit pattern, ties to even. Every NaN becomes the positive quiet one.
     pub fn encode(self, value: f64) -> u64 {
-        if value.is_nan() {
+        if let Self::Small(small) = self {
+            return small.encode(value);
+        } else if value.is_nan() {
             return self.infinity() | 1 << (self.fraction_width() - 1);
         }
         let sign = if value.is_sign_negative() { self.sign_bit() } else { 0 };
@@ -90,8 +106,19 @@ impl FloatKind {
         sign | self.round(significand.into(), exponent)
     }
 
+    /// Like [`Self::encode`], but `None` where a small format has no pattern on which all conversions agree.
+    pub fn try_encode(self, value: f64) -> Option<u64> {
+        match self {
+            Self::Small(small) if !small.can_round(value) => None,
+            _ => Some(self.encode(value)),
+        }
+    }
+
     /// Like [`Self::encode`], but rounds once, where going through `f64` would round twice.
     pub fn encode_integer(self, value: i128) -> u64 {
+        if let Self::Small(small) = self {
+            return small.encode(value as f64);
+        }
         let sign = if value < 0 { self.sign_bit() } else { 0 };
         sign | self.round(value.unsigned_abs(), 0)
     }

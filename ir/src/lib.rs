@@ -27,6 +27,7 @@ mod parse;
 mod print;
 mod resources;
 mod retype;
+mod small_float;
 mod types;
 
 pub use crate::blob::Blob;
@@ -38,6 +39,7 @@ pub use module::{Module, Position};
 pub use op::{Block, Op, Region, SEGMENT_SIZES, Value};
 pub use parse::{MAX_NESTING, ParseError};
 pub use retype::Retyping;
+pub use small_float::SmallFloat;
 pub use types::{Dim, FunctionType, Shaped, Signedness, Type};
 
 /// How `static_sizes` and its kin mark an entry that an operand supplies.

@@ -83,7 +83,7 @@ impl Parser<'_> {
 }
 
 fn scalar(word: &str) -> Option<Type> {
-    if let Some(kind) = FloatKind::ALL.into_iter().find(|kind| kind.name() == word) {
+    if let Some(kind) = FloatKind::named(word) {
         return Some(Type::Float(kind));
     }
     let (prefix, rest) = word.split_at(word.find(|next: char| next.is_ascii_digit()).unwrap_or(word.len()));

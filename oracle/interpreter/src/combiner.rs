@@ -31,14 +31,15 @@ impl Combiner {
         let (a, b) = (a?, b?);
         if let Type::Float(kind) = ty {
             let (a, b) = (kind.decode(a), kind.decode(b));
-            return Ok(kind.encode(match self {
+            let combined = match self {
                 Self::Add => a + b,
                 Self::Mul => a * b,
                 Self::Maximum => extreme(a, b, Greater),
                 Self::Minimum => extreme(a, b, Less),
                 Self::MaxNumber => extreme_number(a, b, Greater)?,
                 _ => extreme_number(a, b, Less)?,
-            }));
+            };
+            return kind.try_encode(combined).ok_or(Taint::UNSPECIFIED);
         }
         let width = ty.bit_width().unwrap_or(64);
         let signed = |bits: &u64| sign_extend(*bits, width);

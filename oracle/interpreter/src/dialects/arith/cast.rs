@@ -35,7 +35,8 @@ fn narrow<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 
 fn to_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
     let (from, kind) = (operand_width(step)?, kind_of(step.result_type()?)?);
-    step.map(|[bits]| Ok(kind.encode_integer(sign.read(bits, from)))).map(Flow::Result)
+    let convert = |integer: i128| kind.try_encode(integer as f64).map(|_| kind.encode_integer(integer));
+    step.map(|[bits]| convert(sign.read(bits, from)).ok_or(Taint::UNSPECIFIED)).map(Flow::Result)
 }
 
 /// The documentation does not say what a number out of range becomes.

@@ -65,7 +65,7 @@ pub fn arithmetic<'m, const N: usize>(
 ) -> Next<'m> {
     let (kind, flags) = (kind_of(step.result_type()?)?, arith::fast_math_flags(step.op));
     inspect(step, |numbers| {
-        let bits = kind.encode(compute(numbers)?);
+        let bits = kind.try_encode(compute(numbers)?).ok_or(Taint::UNSPECIFIED)?;
         check_fast_math(flags, &[kind.decode(bits)]).map(|()| bits)
     })
 }
