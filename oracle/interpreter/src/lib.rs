@@ -21,6 +21,7 @@ mod machine;
 mod memory;
 mod outcome;
 mod race;
+mod recast;
 mod registry;
 mod step;
 mod task;

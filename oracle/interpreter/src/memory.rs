@@ -1,11 +1,15 @@
 //! Allocations, which hold one datum for each element.
 
+use std::rc::Rc;
+
 use mlir_hunt_ir::Op;
+use rustc_hash::FxHashMap;
 
 use crate::datum::Datum;
 use crate::descriptor::{Address, MemRef, row_major_strides};
 use crate::outcome::{Checked, FaultKind, fault, host_only, undefined};
 use crate::race::{Actor, History, Mode, Side};
+use crate::recast::Recast;
 
 /// The most elements alive at once, counting each lane of a vector. With its history, each takes about 100 bytes.
 const MAX_CELLS: usize = 1 << 22;
@@ -56,6 +60,8 @@ struct Allocation<'m> {
 #[derive(Default)]
 pub struct Memory<'m> {
     pub model: MemoryModel,
+    /// By the allocation that stands for each.
+    pub recasts: FxHashMap<usize, Rc<Recast>>,
 
     allocations: Vec<Allocation<'m>>,
     live_cells: usize,

@@ -144,6 +144,8 @@ impl<'m> Step<'_, 'm> {
     pub fn access(&mut self, address: Address, mode: Mode) -> Checked<&mut Datum> {
         if states_alignment(self.op) {
             return unsupported("a stated alignment of an access");
+        } else if self.world.memory.recasts.contains_key(&address.allocation) {
+            return unsupported("this access to memory that is seen with another element type");
         }
         self.world.consume_fuel(1)?;
         let mode = hooks(|it| it.before_access).fold(mode, |mode, hook| hook(self.world, address, mode));
@@ -156,10 +158,16 @@ impl<'m> Step<'_, 'm> {
     }
 
     pub fn load(&mut self, address: Address) -> Checked<Datum> {
-        self.access(address, Mode::Read).cloned()
+        match self.world.memory.recasts.get(&address.allocation).cloned() {
+            Some(recast) => recast.load(self, address),
+            None => self.access(address, Mode::Read).cloned(),
+        }
     }
 
     pub fn store(&mut self, address: Address, datum: Datum) -> Checked<()> {
+        if let Some(recast) = self.world.memory.recasts.get(&address.allocation).cloned() {
+            return recast.store(self, address, &datum);
+        }
         let mode = match self.task.side {
             Side::Kernel => self.world.memory.mode_of_store(address, &datum, actor!(self)),
             _ => Mode::Write,

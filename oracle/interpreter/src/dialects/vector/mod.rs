@@ -1,137 +1,42 @@
-//! The basic part of `vector`.
+//! `vector`, for fixed sizes of any rank. A vector is its lanes in row-major order, and its type has the shape.
 
-mod memory;
+mod access;
+mod bitcast;
+mod contraction;
+mod elements;
+mod gather;
+mod lanes;
+mod masks;
+pub mod memory;
 mod print;
 mod reduction;
+mod shapes;
+mod total;
+mod transfer;
 
-use std::ops::Range;
-
-use mlir_hunt_ir::{Type, Value};
 use mlir_hunt_ops::vector;
 
 use super::math::fused_multiply_add;
-use crate::datum::{Datum, Scalar, Taint, shape_of};
-use crate::descriptor::delinearise;
 pub use crate::dialect::NoState as State;
 use crate::dialect::{Dialect, Table};
-use crate::outcome::{Checked, OrUnsupported};
-use crate::step::Step;
-use crate::task::{Flow, Next};
 
-pub const DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::DEFAULT };
+pub const DIALECT: Dialect = Dialect {
+    ops: &[
+        OPS,
+        contraction::OPS,
+        elements::OPS,
+        gather::OPS,
+        masks::OPS,
+        memory::OPS,
+        reduction::OPS,
+        shapes::OPS,
+        transfer::OPS,
+    ],
+    ..Dialect::DEFAULT
+};
 
 const OPS: Table = &[
     (vector::Print::NAME, print::print),
-    (vector::Broadcast::NAME, broadcast),
-    (vector::FromElements::NAME, from_elements),
-    (vector::ToElements::NAME, to_elements),
-    (vector::ShapeCast::NAME, |step| {
-        step.get(step.view::<vector::ShapeCast>()?.source()).cloned().map(Flow::Result)
-    }),
-    (vector::Step::NAME, |step| build(step, |lane| Ok(Ok(lane as u64)))),
-    (vector::Extract::NAME, extract),
-    (vector::Insert::NAME, insert),
-    (vector::Shuffle::NAME, shuffle),
-    (vector::Interleave::NAME, interleave),
-    (vector::Deinterleave::NAME, deinterleave),
-    (vector::Reduction::NAME, reduction::reduce),
+    (vector::BitCast::NAME, bitcast::bitcast),
     (vector::FMA::NAME, fused_multiply_add),
-    (vector::Load::NAME, memory::load),
-    (vector::Store::NAME, memory::store),
 ];
-
-/// As a static position or in a shuffle's mask.
-const POISON_INDEX: i64 = -1;
-
-fn build<'m>(step: &Step<'_, 'm>, lane: impl FnMut(usize) -> Checked<Scalar>) -> Next<'m> {
-    Datum::from_lanes(step.result_type()?, lane).map(Flow::Result)
-}
-
-fn signed_shape(ty: &Type) -> Checked<Vec<i64>> {
-    Ok(shape_of(ty)?.into_iter().map(|size| size as i64).collect())
-}
-
-fn from_elements<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let elements = step.view::<vector::FromElements>()?.elements();
-    build(step, |lane| step.get(*elements.get(lane).or_unsupported()?)?.lane(0))
-}
-
-fn to_elements<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let source = step.get(step.view::<vector::ToElements>()?.source())?;
-    Ok(Flow::Results(source.lanes()?.iter().copied().map(Datum::Scalar).collect()))
-}
-
-fn broadcast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let source = step.view::<vector::Broadcast>()?.source();
-    let (from, to) = (signed_shape(step.type_of(source))?, signed_shape(step.result_type()?)?);
-    build(step, |lane| {
-        let indices = delinearise(lane as u64, &to).into_iter().skip(to.len().saturating_sub(from.len()));
-        step.get(source)?
-            .lane(indices.zip(&from).fold(0, |outer, (index, size)| outer * size + index % size) as usize)
-    })
-}
-
-/// The lanes of `vector` that a position names. `None` if the position is poison.
-fn position(
-    step: &Step,
-    vector: Value,
-    fixed: Option<&[i64]>,
-    dynamic: &[Value],
-) -> Checked<Option<Range<usize>>> {
-    let is_tainted = dynamic.iter().any(|&index| matches!(step.get(index), Ok(Datum::Scalar(Err(_)))));
-    if is_tainted || fixed.or_unsupported()?.contains(&POISON_INDEX) {
-        return Ok(None);
-    }
-    let mut lanes = 0..step.get(vector)?.lanes()?.len();
-    for (index, size) in step.mixed_indices(fixed, dynamic)?.into_iter().zip(shape_of(step.type_of(vector))?)
-    {
-        if index as usize >= size {
-            return Ok(None);
-        }
-        let (length, start) = (lanes.len() / size, lanes.start);
-        lanes = start + index as usize * length..start + (index as usize + 1) * length;
-    }
-    Ok(Some(lanes))
-}
-
-fn extract<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let op: vector::Extract = step.view()?;
-    let lanes = position(step, op.source(), op.static_position(), op.dynamic_position())?;
-    build(step, |lane| {
-        lanes.as_ref().map_or(Ok(Err(Taint::POISON)), |lanes| step.get(op.source())?.lane(lanes.start + lane))
-    })
-}
-
-fn insert<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let op: vector::Insert = step.view()?;
-    let lanes = position(step, op.dest(), op.static_position(), op.dynamic_position())?;
-    build(step, |lane| match &lanes {
-        None => Ok(Err(Taint::POISON)),
-        Some(lanes) if lanes.contains(&lane) => step.get(op.value_to_store())?.lane(lane - lanes.start),
-        Some(_) => step.get(op.dest())?.lane(lane),
-    })
-}
-
-fn shuffle<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let op: vector::Shuffle = step.view()?;
-    let both = [step.get(op.v1())?.lanes()?, step.get(op.v2())?.lanes()?].concat();
-    let mask = op.mask().or_unsupported()?;
-    let row: usize = shape_of(step.result_type()?)?.iter().skip(1).product();
-    build(step, |lane| match *mask.get(lane / row).or_unsupported()? {
-        POISON_INDEX => Ok(Err(Taint::POISON)),
-        chosen => {
-            both.get((chosen as usize).wrapping_mul(row).wrapping_add(lane % row)).copied().or_unsupported()
-        }
-    })
-}
-
-fn interleave<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let op: vector::Interleave = step.view()?;
-    build(step, |lane| step.get([op.lhs(), op.rhs()][lane % 2])?.lane(lane / 2))
-}
-
-fn deinterleave<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let source = step.get(step.view::<vector::Deinterleave>()?.source())?;
-    let half = |first| Datum::from_lanes(step.result_type()?, |lane| source.lane(2 * lane + first));
-    Ok(Flow::Results(vec![half(0)?, half(1)?]))
-}

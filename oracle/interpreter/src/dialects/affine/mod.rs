@@ -1,13 +1,17 @@
-//! `affine`.
+//! `affine`, but for its DMA ops, which no pass lowers to code that runs.
+
+mod indices;
 
 use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Value};
 use mlir_hunt_ops::affine;
+use mlir_hunt_ops::arith::AtomicRMWKind;
 
 use super::arith::combiners::combiner_of_atomic;
 use super::arith::integer::Division;
 use super::scf::parallel::run_in_parallel;
 use super::scf::reduction::reduce_by_combiner;
 use super::scf::{Range, iterate, run_branch};
+use super::vector::memory;
 use crate::datum::{Datum, Taint, observed, width_of};
 pub use crate::dialect::NoState as State;
 use crate::dialect::{Dialect, Table};
@@ -16,7 +20,7 @@ use crate::outcome::{Checked, OrUnsupported, undefined};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-pub const DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::DEFAULT };
+pub const DIALECT: Dialect = Dialect { ops: &[OPS, indices::OPS], ..Dialect::DEFAULT };
 
 const OPS: Table = &[
     (affine::Apply::NAME, apply),
@@ -24,6 +28,10 @@ const OPS: Table = &[
     (affine::Max::NAME, |step| extreme_result(step, i64::max)),
     (affine::Load::NAME, load),
     (affine::Store::NAME, store),
+    (affine::VectorLoad::NAME, vector_load),
+    (affine::VectorStore::NAME, vector_store),
+    // It is a hint, and never faults.
+    (affine::Prefetch::NAME, |_| Flow::DONE),
     (affine::For::NAME, for_loop),
     (affine::If::NAME, conditional),
     (affine::Parallel::NAME, parallel),
@@ -108,6 +116,16 @@ fn store<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     step.store(address, step.get(op.value())?.clone()).and(Flow::DONE)
 }
 
+fn vector_load<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: affine::VectorLoad = step.view()?;
+    memory::load(step, op.memref(), &observed_results(step, op.map(), op.indices())?)
+}
+
+fn vector_store<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: affine::VectorStore = step.view()?;
+    memory::store(step, op.memref(), &observed_results(step, op.map(), op.indices())?, op.value())
+}
+
 fn for_loop<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: affine::For = step.view()?;
     let first = observed_results(step, op.lower_bound_map(), op.lower_bound_operands())?.into_iter().max();
@@ -145,6 +163,10 @@ fn reduce(step: &mut Step, yielded: Vec<Vec<Datum>>) -> Checked<Vec<Datum>> {
     let op: affine::Parallel = step.view()?;
     itertools::izip!(&op.results, op.reductions().or_unsupported()?, yielded)
         .map(|(&result, kind, mut terms)| {
+            if kind == AtomicRMWKind::Assign {
+                let only = terms.pop().filter(|_| terms.is_empty());
+                return only.map_or_else(|| Datum::tainted(step.type_of(result), Taint::UNSPECIFIED), Ok);
+            }
             let (ty, combiner) = (step.type_of(result), combiner_of_atomic(kind).or_unsupported()?);
             width_of(ty)?;
             terms.insert(0, Datum::bits(combiner.identity(ty.element())));
