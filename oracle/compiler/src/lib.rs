@@ -63,33 +63,12 @@ pub fn version() -> String {
 /// Whether lowered code, or LLVM, takes a function of this name for the library's.
 pub fn is_library_name(name: &str) -> bool {
     const C: [&str; 7] = ["memcpy", "memmove", "memset", "memcmp", "abs", "labs", "llabs"];
-    const MATH: [&str; 22] = [
-        "ceil",
-        "copysign",
-        "cos",
-        "exp",
-        "exp2",
-        "fabs",
-        "floor",
-        "fma",
-        "fmax",
-        "fmaximum",
-        "fmin",
-        "fminimum",
-        "fmod",
-        "ldexp",
-        "log",
-        "pow",
-        "rint",
-        "round",
-        "roundeven",
-        "sin",
-        "sqrt",
-        "trunc",
-    ];
+    const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 fabs \
+        floor fma fmax fmaximum fmin fminimum fmod ldexp log log10 log1p log2 pow rint round roundeven sin sincos sinh \
+        sqrt tan tanh trunc";
     let ours = [mlir_hunt_runtime::checking_symbols(), mlir_hunt_runtime::support_symbols()].concat();
     C.contains(&name)
-        || MATH.contains(&name.strip_suffix('f').unwrap_or(name))
+        || MATH.split(' ').any(|function| matches!(name.strip_prefix(function), Some("" | "f")))
         || ours.iter().any(|(symbol, _)| *symbol == name)
 }
 

@@ -10,6 +10,8 @@
 
 mod dialects;
 mod heap;
+mod memrefs;
+mod number;
 mod policy;
 mod print;
 mod support;
@@ -84,7 +86,7 @@ impl Ending {
 
 /// The print helpers and arithmetic routines. They keep no state but the output, and work under any async runtime.
 pub fn support_symbols() -> Vec<Symbol> {
-    [print::SYMBOLS, support::SYMBOLS].concat()
+    [print::SYMBOLS, memrefs::SYMBOLS, support::SYMBOLS].concat()
 }
 
 /// The async and GPU runtimes, the heap, `abort` and `exit`. They may be called only under [`run`].

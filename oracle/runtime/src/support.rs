@@ -4,6 +4,9 @@ use crate::{Symbol, symbols};
 
 pub const SYMBOLS: &[Symbol] = symbols! {
     "memrefCopy" => memref_copy,
+    "rtclock" => seconds,
+    "_mlir_ciface_nanoTime" => nanoseconds,
+    "printFlops" => print_flops,
     "__truncsfbf2" => f32_to_bf16,
     "__truncdfbf2" => f64_to_bf16,
 };
@@ -15,6 +18,7 @@ pub struct UnrankedMemRef {
     pub descriptor: *const i64,
 }
 
+#[derive(Clone, Copy)]
 pub struct Descriptor<'a> {
     pub data: *mut u8,
     pub offset: i64,
@@ -36,7 +40,7 @@ impl UnrankedMemRef {
 
 impl Descriptor<'_> {
     /// The address of the element at `position` in row-major order.
-    fn element(&self, mut position: i64, element_size: i64) -> *mut u8 {
+    pub fn element(&self, mut position: i64, element_size: i64) -> *mut u8 {
         let mut offset = self.offset;
         for (size, stride) in self.sizes.iter().zip(self.strides).rev() {
             offset += position % size * stride;
@@ -57,6 +61,18 @@ unsafe extern "C" fn memref_copy(element_size: i64, source: &UnrankedMemRef, tar
         }
     }
 }
+
+/// The clock stands still, so that a run replays.
+extern "C" fn seconds() -> f64 {
+    0.0
+}
+
+extern "C" fn nanoseconds() -> i64 {
+    0
+}
+
+/// Upstream's writes to stderr, which is no part of a result.
+extern "C" fn print_flops(_: f64) {}
 
 /// The calling convention returns a bf16 in the low bits of a float register.
 extern "C" fn f32_to_bf16(number: f32) -> f32 {
