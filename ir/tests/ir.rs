@@ -1,4 +1,4 @@
-use mlir_hunt_ir::{Attribute, FloatKind, MAX_NESTING, Module, Position};
+use mlir_hunt_ir::{Attribute, FloatKind, SmallFloat, MAX_NESTING, Module, Position};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -129,6 +129,20 @@ fn narrow_floats_round_to_even_and_round_trip() {
             assert_eq!(kind.encode(kind.decode(bits)), bits);
         }
     }
+}
+
+#[test]
+fn small_floats_round_trip_and_refuse_what_they_cannot_hold() {
+    for kind in SmallFloat::ALL.iter().copied().map(FloatKind::Small) {
+        assert_eq!(FloatKind::named(kind.name()), Some(kind));
+        for bits in (0..1 << kind.width()).filter(|&bits| !kind.decode(bits).is_nan()) {
+            assert_eq!(kind.try_encode(kind.decode(bits)), Some(bits), "{kind:?}");
+        }
+    }
+    let encode = |name, value| FloatKind::named(name).unwrap().try_encode(value);
+    assert_eq!(encode("f8E5M2", 1e9), Some(0x7C));
+    assert_eq!(encode("f8E4M3FNUZ", -1e-9), Some(0));
+    assert_eq!([encode("f8E4M3FN", 1e9), encode("f4E2M1FN", f64::NAN), encode("f8E8M0FNU", 3.0)], [None; 3]);
 }
 
 proptest! {

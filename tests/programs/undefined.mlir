@@ -176,7 +176,7 @@ func.func @main() {
 
 func.func @main() {
   %x = arith.constant 1.0 : f32
-  %0 = math.sin %x : f32 // ! unsupported: `math.sin`
+  %0 = llvm.fneg %x : f32 // ! unsupported: `llvm.fneg`
   return
 }
 

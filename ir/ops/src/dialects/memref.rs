@@ -59,6 +59,7 @@ ops! {
         operands(memref: One, indices: Variadic)
         properties(nontemporal = "nontemporal": Bool, alignment = "alignment": I64)
     }
+    Prefetch = "memref.prefetch" { operands(memref: One, indices: Variadic) }
     Rank = "memref.rank" { traits(Pure) operands(memref: One) }
     Realloc = "memref.realloc" {
         operands(source: One, dynamic_result_size: Optional)

@@ -105,5 +105,5 @@ fn each_supported_op_is_declared_and_has_one_handler() {
     let names = supported_ops();
     assert!(names.is_sorted_by(|a, b| a < b));
     assert!(names.iter().all(|name| supports(name) && mlir_hunt_ops::definition(name).is_some()));
-    assert!(names.contains(&"arith.addi") && !supports("math.sin"));
+    assert!(names.contains(&"arith.addi") && !supports("llvm.fneg"));
 }

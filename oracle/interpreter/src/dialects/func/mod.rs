@@ -1,5 +1,6 @@
 //! `func`, and the start of a program.
 
+mod memref_printing;
 mod runner_utils;
 
 use mlir_hunt_ir::{FloatKind, Op, Type};

@@ -1,65 +1,82 @@
-//! The print helpers of MLIR's runner libraries. A memref's address differs from run to run, and is `0x0` here.
+//! The functions of MLIR's runner libraries, which a module only declares.
 
 use itertools::Itertools;
-use mlir_hunt_ir::{Op, Type};
+use mlir_hunt_ir::{FloatKind, Op, Type};
 use mlir_hunt_ops::llvm;
 
-use crate::datum::Datum;
+use super::memref_printing::printed_memref;
+use crate::datum::{Datum, Taint};
 use crate::descriptor::MemRef;
 use crate::format::format_scalar;
-use crate::memory::Storage;
 use crate::outcome::{Checked, OrUnsupported, unspecified, unsupported};
 use crate::step::Step;
-use crate::task::Next;
+use crate::task::{Flow, Next};
 
-/// Calls a function that the module only declares.
 pub fn call_helper<'m>(step: &mut Step<'_, 'm>, function: &Op, arguments: &[Datum]) -> Next<'m> {
     let name = function.symbol_name().or_unsupported()?;
     let signature = function.function_type().or_unsupported()?;
-    let is_plain = !llvm::emits_c_interface(function);
-    let suffix = name.strip_prefix("print").filter(|_| signature.results.is_empty()).unwrap_or_default();
-    let type_names = signature.inputs.iter().join(", ").replace("tensor<", "memref<");
-    let text = match (suffix, type_names.as_str(), arguments) {
-        ("I64", "i64" | "index", [value]) if is_plain => format_scalar(value.lane(0)?, &Type::I64)?,
-        ("U64", "i64" | "index", [value]) if is_plain => format_scalar(value.lane(0)?, &Type::Index)?,
-        ("F32", "f32", [value]) | ("F64", "f64", [value]) if is_plain => {
-            format_scalar(value.lane(0)?, &signature.inputs[0])?
+    // With a C interface, the library's symbol is the name after `_mlir_ciface_`.
+    let has_c_interface = llvm::emits_c_interface(function);
+    let text = match (name, &signature.inputs[..], &signature.results[..], arguments) {
+        ("rtclock", [], [Type::Float(FloatKind::F64)], _) if !has_c_interface => return time(),
+        ("nanoTime", [], [ty], _) if has_c_interface && *ty == Type::I64 => return time(),
+        // It writes to stderr.
+        ("printFlops", [Type::Float(FloatKind::F64)], [], _) if !has_c_interface => return Flow::DONE,
+        (_, [ty @ Type::MemRef(_), element], [], [memref, value])
+            if has_c_interface && is_fill(name, ty, element) =>
+        {
+            return fill(step, &*memref.memref()?, value);
         }
-        ("Newline", "", []) if is_plain => "\n".to_owned(),
-        ("Comma", "", []) if is_plain => ", ".to_owned(),
-        ("Open", "", []) if is_plain => "( ".to_owned(),
-        ("Close", "", []) if is_plain => " )".to_owned(),
-        ("MemrefF32", "memref<*xf32>", [memref])
-        | ("MemrefF64", "memref<*xf64>", [memref])
-        | ("MemrefI32", "memref<*xi32>", [memref])
-        | ("MemrefI64", "memref<*xi64>", [memref])
-        | ("MemrefInd", "memref<*xindex>", [memref]) => {
-            unranked_memref(step, &*memref.memref()?, signature.inputs[0].element())?
+        (_, [ty @ (Type::MemRef(_) | Type::Tensor(_))], [], [memref]) => {
+            printed_memref(step, (name, has_c_interface), ty, memref)?
         }
-        _ => return unsupported(format_args!("the external function `@{name}({type_names})`")),
+        (_, inputs, [], _) if !has_c_interface => printed_scalar(name, inputs, arguments)?,
+        _ => None,
     };
-    step.print(&text)
+    match text {
+        Some(text) => step.print(&text),
+        None => unsupported(format_args!("the external function `@{name}({})`", signature.inputs.iter().join(", "))),
+    }
 }
 
-fn unranked_memref(step: &mut Step, view: &MemRef, element: &Type) -> Checked<String> {
-    let is_of_tensor = step.world.memory.storage(view.allocation) == Some(Storage::Tensor);
-    if view.element_count() == 0 || view.has_open_stride && !is_of_tensor {
-        return unspecified("a memref is printed that is empty, or whose strides are open");
+fn time<'m>() -> Next<'m> {
+    Ok(Flow::Result(Datum::Scalar(Err(Taint::UNSPECIFIED))))
+}
+
+/// `None` if there is no such function.
+fn printed_scalar(name: &str, inputs: &[Type], arguments: &[Datum]) -> Checked<Option<String>> {
+    let number = |ty: Type| format_scalar(arguments.first().or_unsupported()?.lane(0)?, &ty);
+    Ok(Some(match (name, inputs.iter().join(", ").as_str()) {
+        ("printI64", "i64" | "index") => number(Type::I64)?,
+        ("printU64", "i64" | "index") => number(Type::Index)?,
+        ("printF16", "i16") => number(Type::Float(FloatKind::F16))?,
+        ("printBF16", "i16") => number(Type::Float(FloatKind::BF16))?,
+        ("printF32", "f32") => number(Type::Float(FloatKind::F32))?,
+        ("printF64", "f64") => number(Type::Float(FloatKind::F64))?,
+        ("printNewline", "") => "\n".to_owned(),
+        ("printComma", "") => ", ".to_owned(),
+        ("printOpen", "") => "( ".to_owned(),
+        ("printClose", "") => " )".to_owned(),
+        _ => return Ok(None),
+    }))
+}
+
+/// Such as `fillResource2DFloat`.
+fn is_fill(name: &str, memref: &Type, element: &Type) -> bool {
+    let rank = memref.shaped().and_then(|shaped| shaped.dims.as_ref()).map_or(0, Vec::len);
+    let suffix = match element {
+        Type::Float(FloatKind::F32) => "Float",
+        Type::Integer(32, _) => "Int",
+        Type::Integer(8, _) => "Int8",
+        _ => return false,
+    };
+    (1..=3).contains(&rank) && memref.element() == element && name == format!("fillResource{rank}D{suffix}")
+}
+
+fn fill<'m>(step: &mut Step<'_, 'm>, view: &MemRef, value: &Datum) -> Next<'m> {
+    // Upstream's starts at the allocation, whatever the layout.
+    if view.is_derived {
+        return unspecified("a view of an allocation is filled");
     }
-    step.world.consume_fuel(view.element_count())?;
-    let mut parts: Vec<String> =
-        view.addresses().map(|address| format_scalar(step.load(address)?.lane(0)?, element)).try_collect()?;
-    let rank = view.sizes.len();
-    for (dim, &size) in view.sizes.iter().enumerate().rev() {
-        let separator = format!(", {}{}", if dim + 1 < rank { "\n" } else { "" }, " ".repeat(dim + 1));
-        parts = parts.chunks(size as usize).map(|row| format!("[{}]", row.join(&separator))).collect();
-    }
-    let data = if rank == 0 { format!("[{}]", parts.concat()) } else { parts.concat() };
-    let MemRef { offset, sizes, strides, .. } = view;
-    // Bufferization chooses a tensor's layout.
-    let [offset, strides] =
-        [offset.to_string(), format!("{strides:?}")].map(|it| if is_of_tensor { "?".to_owned() } else { it });
-    Ok(format!(
-        "Unranked Memref base@ = 0x0 rank = {rank} offset = {offset} sizes = {sizes:?} strides = {strides} data = \n{data}\n"
-    ))
+    view.addresses().try_for_each(|address| step.store(address, value.clone())).and(Flow::DONE)
 }

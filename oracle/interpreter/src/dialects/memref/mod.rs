@@ -42,6 +42,7 @@ const OPS: Table = &[
     (memref::AllocaScopeReturn::NAME, leave),
     (memref::Dealloc::NAME, deallocate),
     (memref::Realloc::NAME, reallocate),
+    (memref::Prefetch::NAME, |_| Flow::DONE),
     (memref::Load::NAME, load),
     (memref::Store::NAME, store),
     (memref::Copy::NAME, |step| {

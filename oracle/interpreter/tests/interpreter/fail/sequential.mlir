@@ -76,7 +76,7 @@
 
 "func.func"() <{function_type = () -> (), sym_name = "main"}> ({
   %0 = "arith.constant"() <{value = 1.000000e+00 : f32}> : () -> f32
-  %1 = "math.sin"(%0) : (f32) -> f32 // ! Unsupported: the interpreter does not support `math.sin`
+  %1 = "llvm.fneg"(%0) : (f32) -> f32 // ! Unsupported: the interpreter does not support `llvm.fneg`
   "func.return"() : () -> ()
 }) : () -> ()
 
