@@ -1,4 +1,4 @@
-use mlir_hunt_ir::{Attribute, FloatKind, SmallFloat, MAX_NESTING, Module, Position};
+use mlir_hunt_ir::{Attribute, FloatKind, MAX_NESTING, Module, Position, SmallFloat};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

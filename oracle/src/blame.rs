@@ -186,7 +186,8 @@ fn narrow_by_what_stays(
     let stays_without = |what: &str, again: Finding, step| {
         let how =
             format!("the fault stays without {what}, and then {}", again.elimination.unwrap_or_default());
-        Finding { pass: again.pass, step, elimination: Some(how), ..finding.clone() }
+        let Finding { pass, needs_host_cpu, .. } = again;
+        Finding { pass, step, elimination: Some(how), needs_host_cpu, ..finding.clone() }
     };
     if finding.subject.is_none()
         && let Some(again) = shown_without_kernels(oracle, case, finding.kind)?
@@ -226,6 +227,21 @@ fn narrow_by_cure(
             verdict => matches!(verdict, Verdict::Ok),
         })
     };
+    // An aligned access to a wide vector may crash on this processor alone, for a fault of the lowering.
+    if (finding.kind, finding.evidence) == (Kind::WrongResult, Evidence::Execution)
+        && is_cured_by(&|case| case.execution = Some(ExecutionPlan { is_generic_cpu: true, ..plan }))?
+    {
+        let how = "the program runs correctly without this processor's extensions: LLVM is at fault, or the lowering made \
+            undefined code";
+        let elimination = Some(how.to_owned());
+        return Ok(Finding {
+            pass: LLVM.to_owned(),
+            step: None,
+            elimination,
+            needs_host_cpu: true,
+            ..finding
+        });
+    }
     for step in
         (suspect..case.pipeline.passes.len()).filter(|&step| case.route.is_optional(&case.pipeline, step))
     {

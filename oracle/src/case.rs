@@ -28,6 +28,8 @@ pub struct ExecutionPlan {
     pub device: Option<Device>,
     /// Whether the simulator does all work at once, which hides a missing wait.
     pub are_streams_eager: bool,
+    /// Whether to leave this processor's extensions unused.
+    pub is_generic_cpu: bool,
 }
 
 impl ExecutionPlan {
@@ -40,6 +42,7 @@ impl ExecutionPlan {
             on_upstream_runtime: false,
             device: None,
             are_streams_eager: false,
+            is_generic_cpu: false,
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use mlir_hunt_compiler::{
-    Device, Driver, Ending, Execution, Failure, GpuSettings, OpNames, Schedule, Subject, UpstreamRun,
+    CodeOptions, Device, Driver, Ending, Execution, Failure, GpuSettings, OpNames, Schedule, Subject,
+    UpstreamRun,
 };
 use mlir_hunt_interpreter::MemoryModel;
 
@@ -170,7 +171,8 @@ pub fn compile(
         return Ok(Some(Verdict::unsupported(format!("the route does not lower `{name}`"))));
     }
     let compiled = compiler.translate().map_err(|failure| (failure, TRANSLATION));
-    let compiled = compiled.and_then(|()| compiler.compile(plan.level).map_err(|failure| (failure, LLVM)));
+    let options = CodeOptions { level: plan.level, is_generic_cpu: plan.is_generic_cpu };
+    let compiled = compiled.and_then(|()| compiler.compile(options).map_err(|failure| (failure, LLVM)));
     compiled
         .err()
         .map(|(failure, stage)| Finding::from_failure(failure, Evidence::Backend, stage, None))

@@ -9,6 +9,7 @@
 mod blame;
 mod capabilities;
 mod case;
+mod cause;
 mod comparison;
 mod debatable;
 mod deduplication;
@@ -44,6 +45,7 @@ pub use mlir_hunt_compiler::{
 use mlir_hunt_compiler::{Driver, Failure, OpNames};
 
 pub use crate::case::{Case, ExecutionPlan};
+pub use crate::cause::Cause;
 pub use crate::comparison::Judgement;
 pub use crate::execution::BackEndStage;
 pub use crate::expected::Observed;

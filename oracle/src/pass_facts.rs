@@ -30,10 +30,11 @@ pub enum Role {
 pub struct PassFacts {
     /// The pass whose folds many others run too.
     pub folding: Pass,
+    /// Each runs one general analysis, which other passes may use too.
+    pub analyses: Vec<Pass>,
     /// Where `mlir-opt` nests a pass that is given as a flag, if not on the module.
     pub(crate) anchors: Vec<String>,
     roles: BTreeMap<Role, Names>,
-    built_on: BTreeMap<String, Pass>,
     pub plainer: Vec<Plainer>,
 }
 
@@ -51,11 +52,6 @@ pub static PASS_FACTS: LazyLock<PassFacts> =
 impl PassFacts {
     pub fn has_role(&self, pass: &str, role: Role) -> bool {
         self.roles.get(&role).is_some_and(|names| names.contains(pass))
-    }
-
-    /// The pass whose analysis or patterns this one uses.
-    pub fn base_of(&self, pass: &str) -> Option<&Pass> {
-        self.built_on.get(pass)
     }
 }
 

@@ -7,13 +7,13 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
-use crate::deduplication::Labeller;
 use crate::pipeline::SERIALISATION;
 use crate::{Case, Evidence, Finding, Kind, PASS_FACTS, Rewrite};
 
 const FRAMES_IN_SIGNATURE: usize = 2;
 /// Among the keys in a signature's text.
 const REWRITE: &str = "rewrite=";
+const DEBATABLE: &str = "debatable";
 /// Frames that any crash may have.
 const PLUMBING: [&str; 3] = ["std::", "mlir::detail::", "llvm::report_"];
 
@@ -64,13 +64,15 @@ impl Finding {
 
     /// What can be said of the fault from any program that shows it.
     pub fn symptom(&self) -> String {
-        // Addresses tell crashes apart only until the next build.
-        let frames: Vec<String> =
-            self.frames.iter().filter(|frame| !frame.contains(" 0x")).cloned().collect();
-        [self.kind.to_string(), self.pass.clone(), self.detail_from(&frames)]
+        [self.kind.to_string(), self.pass.clone(), self.portable_detail()]
             .into_iter()
             .filter(|part| !part.is_empty())
             .join(": ")
+    }
+
+    /// Addresses tell crashes apart only until the next build.
+    pub(crate) fn portable_detail(&self) -> String {
+        self.detail_from(&self.frames.iter().filter(|frame| !frame.contains(" 0x")).cloned().collect_vec())
     }
 
     fn detail(&self) -> String {
@@ -160,37 +162,35 @@ impl Finding {
     /// The ops and the blamed pass's options that tell this fault from others of its symptom.
     pub fn keys(&self, reduced: &Case) -> BTreeSet<String> {
         let mut keys = BTreeSet::new();
-        if self.has_keys() && self.self_contained_rewrite().is_none() {
-            keys.extend(Labeller::new(&reduced.program).keys().into_iter().chain(self.option_keys(reduced)));
+        if self.has_keys() {
+            keys.extend(self.program_keys(reduced).into_iter().chain(self.option_keys(reduced)));
         }
+        // Lest a fault that nobody would dispute hide behind it.
+        keys.extend(self.open_contract(reduced).filter(|_| !self.has_keys()).map(|_| DEBATABLE.to_owned()));
         keys.extend(self.is_regression.then(|| Self::REGRESSION.to_owned()));
         keys
     }
 
     /// All keys that a reduction of this case might have.
     pub fn possible_keys(&self, case: &Case) -> BTreeSet<String> {
-        Labeller::new(&case.program).possible_keys().into_iter().chain(self.option_keys(case)).collect()
+        let debatable = self.open_contract(case).map(|_| DEBATABLE.to_owned());
+        self.possible_program_keys(case).into_iter().chain(self.option_keys(case)).chain(debatable).collect()
     }
 
-    fn option_keys(&self, case: &Case) -> impl Iterator<Item = String> {
+    pub(crate) fn option_keys(&self, case: &Case) -> impl Iterator<Item = String> {
         let options = self.step.into_iter().flat_map(move |step| {
             let options = case.pipeline.passes[step].options.iter().enumerate();
             options.filter(move |&(position, _)| {
                 case.route.without_option(&case.pipeline, step, position).is_some()
             })
         });
-        // A size, a threshold or the order of a walk seldom leads to other code.
+        // A size, a threshold or the order of a walk seldom leads to other code. A negative size stands for a mode.
         let switches = options.filter(|(_, option)| {
-            !option.ends_with(|last: char| last.is_ascii_digit()) && !option.starts_with("top-down")
+            (!option.ends_with(|last: char| last.is_ascii_digit()) || option.contains("=-"))
+                && !option.starts_with("top-down")
+                && !option.starts_with("disable-patterns")
         });
         switches.map(|(_, option)| option.split('=').next().unwrap_or_default().to_owned())
-    }
-}
-
-impl Case {
-    /// Of a reduced case: the one rare form, or the one op, that its program is about.
-    pub fn sole_key(&self) -> Option<String> {
-        Labeller::new(&self.program).sole_key()
     }
 }
 

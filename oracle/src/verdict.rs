@@ -93,6 +93,8 @@ pub struct Finding {
     pub frames: Vec<String>,
     pub expected: Option<String>,
     pub actual: Option<String>,
+    /// What the pass was given, if the interpreter found the fault in its output.
+    pub input: Option<Arc<Module>>,
     /// What the pass made, if the interpreter found the fault there. A pass that uses freed memory may not make it again.
     pub output: Option<Arc<Module>>,
     /// The seed of a schedule that shows it.
@@ -108,6 +110,8 @@ pub struct Finding {
     pub failed_stage: Option<String>,
     /// Whether it is told apart from a known finding only in that the reference does not have it.
     pub is_regression: bool,
+    /// Whether it goes if this processor's extensions are left unused.
+    pub needs_host_cpu: bool,
     /// An op that the pass should have lowered, if it succeeded and left that.
     pub unlowered_op: Option<String>,
     /// What a crash said of itself.
@@ -223,10 +227,12 @@ impl Finding {
             schedule: None,
             device: None,
             restated: None,
+            input: None,
             output: None,
             ptx: None,
             failed_stage: None,
             is_regression: false,
+            needs_host_cpu: false,
             unlowered_op: None,
             crash_message: None,
             symptoms: Symptoms::default(),

@@ -11,6 +11,8 @@ pub type Site = usize;
 
 pub struct Analysis<'m> {
     pub module: &'m Module,
+    /// See [`crate::Predicate::keeps_nested_calls`].
+    pub keeps_nested_calls: bool,
     ops: Vec<&'m Op>,
     sites: FxHashMap<*const Op, Site>,
     definers: FxHashMap<Value, &'m Op>,
@@ -34,7 +36,7 @@ impl<'m> Analysis<'m> {
             op.blocks().flat_map(|block| &block.ops).map(move |child| (std::ptr::from_ref(child), op))
         };
         let parents = ops.iter().flat_map(children).collect();
-        Self { module, ops, sites, definers, users, callers, parents }
+        Self { module, keeps_nested_calls: false, ops, sites, definers, users, callers, parents }
     }
 
     pub fn ops(&self) -> impl Iterator<Item = &'m Op> {

@@ -75,7 +75,9 @@ impl<'p, P: Predicate> Driver<'p, P> {
         if self.predicate.is_exhausted() {
             return Vec::new();
         }
-        (pass.edits)(&Analysis::of(&self.best)).into_iter().rev().collect()
+        let mut analysis = Analysis::of(&self.best);
+        analysis.keeps_nested_calls = self.predicate.keeps_nested_calls();
+        (pass.edits)(&analysis).into_iter().rev().collect()
     }
 
     fn run(&mut self, pass: &Pass, most_chunks: usize) {

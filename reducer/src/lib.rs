@@ -49,6 +49,12 @@ pub trait Predicate {
         FxHashMap::default()
     }
 
+    /// Whether calls in the regions of other ops must not be inlined. A pass takes other paths for what it can see, and the
+    /// predicate may be unable to tell a fault on those from the one that it is to keep.
+    fn keeps_nested_calls(&self) -> bool {
+        false
+    }
+
     /// Ends the reduction early, with the best so far.
     fn is_exhausted(&self) -> bool {
         false

@@ -68,6 +68,26 @@ fn programs_on_tensors_keep_their_results_down_to_compiled_code() {
 }
 
 #[test]
+fn programs_on_vectors_print_what_they_say_and_keep_it_where_a_route_lowers_them() {
+    for program in parts("tests/programs/vector-defined.mlir") {
+        let expected = Vec::from_iter(program.lines().filter_map(|line| Some(line.split_once("// > ")?.1)));
+        let interpreted = hunt!("interpret", "-"; program);
+        assert_eq!(Vec::from_iter(interpreted.out.lines().map(str::trim_end)), expected, "{interpreted:?}");
+        let checked = hunt!("check", "-"; program);
+        let is_beyond_routes = ["vector.scan", "tensor<", "f8E"].iter().any(|it| program.contains(it));
+        assert_eq!(checked.status, if is_beyond_routes { 3 } else { 0 }, "{program}{checked:?}");
+    }
+}
+
+#[test]
+fn what_bufferization_or_a_lowering_may_decide_has_no_result() {
+    for program in parts("tests/programs/tensor-open.mlir") {
+        let json = &hunt!("check", "-", "--json", "--passes=canonicalize"; program).json_lines()[0];
+        assert_eq!(json["verdict"], "undefined", "{program}{json}");
+    }
+}
+
+#[test]
 fn undefined_programs_are_reported_with_their_lines() {
     for program in ["", "gpu-", "acc-", "tensor-"]
         .iter()

@@ -10,6 +10,7 @@ mod fixtures;
 mod generated;
 mod gpu;
 mod guidance;
+mod identity;
 mod inputs;
 mod leftovers;
 mod lit_files;

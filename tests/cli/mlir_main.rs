@@ -267,3 +267,21 @@ fn a_library_that_cannot_be_used_gets_one_error_with_the_cause() {
         );
     }
 }
+
+#[test]
+fn a_reduced_model_fails_the_pipeline_that_was_given() {
+    const PIPELINE: &str = "torch-backend-to-linalg-on-tensors-backend-pipeline";
+    let tool = wheel("torch-mlir").join("torch_mlir/_mlir_libs/torch-mlir-opt");
+    let reduced = hunt!(
+        "reduce",
+        in_project("tests/programs/torch-model.mlir"),
+        "--opt-tool",
+        tool,
+        "--passes",
+        PIPELINE
+    );
+    assert!(reduced.status == 0 && reduced.out.matches("torch.aten").count() == 1, "{reduced:?}");
+    let program = reduced.out.split("{-#").next().unwrap();
+    let again = crate::finish(Command::new(tool).arg(format!("--{PIPELINE}")), program.as_bytes());
+    assert!(again.err.contains("failed to legalize"), "{again:?}");
+}

@@ -297,3 +297,26 @@ fn an_op_that_custom_syntax_changes_does_not_allow_a_malformed_result() {
     let finished = hunt!("reduce", "-", "--passes", "remove-dead-values"; program);
     assert!(ops_left(&finished) < 12 && finished.out.contains("func.func @main()"), "{finished:?}");
 }
+
+#[test]
+fn a_wrong_result_without_a_rewrite_stays_wrong_in_the_same_way() {
+    // The pass also swaps the prints of two loops, which takes fewer ops.
+    let file = in_project("corpus/reported/fusion-ignores-call.mlir");
+    let reduced = hunt!("reduce", file, "--passes=affine-loop-fusion{mode=producer maximal=true}");
+    assert!(ops_left(&reduced) <= 20 && reduced.out.contains("call @bump"), "{reduced:?}");
+}
+
+#[test]
+fn a_script_that_compares_two_runs_gets_a_defined_program_on_tensors() {
+    let desk = Desk::new();
+    let run = format!("'{PROGRAM}' interpret -");
+    let body =
+        format!("[ \"$({run} <\"$1\")\" != \"$(mlir-opt --linalg-specialize-generic-ops \"$1\" | {run})\" ]");
+    let reduced = hunt!(
+        "reduce",
+        desk.script("differs.sh", &body),
+        in_project("corpus/reported/specialize-drops-negation.mlir")
+    );
+    assert!(ops_left(&reduced) <= 13 && reduced.out.contains("arith.negf"), "{reduced:?}");
+    assert_eq!(hunt!("interpret", "-"; reduced.out).status, 0);
+}

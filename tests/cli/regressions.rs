@@ -67,7 +67,7 @@ fn a_pass_that_always_crashes_is_news_though_no_case_draws_it() {
 
 #[test]
 fn a_wrong_result_with_the_signature_of_a_known_one_is_news() {
-    let signature = "wrong-result: canonicalize [arith.index_cast regression]";
+    let signature = "wrong-result: canonicalize [arith.index_cast";
     assert_is_news(
         "canonicalize rename arith.index_castui arith.index_cast",
         "--route=cpu --passes=canonicalize --cases=40",
@@ -176,4 +176,14 @@ fn doctor_and_check_tell_of_a_pass_that_always_crashes() {
     assert!(doctor.status != 0 && doctor.out.contains("crash in convert-to-llvm"), "{doctor:?}");
     let checked = hunt!("check", "-", "--toolchain", toolchain; "func.func @main() { return }");
     assert!(checked.status == 1 && checked.out.contains("crash in convert-to-llvm"), "{checked:?}");
+}
+
+#[test]
+fn a_reduction_keeps_the_regression_and_not_an_older_fault() {
+    let scratch = tempfile::tempdir().unwrap();
+    let toolchain = toolchain_with("canonicalize rename arith.maxsi arith.maxui", scratch.path());
+    let file = in_project("tests/programs/two-faults.mlir");
+    let reduced = hunt!("reduce", file, "--passes=canonicalize", "--toolchain", toolchain);
+    assert!(reduced.status == 0 && reduced.out.contains("arith.maxsi"), "{reduced:?}");
+    assert_eq!(hunt!("check", "-"; reduced.out).status, 0);
 }

@@ -261,3 +261,16 @@ func.func @main() {
   call @printFlops(%now) : (f64) -> ()
   return
 }
+
+// -----
+
+// A cast has the address of its source.
+func.func @main() {
+  %m = memref.alloc() : memref<vector<2x4xi32>>
+  %c = vector.type_cast %m : memref<vector<2x4xi32>> to memref<2xvector<4xi32>>
+  %p = memref.extract_aligned_pointer_as_index %m : memref<vector<2x4xi32>> -> index
+  %q = memref.extract_aligned_pointer_as_index %c : memref<2xvector<4xi32>> -> index
+  %e = arith.cmpi eq, %p, %q : index
+  vector.print %e : i1 // > 1
+  return
+}

@@ -33,6 +33,7 @@ pub fn describe(
         signature: signature.to_string(),
         symptom: finding.symptom(),
         keys: finding.keys(case),
+        cause: Some(finding.cause(case)),
         message: finding.message.clone(),
         evidence: finding.evidence,
         elimination: finding.elimination.clone(),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use mlir_hunt_ir::Module;
 use mlir_hunt_oracle::{
-    Borrowed, Case, Device, DeviceResult, Error, Evidence, ExecutionPlan, Judgement, Kind, OptLevel, Oracle,
-    Route, Signature, Source, Symptoms, ToolchainPaths, UpstreamResult, Verdict,
+    Borrowed, Case, Cause, Device, DeviceResult, Error, Evidence, ExecutionPlan, Judgement, Kind, OptLevel,
+    Oracle, Route, Signature, Source, Symptoms, ToolchainPaths, UpstreamResult, Verdict,
 };
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -56,6 +56,9 @@ pub struct FindingRecord {
     pub symptom: String,
     #[serde(rename = "needs")]
     pub keys: BTreeSet<String>,
+    /// By which its duplicates are known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cause: Option<Cause>,
     pub message: String,
     pub evidence: Evidence,
     pub elimination: Option<String>,

@@ -10,7 +10,9 @@ use crate::code::Code;
 use crate::coverage::Probe;
 use crate::interface::{Compiler, Translation, parse_generic};
 use crate::process::{Parent, Process};
-use crate::protocol::{Action, Failure, Form, Library, Loading, OpNames, OptLevel, Reply, Request, Response};
+use crate::protocol::{
+    Action, CodeOptions, Failure, Form, Library, Loading, OpNames, Reply, Request, Response,
+};
 use crate::snapshot::Decoder;
 
 /// Makes a request whose reply has one shape.
@@ -174,8 +176,8 @@ impl Compiler for InProcess {
         }
     }
 
-    fn emit_code(&mut self, level: OptLevel) -> Result<Code, Failure> {
-        ask!(self, Action::EmitCode(level), Reply::Code(code) => code)
+    fn emit_code(&mut self, options: CodeOptions) -> Result<Code, Failure> {
+        ask!(self, Action::EmitCode(options), Reply::Code(code) => code)
     }
 
     fn cover(&mut self, probe: &Probe) -> Result<(), Failure> {

@@ -7,7 +7,7 @@ use mlir_hunt_ir::Module;
 
 use crate::code::Code;
 use crate::coverage::Probe;
-use crate::protocol::{Failure, Form, Loading, OpNames, OptLevel};
+use crate::protocol::{CodeOptions, Failure, Form, Loading, OpNames};
 
 /// A build of MLIR that holds one module at a time: the linked one, a library or a tool.
 pub trait Compiler: Send + Sync {
@@ -36,7 +36,7 @@ pub trait Compiler: Send + Sync {
     fn translate(&mut self) -> Result<Translation, Failure>;
 
     /// After [`Translation::Kept`].
-    fn emit_code(&mut self, level: OptLevel) -> Result<Code, Failure>;
+    fn emit_code(&mut self, options: CodeOptions) -> Result<Code, Failure>;
 
     /// Tells `probe` of the code that is reached, until a crash or a restart.
     fn cover(&mut self, probe: &Probe) -> Result<(), Failure>;

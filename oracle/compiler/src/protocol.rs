@@ -58,7 +58,7 @@ pub enum Action {
     Translate,
     /// Takes the place of a translation.
     LoadLlvmIr(String),
-    EmitCode(OptLevel),
+    EmitCode(CodeOptions),
     Execute(Code, Vec<Schedule>, GpuSettings),
     OpenCuda,
     /// With the library of the runtime.
@@ -113,6 +113,19 @@ pub enum OptLevel {
     O1,
     O2,
     O3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CodeOptions {
+    pub level: OptLevel,
+    /// Whether to leave this processor's extensions unused.
+    pub is_generic_cpu: bool,
+}
+
+impl From<OptLevel> for CodeOptions {
+    fn from(level: OptLevel) -> Self {
+        Self { level, is_generic_cpu: false }
+    }
 }
 
 /// How to run on MLIR's own runtime.

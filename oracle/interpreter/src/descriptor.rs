@@ -12,6 +12,8 @@ pub struct MemRef {
     pub is_derived: bool,
     /// Whether the stride of a dimension of size 1 is one of several that would do.
     pub has_open_stride: bool,
+    /// Whether compiled code may have it anywhere in a larger allocation.
+    pub has_open_offset: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +32,15 @@ pub fn element_count(sizes: &[i64]) -> u64 {
 
 impl MemRef {
     pub fn new(allocation: usize, offset: i64, sizes: Vec<i64>, strides: Vec<i64>) -> Self {
-        Self { allocation, offset, sizes, strides, is_derived: true, has_open_stride: false }
+        Self {
+            allocation,
+            offset,
+            sizes,
+            strides,
+            is_derived: true,
+            has_open_stride: false,
+            has_open_offset: false,
+        }
     }
 
     pub fn element_count(&self) -> u64 {

@@ -9,7 +9,7 @@ use mlir_hunt_ir::Type;
 
 use crate::datum::{Datum, shape_of, width_of};
 use crate::descriptor::{Address, MemRef, row_major_strides};
-use crate::memory::{AccessibleFrom, Storage};
+use crate::memory::{AccessibleFrom, Memory, Storage};
 use crate::outcome::{Checked, OrUnsupported, unspecified, unsupported};
 use crate::race::Mode;
 use crate::step::Step;
@@ -55,12 +55,22 @@ impl Step<'_, '_> {
     }
 }
 
+impl Memory<'_> {
+    /// The allocation that has the cells of this one.
+    pub fn original_of(&self, allocation: usize) -> usize {
+        self.recasts.get(&allocation).map_or(allocation, |recast| recast.allocation)
+    }
+}
+
 impl Recast {
     /// The element of the original that holds a lane of the element at `address`, and its lane there.
     fn locate(&self, address: Address, lane: usize) -> Checked<(Address, usize)> {
         let (own, original) = (lanes_of(&self.element)? as i64, lanes_of(&self.original)? as i64);
         let lane = address.cell.saturating_mul(own).saturating_add(lane as i64);
-        Ok((Address { allocation: self.allocation, cell: lane.div_euclid(original) }, lane.rem_euclid(original) as usize))
+        Ok((
+            Address { allocation: self.allocation, cell: lane.div_euclid(original) },
+            lane.rem_euclid(original) as usize,
+        ))
     }
 
     pub fn load(&self, step: &mut Step, address: Address) -> Checked<Datum> {

@@ -22,6 +22,8 @@ const MAX_ELEMENTS: u64 = 1 << 25;
 pub struct Ledger {
     live_elements: Cell<u64>,
     made: Cell<u64>,
+    /// How many ops have run that bufferization may do in place.
+    pub updates: Cell<u64>,
     stale: RefCell<Vec<Range<u64>>>,
     /// Elements made since the machine last charged fuel for them.
     pub work: Cell<u64>,
@@ -198,6 +200,7 @@ impl Step<'_, '_> {
     pub fn tensor_to_update(&mut self, value: Value) -> Checked<Tensor> {
         let tensor = self.tensor(value)?;
         self.release(value);
+        self.world.tensors.updates.update(|count| count + 1);
         match Rc::try_unwrap(tensor) {
             Ok(mut own) => {
                 own.serial = own.ledger.made.replace(own.ledger.now() + 1);

@@ -57,7 +57,9 @@ pub const SYMBOLS: &[Symbol] = symbols! {
 
 fn print_layout(kind: &str, Descriptor { offset, sizes, strides, .. }: &Descriptor) {
     let rank = sizes.len();
-    print(&format!("{kind} base@ = 0x0 rank = {rank} offset = {offset} sizes = {sizes:?} strides = {strides:?}"));
+    print(&format!(
+        "{kind} base@ = 0x0 rank = {rank} offset = {offset} sizes = {sizes:?} strides = {strides:?}"
+    ));
 }
 
 unsafe extern "C" fn print_shape(memref: &UnrankedMemRef) {

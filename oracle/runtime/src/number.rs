@@ -95,7 +95,8 @@ pub fn small_float(semantics: i32, bits: u8) -> Option<f64> {
         _ => return None,
     };
     let (bits, one, exponents): (i32, i32, i32) = (bits.into(), 1 << fraction_width, 1 << exponent_width);
-    let (fraction, exponent, is_negative) = (bits % one, bits / one % exponents, bits / one / exponents % 2 == 1);
+    let (fraction, exponent, is_negative) =
+        (bits % one, bits / one % exponents, bits / one / exponents % 2 == 1);
     let significand = if exponent == 0 { fraction } else { one + fraction };
     let magnitude = match special {
         Special::Ieee if exponent == exponents - 1 && fraction == 0 => f64::INFINITY,

@@ -11,7 +11,6 @@ use mlir_hunt_ops::{OpExt, affine, builtin, cf, func, memref, scf};
 
 use super::{Dialect, Hunt};
 use crate::debatable::is_inside;
-use crate::deduplication::Label;
 use crate::expected::Expected;
 use crate::lowering::Lowered;
 use crate::route::CodedCondition;
@@ -59,10 +58,6 @@ pub const DIALECT: Dialect = Dialect {
                 && it.step.is_some_and(|step| case.route.counts_references(&case.pipeline.passes[step]))
         }),
     ],
-    label: |op, _| {
-        let repeats = op.isa::<op::Execute>() && !op.operands.iter().all_unique();
-        repeats.then(|| Label { duplicate_hint: Some("repeating"), ..Label::of(op) })
-    },
     ..Dialect::EMPTY
 };
 

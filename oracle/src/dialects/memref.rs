@@ -1,11 +1,10 @@
 //! `memref`.
 
 use mlir_hunt_interpreter::{Facts, Fault};
-use mlir_hunt_ops::{OpExt, acc, memref};
+use mlir_hunt_ops::memref;
 
 use super::Dialect;
 use crate::Case;
-use crate::deduplication::Label;
 
 pub const DIALECT: Dialect = Dialect {
     open_contracts: &[(
@@ -14,10 +13,6 @@ pub const DIALECT: Dialect = Dialect {
             matches!(it.unlowered_op.as_deref(), Some(memref::AtomicRMW::NAME | memref::AtomicYield::NAME))
         },
     )],
-    label: |op, _| {
-        op.isa::<memref::Global>()
-            .then(|| Label::of(op).with("declared", op.attribute(acc::DECLARE).is_some()))
-    },
     ..Dialect::EMPTY
 };
 

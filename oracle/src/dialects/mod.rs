@@ -3,7 +3,6 @@
 use mlir_hunt_ir::{Module, Op};
 
 use crate::debatable::OpenContract;
-use crate::deduplication::{Label, Labeller};
 use crate::route::CodedCondition;
 
 pub struct Dialect {
@@ -25,8 +24,6 @@ pub struct Dialect {
     /// An op for which the program has no one meaning though it can be interpreted, and why.
     pub ambiguity: fn(&Module) -> Option<(&Op, String)>,
     pub open_contracts: &'static [OpenContract],
-    /// How an op appears in deduplication keys, if not just by its name.
-    pub label: fn(&Op, &Labeller) -> Option<Label>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +45,6 @@ impl Dialect {
         needs_interpreter: false,
         ambiguity: |_| None,
         open_contracts: &[],
-        label: |_, _| None,
     };
 
     pub fn all() -> impl Iterator<Item = &'static Self> {

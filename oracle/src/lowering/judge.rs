@@ -19,6 +19,7 @@ const EXTRA_FUEL: u64 = 200_000;
 struct Output<'a> {
     case: &'a Case,
     step: usize,
+    before: &'a Module,
     module: &'a Module,
     expected: &'a Expected,
     fuel: u64,
@@ -62,7 +63,7 @@ impl Lowered {
         };
         let (before, module) = (before.as_ref().unwrap_or(&case.program), self.judged.as_ref()?);
         let fuel = (expected.work * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
-        let output = Output { case, step, module, expected, fuel };
+        let output = Output { case, step, before, module, expected, fuel };
         let run = interpret_with(module, fuel, case.route.memory_model());
         let suppressed = |fault| WrongOutput { pass, before, after: module, fault }.suppressed();
         let actual = match run.ending {
@@ -103,6 +104,7 @@ impl Output<'_> {
             step: Some(self.step),
             expected: Some(self.expected.result.to_string()),
             actual: Some(actual),
+            input: Some(self.before.clone().into()),
             output: Some(self.module.clone().into()),
             ..Finding::new(kind, Evidence::Interpreter, self.pass(), message)
         }

@@ -1,14 +1,14 @@
 //! The condition that a program has a type which no built-in route converts.
 
 use itertools::Itertools;
-use mlir_hunt_ir::{Attribute, Module, Op, Type};
+use mlir_hunt_ir::{Attribute, FloatKind, Module, Op, Type};
 
 use super::CodedCondition;
 use crate::dialects::REGISTERED;
 
 pub static FOREIGN_TYPES: CodedCondition = CodedCondition::new(
     "foreign-types",
-    "there is a tensor, a named memory space, or a type of another dialect",
+    "there is a tensor, a float of 8 bits or fewer, a named memory space, or a type of another dialect",
     |program, _| has_foreign_types(program),
 );
 
@@ -30,7 +30,7 @@ fn is_foreign(ty: &Type, is_converted: &dyn Fn(&str) -> bool) -> bool {
         other => matches!(other, Attribute::Strided { .. } | Attribute::Integer(..)),
     };
     match ty {
-        Type::Tensor(_) => true,
+        Type::Tensor(_) | Type::Float(FloatKind::Small(_)) => true,
         Type::MemRef(shaped) | Type::Vector(shaped) => {
             is_foreign(&shaped.element) || !shaped.parameters.iter().all(is_plain)
         }

@@ -7,7 +7,10 @@ use crate::dialect::Dialect;
 use crate::edit::{Change, Edit};
 
 pub fn inline_calls(analysis: &Analysis) -> Vec<Edit> {
-    analysis.ops().filter_map(|function| inline(analysis, function)).collect()
+    let is_nested = |call: &&Op| analysis.parent(call).is_some_and(|parent| parent.function_type().is_none());
+    let may_go =
+        |function: &&Op| !analysis.keeps_nested_calls || !analysis.callers(function).iter().any(is_nested);
+    analysis.ops().filter(may_go).filter_map(|function| inline(analysis, function)).collect()
 }
 
 fn inline(analysis: &Analysis, function: &Op) -> Option<Edit> {

@@ -4,7 +4,6 @@ use mlir_hunt_oracle::{Case, Finding, Kind, OnReference, Oracle, Source, Verdict
 
 use super::{CUT_SHORT, Hunt};
 use crate::describe::{describe, try_and_report};
-use crate::duplicates::Resemblance;
 use crate::record::id_of;
 use crate::reduce::{Reduced, reduce_finding};
 use crate::shard_progress::Outcome;
@@ -101,6 +100,7 @@ impl Hunt<'_> {
         self.recognise_earlier_findings(oracle, finding);
         let has_references = !self.state().triage.of_reference.is_empty();
         let is_only_here = has_references && oracle.on_reference(case, finding) == OnReference::IsSound;
+        let cause = finding.cause(case);
         let mut state = self.state();
         let id_for = |finding: &Finding| {
             let id = id_of(&finding.signature(case));
@@ -112,15 +112,16 @@ impl Hunt<'_> {
         let id = id_for(finding);
         let is_written =
             state.store.contents.known.has(&id) || state.store.contents.findings.contains_key(&id);
-        let duplicate = state.duplicates.add(&id, Resemblance::all_of(finding, case));
+        let duplicate = state.duplicates.original_of(&id, &cause).cloned();
         let duplicate = duplicate.filter(|duplicate| {
             !(is_written || is_only_here && state.triage.of_reference.contains(duplicate))
         });
-        let id = duplicate.clone().unwrap_or(id);
+        if duplicate.is_none() {
+            state.duplicates.add(&id, cause);
+        }
+        let id = duplicate.unwrap_or(id);
         let is_to_be_written = id == id_of(&finding.signature(case)) && !state.store.contents.known.has(&id);
-        let unrenewed = Some(id_of(&finding.without_rewrite().signature(case)))
-            .filter(|it| *it != id && state.store.contents.known.lacks_reproducer(it))
-            .map(|it| state.store.contents.known.name_of(&it));
+        let unrenewed = state.store.contents.known.without_reproducers(&finding.symptom());
         state.faulty_patterns.add(finding);
         let leading_rank = state.store.contents.findings.get(&id).map(|record| record.rank());
         // Hits that do not name this rewrite must be told by what their programs have.
@@ -142,13 +143,17 @@ impl Hunt<'_> {
             {
                 state.tally.note_found(&id);
                 (self.notify)(Event::NewFinding(&described.record, folder));
-                if let Some(entry) = unrenewed {
+                if !unrenewed.is_empty() {
                     (self.notify)(Event::Notice(&format!(
-                        "{id} may be the known `{entry}`, which has no rewrite and no reproducer to get one from. If it is, \
-                         put what `mlir-hunt known` prints for its folder in that entry's place"
+                        "{id} may be the known `{}`, which has no reproducer to recognise it by. If it is, put what \
+                         `mlir-hunt known` prints for its folder in that entry's place",
+                        unrenewed.join("` or `")
                     )));
                 }
             }
+        } else if leading_rank.is_some() {
+            let example = describe(oracle, hit.case, &reduced)?.reduced;
+            self.state().store.add_example(&id, &example)?;
         }
         self.state().triage.note_reduced(hit.finding, &id, keys, tests);
         Ok(id)

@@ -42,8 +42,9 @@ impl State {
         let mut triage =
             Triage::knowing(findings.clone(), known.entries().map(|(id, _)| id.clone()).collect());
         known.entries().for_each(|(id, entry)| entry.signature.iter().for_each(|it| triage.know(id, it)));
+        let duplicates = Duplicates::among(findings.clone());
         let news = findings.filter(|it| resumes && !known.has(&it.id)).map(|it| it.id.clone()).collect();
-        let (steering, duplicates, aliases, known_hit) = Default::default();
+        let (steering, aliases, known_hit) = Default::default();
         let (finished, changed, unreduced, errors, errors_in_a_row) = Default::default();
         Self {
             store,
@@ -66,9 +67,7 @@ impl State {
 
     pub fn learn_from(&mut self, rechecked: &Rechecked) {
         rechecked.tried.iter().for_each(|id| self.unchecked.remove(id));
-        for (id, resemblances) in &rechecked.resemblances {
-            self.duplicates.add(id, resemblances.clone());
-        }
+        rechecked.causes.iter().for_each(|(id, cause)| self.duplicates.add(id, cause.clone()));
         for (id, signature) in &rechecked.aliases {
             self.triage.know(id, signature);
             // An entry or a folder of its own comes before an alias.
@@ -115,6 +114,7 @@ impl State {
         self.tally.progress.found.remove(old);
         self.store.retire(old, &new)?;
         self.triage.forget(old);
+        self.duplicates.forget(old);
         self.news.remove(old);
         self.note_hit(new);
         Ok(())

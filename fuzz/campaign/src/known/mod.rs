@@ -104,8 +104,11 @@ impl Known {
         self.entries.contains_key(id)
     }
 
-    pub(crate) fn lacks_reproducer(&self, id: &str) -> bool {
-        self.entries.get(id).is_some_and(|entry| entry.reproducer.is_none())
+    /// The signatures with this symptom that could not be renewed if another release wrote them.
+    pub(crate) fn without_reproducers(&self, symptom: &str) -> Vec<String> {
+        let signatures =
+            self.entries.values().filter(|it| it.reproducer.is_none()).flat_map(|it| &it.signature);
+        signatures.filter(|it| it.symptom == symptom).map(Signature::to_string).collect()
     }
 
     pub(crate) fn with_symptom(&self, symptom: &str) -> Self {

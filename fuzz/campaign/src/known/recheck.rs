@@ -4,10 +4,9 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use mlir_hunt_oracle::{Case, Finding, Kind, Oracle, Signature, Source, Verdict};
+use mlir_hunt_oracle::{Case, Cause, Finding, Kind, Oracle, Signature, Source, Verdict};
 
 use super::{Entry, Known};
-use crate::duplicates::Resemblance;
 use crate::faulty_patterns::FaultyPatterns;
 use crate::record::Recipe;
 use crate::reduce::TIMEOUT_FACTOR_WITH_HANGS;
@@ -23,8 +22,8 @@ pub struct Rechecked {
     /// IDs, each with a further signature of its fault: a build with assertions crashes in other words, and a later
     /// mlir-hunt may word a signature otherwise.
     pub aliases: Vec<(String, Signature)>,
-    /// IDs, each with what a duplicate of its finding would have.
-    pub resemblances: Vec<(String, Vec<Resemblance>)>,
+    /// By IDs.
+    pub causes: Vec<(String, Cause)>,
     /// The IDs of those that the reference has, if that is not the subject.
     pub of_reference: BTreeSet<String>,
     /// The entries of which more is known now.
@@ -111,7 +110,7 @@ impl Rechecked {
             return;
         }
         finding.is_regression = old.is_regression();
-        self.resemblances.push((id.to_owned(), Resemblance::all_of(&finding, case)));
+        self.causes.push((id.to_owned(), finding.cause(case)));
         // A quick verdict names only a first suspect, which says nothing of a wrong result. A hit has that pass at first,
         // and the entry's once it is confirmed.
         if finding.pass == old.pass || !finding.has_keys() {

@@ -1,5 +1,8 @@
 //! What a reduction keeps, and which candidates it looks at.
 
+use std::cmp::Ordering;
+
+use itertools::Itertools;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{Module, Op};
 use mlir_hunt_ops::{OpExt, Trait};
@@ -31,6 +34,8 @@ pub enum Goal {
 #[derive(Clone, Copy)]
 pub enum Similarity {
     SameSymptom,
+    /// And the program does the very same.
+    SameOutput,
     /// Any failure of the same pass, or of the back end, but a hang.
     SamePass,
     /// The same pass makes IR that does not verify.
@@ -46,6 +51,30 @@ pub struct Wanted<'f> {
     pub is_only_here: bool,
 }
 
+/// How an output is wrong.
+#[derive(PartialEq, Eq)]
+enum Manner {
+    Reordered,
+    /// By its number of lines.
+    Length(Ordering),
+}
+
+impl Manner {
+    fn of(finding: &Finding) -> Option<Self> {
+        let outputs = finding
+            .actual
+            .as_ref()
+            .zip(finding.expected.as_ref())
+            .filter(|_| finding.symptoms.changes_result)?;
+        let [actual, expected] = <[_; 2]>::from(outputs).map(|text| text.lines().sorted().collect_vec());
+        Some(if actual == expected {
+            Self::Reordered
+        } else {
+            Self::Length(actual.len().cmp(&expected.len()))
+        })
+    }
+}
+
 impl Wanted<'_> {
     /// The finding to go on with, if `found` is like enough.
     fn successor(self, found: Finding) -> Option<Finding> {
@@ -55,6 +84,7 @@ impl Wanted<'_> {
         let is_same_pass = found.evidence == wanted.evidence && (!is_caught || found.pass == wanted.pass);
         let is_like = match similarity {
             Similarity::InvalidOutput => is_same_pass && found.kind == Kind::InvalidIr,
+            Similarity::SameOutput => found.still_shows(wanted) && found.actual == wanted.actual,
             _ if found.still_shows(wanted) => return Some(if is_caught { found } else { wanted.clone() }),
             Similarity::SameSymptom => false,
             Similarity::SamePass => is_same_pass && found.kind != Kind::Hang,
@@ -72,6 +102,14 @@ impl Wanted<'_> {
 }
 
 impl Goal {
+    /// Whether only what the program prints tells the user's fault from others of its pass. To a hunt, any of them will do.
+    pub fn relies_on_output(self, finding: &Finding) -> bool {
+        self == Self::Finding
+            && finding.is_caught()
+            && finding.rewrite.is_none()
+            && finding.symptoms.changes_result
+    }
+
     /// What is next best if `candidate` shows the fault, and how many tests it counts for.
     pub fn test(self, oracle: &mut Oracle, candidate: Case, wanted: Wanted) -> (Option<Checkpoint>, u64) {
         let timeout_factor = if has_timed_out(wanted.finding) { TIMEOUT_FACTOR_WITH_HANGS } else { 1.0 };
@@ -89,6 +127,9 @@ impl Goal {
         let mut is_old = |found: &Finding| {
             wanted.is_only_here && oracle.on_reference(&candidate, found) == OnReference::Shows
         };
+        let found = found.filter(|found| {
+            !self.relies_on_output(wanted.finding) || Manner::of(found) == Manner::of(wanted.finding)
+        });
         let successor = found.and_then(|found| wanted.successor(found)).filter(|found| !is_old(found));
         let successor = successor.and_then(|found| wanted.with_its_rewrite(oracle, &candidate, found));
         let checkpoint = successor.map(|it| Checkpoint::new(candidate, it));

@@ -312,6 +312,10 @@ impl Predicate for CaseReducer<'_> {
         observe(module, self.gate.fuel)
     }
 
+    fn keeps_nested_calls(&self) -> bool {
+        self.goal.relies_on_output(&self.best.finding)
+    }
+
     fn is_exhausted(&self) -> bool {
         self.tests >= self.most_tests || (self.is_interrupted)()
     }

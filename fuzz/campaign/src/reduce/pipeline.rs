@@ -104,15 +104,17 @@ impl CaseReducer<'_> {
 
     /// So that a fault in shared code is one finding, and not one for each pass that uses it.
     pub(super) fn blame_shared_code(&mut self) {
-        // Shared code that damages the IR fails in another place for each of its users.
-        let is_loud = self.best.finding.evidence == Evidence::Pass;
-        if let Some(base) = PASS_FACTS.base_of(&self.best.finding.pass) {
-            // It has other patterns than the pass that is built on it.
-            self.blame_instead(
-                self.best.finding.without_rewrite(),
-                base.clone(),
-                if is_loud { Similarity::SamePass } else { Similarity::SameSymptom },
-            );
+        let finding = &self.best.finding;
+        if finding.is_caught() && finding.rewrite.as_ref().is_none_or(|it| it.rewrite.op.is_none()) {
+            let blamed = finding.pass.clone();
+            for analysis in PASS_FACTS.analyses.iter().take_while(|it| it.name != blamed) {
+                // It acts on what it finds with patterns of its own.
+                self.blame_instead(
+                    self.best.finding.without_rewrite(),
+                    analysis.clone(),
+                    Similarity::SameOutput,
+                );
+            }
         }
         self.blame_instead(self.best.finding.clone(), PASS_FACTS.folding.clone(), Similarity::SameSymptom);
     }

@@ -1,14 +1,19 @@
 //! Adds campaigns to a folder. Doing so again, or in another order, gives the same totals and the same leading cases.
+//! Only which of two duplicates stands for both depends on which was in the folder first.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mlir_hunt_oracle::Signature;
+
 use super::disk::{at, entries, read_json, unusable};
-use super::finding::{add_example, examples};
+use super::finding::examples;
 use super::{
     Access, Contents, ERRORS_FOLDER, INPUTS_FOLDER, Store, StoredFinding, UNREDUCED_FOLDER, coverage_files,
 };
-use crate::{CampaignRecord, Error, Untested};
+use crate::duplicates::Duplicates;
+use crate::{CampaignRecord, Error, FindingRecord, Untested};
 
 #[non_exhaustive]
 pub struct Merged {
@@ -21,6 +26,7 @@ pub struct Merged {
 
 pub fn merge(out: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
     let (mut store, mut refusals) = (None, Vec::new());
+    let earlier = Contents::read(out).map(|it| it.findings.into_keys().collect()).unwrap_or_default();
     for source in sources {
         let read = Contents::read(source).and_then(|contents| Ok((contents.stored_findings()?, contents)));
         let Ok((findings, contents)) = read.map_err(|error| refusals.push(error)) else { continue };
@@ -42,6 +48,7 @@ pub fn merge(out: &Path, sources: &[PathBuf]) -> Result<Merged, Error> {
     let Some(mut store) = store else {
         return refusals.into_iter().next().map_or_else(|| unusable(out, "there is nothing to merge"), Err);
     };
+    store.join_duplicates(&earlier)?;
     store.check_room()?;
     let (untested, Contents { campaign, findings, .. }) =
         (Untested::of_campaign(&store.contents), store.contents);
@@ -57,6 +64,28 @@ fn blocks_reached(folder: &Path) -> Option<usize> {
 }
 
 impl Store {
+    /// Shards do not know of each other's findings. Those that the folder had `earlier` keep their IDs.
+    fn join_duplicates(&mut self, earlier: &BTreeSet<String>) -> Result<(), Error> {
+        let is_settled = |id: &String| earlier.contains(id) || self.contents.known.has(id);
+        let (settled, mut new): (Vec<_>, Vec<_>) =
+            self.contents.findings.values().cloned().partition(|it| is_settled(&it.id));
+        new.sort_by_key(FindingRecord::rank);
+        let mut duplicates = Duplicates::among(&settled);
+        for FindingRecord { id, cause, signature, .. } in new {
+            // One that the reference does not have was told from its like on purpose.
+            let is_regression = Signature::parse(&signature).is_some_and(|it| it.is_regression());
+            let Some(cause) = cause.filter(|_| !is_regression) else { continue };
+            match duplicates.original_of(&id, &cause).filter(|it| !self.contents.known.has(it)) {
+                Some(original) => {
+                    self.add_example(original, &StoredFinding::read(&self.contents.folder_of(&id))?.reduced)?;
+                    self.retire(&id, original)?;
+                }
+                None => duplicates.add(&id, cause),
+            }
+        }
+        self.renew_hits()
+    }
+
     fn absorb(&mut self, source: &Contents, findings: &[StoredFinding]) -> Result<(), Error> {
         self.remember(&source.known)?;
         for finding in findings {
@@ -69,9 +98,8 @@ impl Store {
                     it.reduced.clone(),
                 )
             })?;
-            let folder = self.contents.folder_of(&finding.record.id);
             for example in examples(&source.folder_of(&finding.record.id))? {
-                self.in_turn(|store| add_example(&folder, &example, &store.staging))?;
+                self.add_example(&finding.record.id, &example)?;
             }
         }
         if blocks_reached(&source.folder) > blocks_reached(&self.contents.folder)

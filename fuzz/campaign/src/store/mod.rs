@@ -233,6 +233,11 @@ impl Store {
         })
     }
 
+    pub fn add_example(&mut self, id: &str, reduced: &str) -> Result<(), Error> {
+        let folder = self.contents.folder_of(id);
+        self.in_turn(|store| add_example(&folder, reduced, &store.staging))
+    }
+
     /// Keeps a case that we failed on, and returns its file.
     pub fn keep_error(&mut self, name: &str, case: &Case, message: &str) -> Result<PathBuf, Error> {
         self.write(Path::new(ERRORS_FOLDER).join(format!("{name}.mlir")), commented(case, message))

@@ -21,7 +21,7 @@ macro_rules! dialects_with {
         $crate::select_dialects! { $part => $then;
             acc: semantics productions reductions routes runtime;
             affine: semantics productions reductions routes;
-            arith: semantics productions reductions routes;
+            arith: semantics productions reductions;
             asynchronous: semantics productions reductions routes runtime;
             bufferization: semantics;
             builtin: semantics reductions;
@@ -35,7 +35,7 @@ macro_rules! dialects_with {
             math: semantics productions reductions;
             memref: semantics productions reductions routes;
             nvvm: ;
-            scf: semantics productions reductions routes;
+            scf: semantics productions reductions;
             spirv: reductions;
             tensor: semantics reductions;
             ub: semantics;

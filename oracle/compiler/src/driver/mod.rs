@@ -21,7 +21,7 @@ use crate::code::Code;
 use crate::coverage::Probe;
 use crate::in_process::InProcess;
 use crate::interface::{Compiler, parse_generic};
-use crate::protocol::{Diagnostic, Failure, Form, Loading, OpNames, OptLevel};
+use crate::protocol::{CodeOptions, Diagnostic, Failure, Form, Loading, OpNames};
 use crate::{Toolchain, Trace, Understanding, WorkerCommand};
 
 pub struct Driver {
@@ -226,11 +226,11 @@ impl Driver {
     }
 
     /// Makes machine code from the [translation](Self::translate).
-    pub fn compile(&mut self, level: OptLevel) -> Result<(), Failure> {
+    pub fn compile(&mut self, options: impl Into<CodeOptions>) -> Result<(), Failure> {
         let (cpu_time, loading) = (10 * self.pass_time(), self.loading);
         let compiler = if self.is_translation_borrowed { self.reference() } else { self.subject()? };
         compiler.configure(cpu_time, loading);
-        self.code = Some(compiler.emit_code(level)?);
+        self.code = Some(compiler.emit_code(options.into())?);
         Ok(())
     }
 

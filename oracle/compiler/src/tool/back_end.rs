@@ -10,7 +10,7 @@ use super::invoke::{Finished, Invocation, Invoker};
 use crate::code::{Code, HOOKS, MainResult};
 use crate::conversion::llvm_ir::check_runtime_calls;
 use crate::pattern;
-use crate::protocol::{Failure, OptLevel};
+use crate::protocol::{CodeOptions, Failure, OptLevel};
 
 fn run(invoker: &mut Invoker, program: &Path, options: &[&str], input: &[u8]) -> Result<Finished, Failure> {
     let arguments = ["-", "-o", "-"].iter().chain(options).map(|&argument| argument.to_owned()).collect();
@@ -30,12 +30,13 @@ pub fn emit_code(
     invoker: &mut Invoker,
     [opt, llc]: &[PathBuf; 2],
     llvm_ir: &str,
-    level: OptLevel,
+    CodeOptions { level, is_generic_cpu }: CodeOptions,
 ) -> Result<Code, Failure> {
     check_runtime_calls(llvm_ir)?;
     let result = main_result(llvm_ir).ok_or_else(MainResult::missing)?;
     let triple = format!("-mtriple={}", TargetMachine::get_default_triple().as_str().to_string_lossy());
-    let common = [&format!("-{level}"), &triple, "-mcpu=native", "-relocation-model=pic"];
+    let cpu = if is_generic_cpu { "-mcpu=generic" } else { "-mcpu=native" };
+    let common = [&format!("-{level}"), &triple, cpu, "-relocation-model=pic"];
     let mut run =
         |tool, option, input: &str| run(invoker, tool, &[&common[..], &[option]].concat(), input.as_bytes());
     // Unoptimised, only coroutines need `opt`.

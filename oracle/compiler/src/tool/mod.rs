@@ -27,7 +27,7 @@ use crate::WorkerCommand;
 use crate::code::Code;
 use crate::coverage::Probe;
 use crate::interface::{Compiler, Translation, parse_generic};
-use crate::protocol::{Failure, Form, Loading, OpNames, OptLevel};
+use crate::protocol::{CodeOptions, Failure, Form, Loading, OpNames};
 
 #[derive(Clone, Debug)]
 pub struct Programs {
@@ -256,10 +256,10 @@ impl Compiler for Tool {
         })
     }
 
-    fn emit_code(&mut self, level: OptLevel) -> Result<Code, Failure> {
+    fn emit_code(&mut self, options: CodeOptions) -> Result<Code, Failure> {
         let lacking = || Failure::Broken("a toolchain without `opt` and `llc` is asked for code".to_owned());
         let programs = self.programs.code_generators.as_ref().ok_or_else(lacking)?;
-        back_end::emit_code(&mut self.opt.invoker, programs, &self.llvm_ir, level)
+        back_end::emit_code(&mut self.opt.invoker, programs, &self.llvm_ir, options)
     }
 
     fn cover(&mut self, _: &Probe) -> Result<(), Failure> {

@@ -16,11 +16,11 @@ use inkwell::types::BasicTypeEnum;
 
 use super::get_or_try;
 use crate::code::{Code, GLOBALS_TABLE, HOOKS, MainResult};
-use crate::protocol::{Diagnostic, Failure, OptLevel};
+use crate::protocol::{CodeOptions, Diagnostic, Failure, OptLevel};
 
 /// One for each level, made when it is first needed.
 #[derive(Default)]
-pub struct Machines([Option<TargetMachine>; 4]);
+pub struct Machines([[Option<TargetMachine>; 4]; 2]);
 
 fn broken(error: impl std::fmt::Display) -> Failure {
     Failure::Broken(format!("LLVM cannot compile for this machine: {error}"))
@@ -48,8 +48,10 @@ pub fn quiet_context() -> Context {
 }
 
 impl Machines {
-    pub fn compile(&mut self, module: &Module, level: OptLevel) -> Result<Code, Failure> {
-        let machine = get_or_try(&mut self.0[level as usize], || host_machine(level))?;
+    pub fn compile(&mut self, module: &Module, options: CodeOptions) -> Result<Code, Failure> {
+        let CodeOptions { level, is_generic_cpu } = options;
+        let machine =
+            get_or_try(&mut self.0[usize::from(is_generic_cpu)][level as usize], || host_machine(options))?;
         let result = main_result(module).ok_or_else(MainResult::missing)?;
         module.set_triple(&machine.get_triple());
         module.set_data_layout(&machine.get_target_data().get_data_layout());
@@ -68,12 +70,17 @@ impl Machines {
     }
 }
 
-/// With this processor's features, as `mlir-runner` has it.
-fn host_machine(level: OptLevel) -> Result<TargetMachine, Failure> {
+/// `mlir-runner` uses this processor's features too.
+fn host_machine(CodeOptions { level, is_generic_cpu }: CodeOptions) -> Result<TargetMachine, Failure> {
     Target::initialize_native(&InitializationConfig::default()).map_err(broken)?;
     let triple = TargetMachine::get_default_triple();
-    let (cpu, features) =
-        (TargetMachine::get_host_cpu_name().to_string(), TargetMachine::get_host_cpu_features().to_string());
+    let (cpu, features) = match is_generic_cpu {
+        true => ("generic".to_owned(), String::new()),
+        false => (
+            TargetMachine::get_host_cpu_name().to_string(),
+            TargetMachine::get_host_cpu_features().to_string(),
+        ),
+    };
     let level = match level {
         OptLevel::O0 => OptimizationLevel::None,
         OptLevel::O1 => OptimizationLevel::Less,

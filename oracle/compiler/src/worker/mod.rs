@@ -178,8 +178,8 @@ impl Worker {
                 return text.map_or(Ok(Reply::Lacking), |text| text.map(Reply::Text));
             }
             Action::LoadLlvmIr(text) => case.translation = Some(translation::parse(text, case.llvm)?),
-            Action::EmitCode(level) => {
-                return self.machines.compile(&prepared(case.translation.take())?, *level).map(Reply::Code);
+            Action::EmitCode(options) => {
+                return self.machines.compile(&prepared(case.translation.take())?, *options).map(Reply::Code);
             }
             Action::Execute(code, schedules, gpu) => {
                 return self.execute(code, schedules, *gpu).map(Reply::Executions);

@@ -12,7 +12,6 @@ use mlir_hunt_ops::{Keyword, OpExt, memref};
 use self::conditions::has_privates_by_host_name;
 use super::{Dialect, Hunt};
 use crate::debatable::has;
-use crate::deduplication::{Label, Labeller};
 use crate::suppression::WrongOutput;
 use crate::{Evidence, Kind, Pass, Role};
 
@@ -42,7 +41,6 @@ pub const DIALECT: Dialect = Dialect {
             },
         ),
     ],
-    label,
     ..Dialect::EMPTY
 };
 
@@ -63,21 +61,6 @@ fn idle_clause(program: &Module) -> Option<&Op> {
 fn names_our_device(op: &Op) -> bool {
     let mut items = op.properties.iter().filter_map(|(_, value)| Attribute::as_array(value)).flatten();
     items.any(|item| matches!(DeviceType::decode(item), Some(DeviceType::Nvidia | DeviceType::Star)))
-}
-
-fn label(op: &Op, labeller: &Labeller) -> Option<Label> {
-    let is_branching = op.regions.iter().any(|region| region.blocks.len() > 1);
-    if let Some(nest) = op.view::<acc::Loop>() {
-        let may_descend = nest.step().iter().any(|&step| labeller.integer(step).is_none_or(|step| step < 0));
-        let label = Label::of(op).with("descending", may_descend).with("branching", is_branching);
-        Some(label.with("device-type", names_our_device(op)).with("nest", nest.step().len() > 1))
-    } else if is_compute(op) {
-        let is_construct = |inner: &Op| !inner.group(Group::Data).is_empty() || is_compute(inner);
-        let label = Label::of(op).renamed("acc.compute").with("branching", is_branching);
-        Some(label.with("around-construct", op.walk().skip(1).any(is_construct)))
-    } else {
-        None
-    }
 }
 
 impl Pass {

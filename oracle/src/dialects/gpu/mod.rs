@@ -8,12 +8,11 @@ pub mod suppressions;
 
 use mlir_hunt_compiler::Subject;
 use mlir_hunt_interpreter::MemoryModel;
-use mlir_hunt_ir::{Op, Type, Value};
-use mlir_hunt_ops::{Keyword, OpExt, gpu};
+use mlir_hunt_ir::Op;
+use mlir_hunt_ops::gpu;
 
-use self::conditions::{has_clusters, has_layout};
+pub use self::conditions::has_layout;
 use super::{Dialect, Hunt};
-use crate::deduplication::{Label, Labeller};
 use crate::expected::Expected;
 use crate::lowering::Lowered;
 use crate::{Case, Pass, Pipeline, Route};
@@ -27,34 +26,11 @@ pub const DIALECT: Dialect = Dialect {
     is_executable: |name| name == gpu::Binary::NAME || name == gpu::LaunchFunc::NAME,
     is_converted: |text, is_in_use| is_in_use && (text.starts_with("!gpu.") || text.starts_with("#gpu.")),
     open_contracts: open_contracts::OPEN_CONTRACTS,
-    label,
     ..Dialect::EMPTY
 };
 
 fn is_own(op: &Op) -> bool {
     gpu::DIALECT.owns(op)
-}
-
-fn label(op: &Op, labeller: &Labeller) -> Option<Label> {
-    let type_of = |&value: &Value| labeller.program.type_of(value);
-    let upper_bound = (op.view::<gpu::IdOrSize>().and_then(gpu::IdOrSize::upper_bound))
-        .or_else(|| op.view::<gpu::SubgroupIdOrSize>()?.upper_bound());
-    if let Some(shuffle) = op.view::<gpu::Shuffle>() {
-        Some(Label::of(op).with(shuffle.mode()?.keyword(), true))
-    } else if op.isa::<gpu::AnyLaunch>() {
-        let has_vector =
-            op.captures().iter().chain(&op.operands).any(|it| matches!(type_of(it), Type::Vector(_)));
-        let label = Label { family: gpu::Launch::NAME.into(), ..Label::of(op) };
-        Some(label.with("clusters", has_clusters(op)).with("vector-argument", has_vector))
-    } else if op.isa::<gpu::Memcpy>() {
-        Some(Label::of(op).with("view", op.operands.iter().map(type_of).any(has_layout)))
-    } else {
-        // At the edge of what 32 bits hold, or past it.
-        Some(
-            Label { family: "gpu.id".into(), ..Label::of(op) }
-                .with("huge-bound", upper_bound? >= i32::MAX.into()),
-        )
-    }
 }
 
 impl Pass {

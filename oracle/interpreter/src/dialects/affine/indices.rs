@@ -34,7 +34,8 @@ impl Basis {
 
 fn delinearize<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: affine::DelinearizeIndex = step.view()?;
-    let Basis { outer_bound, inner } = Basis::of(step, op.static_basis(), op.dynamic_basis(), op.results.len())?;
+    let Basis { outer_bound, inner } =
+        Basis::of(step, op.static_basis(), op.dynamic_basis(), op.results.len())?;
     let times = |product: i64, &size: &i64| product.checked_mul(size).filter(|_| size > 0);
     let Some(total) = outer_bound.iter().chain(&inner).try_fold(1, times) else {
         return undefined("the basis of an index is not positive, or overflows");
@@ -49,13 +50,16 @@ fn delinearize<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         rest = rest.map(|rest| rest.div_euclid(size));
     }
     indices.push(rest);
-    Ok(Flow::Results(indices.into_iter().rev().map(|index| Datum::Scalar(index.map(|it| it as u64))).collect()))
+    Ok(Flow::Results(
+        indices.into_iter().rev().map(|index| Datum::Scalar(index.map(|it| it as u64))).collect(),
+    ))
 }
 
 fn linearize<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: affine::LinearizeIndex = step.view()?;
     let basis = Basis::of(step, op.static_basis(), op.dynamic_basis(), op.multi_index().len())?;
-    let indices = op.multi_index().iter().map(|&index| step.get(index)?.lane(0)).collect::<Checked<Vec<_>>>()?;
+    let indices =
+        op.multi_index().iter().map(|&index| step.get(index)?.lane(0)).collect::<Checked<Vec<_>>>()?;
     Ok(Flow::Result(Datum::Scalar(linear_index(&indices, &basis, op.is_disjoint()))))
 }
 

@@ -81,6 +81,9 @@ fn compare<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     use CmpFPredicate::*;
     let predicate = step.view::<arith::CmpF>()?.predicate().or_unsupported()?;
     inspect(step, |[a, b]| {
+        if matches!(predicate, Oeq | One | Ueq | Une) && step.world.state.math.may_meet(a, b) {
+            return Err(Taint::UNSPECIFIED);
+        }
         let holds = match a.partial_cmp(&b) {
             Some(Ordering::Less) => matches!(predicate, Olt | Ole | One | Ord | Ult | Ule | Une | True),
             Some(Ordering::Equal) => matches!(predicate, Oeq | Oge | Ole | Ord | Ueq | Uge | Ule | True),

@@ -17,12 +17,12 @@ pub const OPS: Table =
 
 fn dealloc<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: bufferization::Dealloc = step.view()?;
-    let retained: Vec<usize> =
-        op.retained().iter().map(|&it| step.memref(it).map(|it| it.allocation)).try_collect()?;
+    let allocation_of = |buffer| step.memref(buffer).map(|it| step.world.memory.original_of(it.allocation));
+    let retained: Vec<usize> = op.retained().iter().copied().map(allocation_of).try_collect()?;
     let mut owned = Vec::new();
     for (&buffer, &condition) in op.memrefs().iter().zip(op.conditions()) {
         if step.get(condition)?.observed()? == 1 {
-            owned.push((step.memref(buffer)?.allocation, buffer));
+            owned.push((allocation_of(buffer)?, buffer));
         }
     }
     for &(allocation, buffer) in owned.iter().unique_by(|(allocation, _)| allocation) {

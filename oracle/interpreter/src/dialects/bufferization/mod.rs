@@ -11,7 +11,7 @@ use std::rc::Rc;
 use mlir_hunt_ir::Type;
 use mlir_hunt_ops::bufferization;
 
-pub use self::sharing::State;
+pub use self::sharing::{State, may_be_shared};
 use super::memref::leaks::note_allocation;
 use super::memref::views::fits_layout;
 use super::memref::{copy, own_side};
@@ -29,7 +29,7 @@ pub const DIALECT: Dialect = Dialect {
     ops: &[OPS, deallocation::OPS],
     before_access: Some(sharing::before_access),
     before_free: Some(sharing::before_free),
-    on_exit: Some(sharing::check_clones),
+    on_exit: Some(sharing::check_at_exit),
     ..Dialect::DEFAULT
 };
 
@@ -63,7 +63,7 @@ fn to_tensor<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         view.addresses()
             .try_for_each(|address| step.store(address, Datum::Scalar(Err(Taint::UNSPECIFIED))))?;
     }
-    sharing::lend(step.world, view.allocation);
+    sharing::lend(step.world, &view);
     let tensor = step.tensor_from_fn(view.sizes.clone(), |position| Ok(elements[position]))?;
     step.typed_tensor(tensor, step.result_type()?).map(Flow::Result)
 }
@@ -90,7 +90,8 @@ fn to_buffer<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let tensor = step.tensor(step.view::<bufferization::ToBuffer>()?.tensor())?;
     let (view, ty) = (buffer_of(step, &tensor)?, step.result_type()?);
     let has_open_stride = ty.shaped().is_none_or(|it| it.dims.is_none() || !it.parameters.is_empty());
-    with_type(MemRef { has_open_stride, ..view }, ty).map(Flow::Result)
+    sharing::expose(step.world, view.allocation);
+    with_type(MemRef { has_open_stride, has_open_offset: has_open_stride, ..view }, ty).map(Flow::Result)
 }
 
 fn materialize_in_destination<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
@@ -112,6 +113,7 @@ fn materialize_in_destination<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     }
     let view = step.memref(op.dest())?;
     check(&view.sizes)?;
+    sharing::check_destination(step.world, &view, op.restrict())?;
     for (address, &element) in view.addresses().zip(source.elements()) {
         step.store(address, Datum::Scalar(element))?;
     }
@@ -129,5 +131,5 @@ fn clone<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     sharing::note_clone(step, source.allocation, view.allocation);
     // It may be the source itself.
     let has_open_stride = source.has_open_stride || (source.offset, &source.strides) != (0, &view.strides);
-    with_type(MemRef { has_open_stride, ..view }, ty).map(Flow::Result)
+    with_type(MemRef { has_open_stride, has_open_offset: has_open_stride, ..view }, ty).map(Flow::Result)
 }

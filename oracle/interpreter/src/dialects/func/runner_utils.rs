@@ -35,7 +35,10 @@ pub fn call_helper<'m>(step: &mut Step<'_, 'm>, function: &Op, arguments: &[Datu
     };
     match text {
         Some(text) => step.print(&text),
-        None => unsupported(format_args!("the external function `@{name}({})`", signature.inputs.iter().join(", "))),
+        None => unsupported(format_args!(
+            "the external function `@{name}({})`",
+            signature.inputs.iter().join(", ")
+        )),
     }
 }
 

@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use itertools::Itertools;
-use mlir_hunt_ir::Op;
+use mlir_hunt_ir::{Op, Type};
 use rustc_hash::FxHashSet;
 
 use super::nest::Nest;
@@ -74,7 +74,13 @@ fn has_dependences(step: &Step, nest: &Nest, space: &Space, operands: &[Operand]
                 && !(other < nest.inputs.len() && is_harmless_input())
                 && !addresses(other, view).is_disjoint(&addresses(output, written))
         };
-        nest.block.ops.iter().flat_map(Op::walk).flat_map(|op| &op.operands).copied().any(is_alias)
+        // What a buffer of the body's own making is a view of is not known yet.
+        let makes_buffer = |op: &Op| op.results.iter().any(|&it| matches!(step.type_of(it), Type::MemRef(_)));
+        nest.block
+            .ops
+            .iter()
+            .flat_map(Op::walk)
+            .any(|op| makes_buffer(op) || op.operands.iter().copied().any(is_alias))
             || buffers().take_while(|&(other, _)| other < output).any(conflicts)
     })
 }

@@ -69,9 +69,11 @@ pub fn run<'m>(
         }
         for position in space.footprint(inputs.len() + output) {
             let element = &mut tensor.elements_mut()[position];
-            let is_order_free = |&bits: &u64| match &bounds {
-                Some(bounds) => bounds.is_order_free(position, bits),
-                None => space.reduction_loops() == 1 && backward[output].elements()[position] == Ok(bits),
+            // Beside an unknown combiner, the terms of a known one may depend on the order.
+            let is_order_free = |&bits: &u64| {
+                bounds.as_ref().is_none_or(|bounds| bounds.is_order_free(position, bits))
+                    && (!has_unknown_combiner
+                        || space.reduction_loops() == 1 && backward[output].elements()[position] == Ok(bits))
             };
             *element = element.and_then(|bits| Some(bits).filter(is_order_free).ok_or(Taint::UNSPECIFIED));
         }

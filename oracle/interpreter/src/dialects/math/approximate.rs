@@ -42,9 +42,13 @@ pub const OPS: Table = &[
     (math::Sin::NAME, |step| unary(step, NEAR, libm::sin)),
     (math::Sinh::NAME, |step| unary(step, NEAR, libm::sinh)),
     // Near a pole, it magnifies the error of the cosine.
-    (math::Tan::NAME, |step| unary(step, NEAR, |x| if libm::cos(x).abs() < NEAR.recip() { f64::NAN } else { libm::tan(x) })),
+    (math::Tan::NAME, |step| {
+        unary(step, NEAR, |x| if libm::cos(x).abs() < NEAR.recip() { f64::NAN } else { libm::tan(x) })
+    }),
     (math::Tanh::NAME, |step| unary(step, NEAR, libm::tanh)),
-    (math::Sincos::NAME, |step| Ok(Flow::Results(vec![lanewise(step, NEAR, libm::sin)?, lanewise(step, NEAR, libm::cos)?]))),
+    (math::Sincos::NAME, |step| {
+        Ok(Flow::Results(vec![lanewise(step, NEAR, libm::sin)?, lanewise(step, NEAR, libm::cos)?]))
+    }),
     (math::Atan2::NAME, |step| binary(step, libm::atan2)),
     (math::PowF::NAME, |step| binary(step, libm::pow)),
     (math::FPowI::NAME, integer_power),
@@ -83,6 +87,11 @@ impl DialectState for Approximations {
 }
 
 impl Approximations {
+    /// Whether two numbers that differ may be equal in compiled code. No added error lands on that by chance.
+    pub fn may_meet(&self, a: f64, b: f64) -> bool {
+        self.count.get() > 0 && a != b && a.is_finite() && (a - b).abs() <= TOLERANCE * a.abs().max(1.0)
+    }
+
     /// Between -1 and 1. Equal arguments get different errors, since only one of two ops may be folded.
     fn next_error(&self) -> f64 {
         let nth = self.count.replace(self.count.get() + 1);
@@ -145,6 +154,8 @@ fn binary<'m>(step: &Step<'_, 'm>, function: fn(f64, f64) -> f64) -> Next<'m> {
 fn integer_power<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let kind = kind_of(step.result_type()?)?;
     let width = width_of(step.type_of(step.view::<math::FPowI>()?.rhs()))?;
-    step.map(|[base, power]| of_two(step, kind, [kind.decode(base), sign_extend(power, width) as f64], libm::pow))
-        .map(Flow::Result)
+    step.map(|[base, power]| {
+        of_two(step, kind, [kind.decode(base), sign_extend(power, width) as f64], libm::pow)
+    })
+    .map(Flow::Result)
 }

@@ -79,7 +79,11 @@ fn integer_power<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 fn clamp([value, min, max]: [f64; 3]) -> Result<f64, Taint> {
     let between = |low, high| extreme(extreme(value, high, Ordering::Less), low, Ordering::Greater);
     let clamped = between(min, max);
-    if !clamped.is_nan() && clamped.to_bits() == between(max, min).to_bits() { Ok(clamped) } else { Err(Taint::UNSPECIFIED) }
+    if !clamped.is_nan() && clamped.to_bits() == between(max, min).to_bits() {
+        Ok(clamped)
+    } else {
+        Err(Taint::UNSPECIFIED)
+    }
 }
 
 pub fn fused_multiply_add<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {

@@ -3,8 +3,9 @@
 
 use mlir_hunt_ops::memref;
 
-use crate::datum::Datum;
+use crate::datum::{Datum, Taint};
 use crate::dialect::{Rerun, Table};
+use crate::dialects::bufferization::may_be_shared;
 use crate::step::Step;
 use crate::task::{Flow, Next};
 use crate::world::World;
@@ -18,14 +19,17 @@ pub struct Placement {
 }
 
 fn pointer<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let allocation =
-        step.memref(step.view::<memref::ExtractAlignedPointerAsIndex>()?.source())?.allocation as i64;
+    let view = step.memref(step.view::<memref::ExtractAlignedPointerAsIndex>()?.source())?;
+    let allocation = step.world.memory.original_of(view.allocation);
+    if may_be_shared(step.world, allocation) {
+        return Ok(Flow::Result(Datum::Scalar(Err(Taint::UNSPECIFIED))));
+    }
     let placement = &mut step.world.state.memref.placement;
     placement.is_observed = true;
     // They differ in order, distance and alignment.
     let (first, stride) =
         if placement.is_alternative { (i64::MAX, -0x3_0000_0002) } else { (1 << 32, 1 << 32) };
-    Ok(Flow::Result(Datum::index(first.wrapping_add(allocation.wrapping_mul(stride)))))
+    Ok(Flow::Result(Datum::index(first.wrapping_add((allocation as i64).wrapping_mul(stride)))))
 }
 
 pub fn reruns(world: &World) -> Vec<Rerun> {

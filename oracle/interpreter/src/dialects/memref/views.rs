@@ -149,14 +149,22 @@ fn subview<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 fn reinterpret_cast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: memref::Strided = step.view()?;
     let [offsets, sizes, strides] = offsets_sizes_strides(step, op)?;
-    typed(
-        step,
-        MemRef::new(step.memref(op.source())?.allocation, *offsets.first().or_unsupported()?, sizes, strides),
-    )
+    let allocation = placed(step, op.source())?.allocation;
+    typed(step, MemRef::new(allocation, *offsets.first().or_unsupported()?, sizes, strides))
+}
+
+/// A view whose place in its allocation is to be relied on.
+fn placed(step: &Step, value: Value) -> Checked<Rc<MemRef>> {
+    let view = step.memref(value)?;
+    if view.has_open_offset {
+        unspecified("the layout of a tensor's buffer or of a clone is relied on")
+    } else {
+        Ok(view)
+    }
 }
 
 fn extract_strided_metadata<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let view = step.memref(step.view::<memref::ExtractStridedMetadata>()?.source())?;
+    let view = placed(step, step.view::<memref::ExtractStridedMetadata>()?.source())?;
     // Deallocation frees the base.
     let base = MemRef { is_derived: false, ..MemRef::new(view.allocation, 0, Vec::new(), Vec::new()) };
     let base = Datum::MemRef(Rc::new(base));

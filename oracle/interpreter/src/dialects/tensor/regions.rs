@@ -9,7 +9,7 @@ use super::slices::block_positions;
 use super::speculation::defer;
 use crate::datum::{Datum, Taint};
 use crate::descriptor::delinearise;
-use crate::outcome::{Checked, OrUnsupported, unspecified, unsupported};
+use crate::outcome::{Checked, FaultKind, OrUnsupported, unspecified, unsupported};
 use crate::registry;
 use crate::step::Step;
 use crate::task::{Flow, Next};
@@ -67,6 +67,16 @@ pub fn pad<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: tensor::Pad = step.view()?;
     match surround(step, op) {
         Ok((result, is_padding)) => {
+            // Bufferization runs the region for every element.
+            let others = (0..is_padding.len()).filter(|&position| !is_padding[position]);
+            match complete(step, op.body(), step.copy_tensor(&result)?, others) {
+                Err(fault) if fault.kind == FaultKind::Undefined => {
+                    return unspecified(
+                        "the region of `tensor.pad` is undefined for an element that is no padding",
+                    );
+                }
+                other => drop(other?),
+            }
             complete(step, op.body(), result, (0..is_padding.len()).filter(|&position| is_padding[position]))
         }
         Err(fault) => defer(step, fault),

@@ -42,6 +42,7 @@ fn reads_across_iterations<T>() -> Checked<T> {
 /// Begins a loop whose last block arguments stand for these tensors.
 pub fn share(step: &mut Step, body: &Region, outputs: &[Value]) -> Checked<()> {
     let arguments = body.entry_arguments();
+    step.world.tensors.updates.update(|count| count + outputs.len() as u64);
     for (&argument, &output) in
         arguments.iter().skip(arguments.len().saturating_sub(outputs.len())).zip(outputs)
     {

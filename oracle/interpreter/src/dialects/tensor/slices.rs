@@ -65,7 +65,10 @@ impl Slice {
                 0 => (0..=outer_size).contains(&offset),
                 _ => [offset, last].iter().all(|end| (0..outer_size).contains(end)),
             };
-            if !is_inside {
+            // Tiling among more threads than there are elements makes one.
+            if size == 0 && offset > outer_size {
+                return unspecified("an empty slice begins past the end of its tensor");
+            } else if !is_inside {
                 return undefined("a slice lies outside its tensor");
             } else if stride <= 0 && size > 1 {
                 return unspecified("a slice has a stride that is not positive");

@@ -25,21 +25,26 @@ pub struct Base {
 impl Base {
     /// `vector` is the type that is read or written.
     pub fn new(step: &Step, value: Value, vector: &Type) -> Checked<Self> {
-        let (is_tensor, element) = (matches!(step.type_of(value), Type::Tensor(_)), step.type_of(value).element());
+        let (is_tensor, element) =
+            (matches!(step.type_of(value), Type::Tensor(_)), step.type_of(value).element());
         let (shape, inner) = (shape_of(vector)?, shape_of(element)?);
         // Lowerings pack the lanes of other widths, though a memref does not pack its elements.
         let has_one_layout = is_tensor || element == vector || matches!(width_of(vector)?, 8 | 16 | 32 | 64);
-        let Some(block) = shape.strip_suffix(&inner[..]).filter(|_| has_one_layout && element.element() == vector.element())
+        let Some(block) = shape
+            .strip_suffix(&inner[..])
+            .filter(|_| has_one_layout && element.element() == vector.element())
         else {
             return unsupported("this kind of vector in memory");
         };
-        let sizes = if is_tensor { step.tensor(value)?.sizes().to_vec() } else { step.memref(value)?.sizes.clone() };
+        let sizes =
+            if is_tensor { step.tensor(value)?.sizes().to_vec() } else { step.memref(value)?.sizes.clone() };
         let block = block.iter().map(|&size| size as i64).collect();
         Ok(Self { value, is_tensor, sizes, block, lanes: inner.iter().product() })
     }
 
     pub fn contains(&self, indices: &[i64]) -> bool {
-        indices.len() == self.sizes.len() && indices.iter().zip(&self.sizes).all(|(index, &size)| (0..size).contains(index))
+        indices.len() == self.sizes.len()
+            && indices.iter().zip(&self.sizes).all(|(index, &size)| (0..size).contains(index))
     }
 
     /// Makes the op's result. `otherwise` gets each lane that has no place.
@@ -49,12 +54,16 @@ impl Base {
         places: &[Place],
         otherwise: impl Fn(usize) -> Checked<Scalar>,
     ) -> Next<'m> {
-        let (ty, source) = (step.result_type()?, self.is_tensor.then(|| step.tensor(self.value)).transpose()?);
-        let result = Datum::from_lanes(ty, |lane| match (places.get(lane / self.lanes).or_unsupported()?, &source) {
-            (None, _) => otherwise(lane),
-            (Some(indices), Some(tensor)) => tensor.get(indices),
-            (Some(indices), None) => step.load(step.memref(self.value)?.address(indices)?)?.lane(lane % self.lanes),
-        });
+        let (ty, source) =
+            (step.result_type()?, self.is_tensor.then(|| step.tensor(self.value)).transpose()?);
+        let result =
+            Datum::from_lanes(ty, |lane| match (places.get(lane / self.lanes).or_unsupported()?, &source) {
+                (None, _) => otherwise(lane),
+                (Some(indices), Some(tensor)) => tensor.get(indices),
+                (Some(indices), None) => {
+                    step.load(step.memref(self.value)?.address(indices)?)?.lane(lane % self.lanes)
+                }
+            });
         if self.is_tensor { speculatable(result.map(Flow::Result)) } else { result.map(Flow::Result) }
     }
 

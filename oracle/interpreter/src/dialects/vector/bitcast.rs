@@ -17,7 +17,9 @@ pub fn bitcast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     build(step, |lane| {
         let (start, end) = (lane * to, (lane + 1) * to);
         let shifted = |part: usize| -> Checked<Scalar> {
-            let bits = source.lane(part)?.and_then(|bits| if is_nan(bits) { Err(Taint::UNSPECIFIED) } else { Ok(bits) });
+            let bits = source
+                .lane(part)?
+                .and_then(|bits| if is_nan(bits) { Err(Taint::UNSPECIFIED) } else { Ok(bits) });
             let low = part * from;
             Ok(bits.map(|bits| if low < start { bits >> (start - low) } else { bits << (low - start) }))
         };
@@ -25,6 +27,10 @@ pub fn bitcast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         let joined = parts.iter().try_fold(0, |joined, &part| Ok(joined | part?));
         // Narrow types are emulated by packing a value beside undefined ones, and that must not count as spoiling it.
         let is_mixed = joined.is_err() && parts.iter().any(|part| *part != joined);
-        Ok(if is_mixed { Err(Taint::UNSPECIFIED) } else { joined.map(|bits| truncate(bits.into(), to as u32)) })
+        Ok(if is_mixed {
+            Err(Taint::UNSPECIFIED)
+        } else {
+            joined.map(|bits| truncate(bits.into(), to as u32))
+        })
     })
 }

@@ -11,7 +11,7 @@ use crate::combiner::Combiner;
 use crate::datum::{Scalar, Taint, sign_extend, truncate, width_of};
 use crate::dialect::Table;
 use crate::dialects::math::fused;
-use crate::outcome::{Checked, OrUnsupported, unsupported};
+use crate::outcome::{Checked, OrUnsupported, unspecified, unsupported};
 use crate::step::Step;
 use crate::task::Next;
 
@@ -61,6 +61,10 @@ fn contract<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
             *space.get_mut(iterator).or_unsupported()? = size;
         }
         operands.push((shape, iterators));
+    }
+    // The documentation adds the products up first, and the lowerings combine each by the kind.
+    if kind != CombiningKind::Add && lane_count(&space) > lane_count(&operands.get(2).or_unsupported()?.0) {
+        return unspecified("a contraction combines several products by another kind than `add`");
     }
     step.world.consume_fuel(lane_count(&space) as u64)?;
     let [to_lhs, to_rhs, to_acc] = [0, 1, 2].map(|operand| {

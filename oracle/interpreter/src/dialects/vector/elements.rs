@@ -100,4 +100,3 @@ fn deinterleave<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let half = |first| Datum::from_lanes(step.result_type()?, |lane| source.lane(2 * lane + first));
     Ok(Flow::Results(vec![half(0)?, half(1)?]))
 }
-

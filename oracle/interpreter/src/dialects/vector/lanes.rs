@@ -48,7 +48,8 @@ impl Projection {
     /// Onto a block of `target`'s last dimensions, whose corner has these leading indices.
     pub fn onto_block(shape: &[i64], target: &[i64], corner: &[i64]) -> Checked<Self> {
         let outer = target.len().checked_sub(shape.len()).or_unsupported()?;
-        let terms = corner.iter().zip(row_major_strides(target)).map(|(index, stride)| index.wrapping_mul(stride));
+        let terms =
+            corner.iter().zip(row_major_strides(target)).map(|(index, stride)| index.wrapping_mul(stride));
         let dims = (0..target.len()).map(|dim| dim.checked_sub(outer));
         Ok(Self { first: terms.fold(0, i64::wrapping_add), ..Self::new(shape, target, dims)? })
     }

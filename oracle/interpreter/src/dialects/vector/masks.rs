@@ -60,7 +60,10 @@ fn below_bounds<'m>(step: &Step<'_, 'm>, bounds: &[Scalar]) -> Next<'m> {
 }
 
 fn create_mask<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let bounds = step.view::<vector::CreateMask>()?.bounds().iter().map(|&bound| step.get(bound)?.lane(0));
+    // By default the lowering assumes that vector indices fit 32 bits.
+    let narrow = |bits: u64| i32::try_from(bits as i64).map(|_| bits).or(Err(Taint::UNSPECIFIED));
+    let bounds = step.view::<vector::CreateMask>()?.bounds().iter();
+    let bounds = bounds.map(|&bound| Ok(step.get(bound)?.lane(0)?.and_then(narrow)));
     below_bounds(step, &bounds.collect::<Checked<Vec<_>>>()?)
 }
 

@@ -83,7 +83,8 @@ fn masked_block(step: &Step, base: &Base, corner: &[Value], mask: Value) -> Chec
 fn load_under_mask<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: vector::LoadUnderMask = step.view()?;
     let base = Base::new(step, op.base(), step.result_type()?)?;
-    let (places, pass_thru) = (masked_block(step, &base, op.indices(), op.mask())?, step.get(op.pass_thru())?.clone());
+    let (places, pass_thru) =
+        (masked_block(step, &base, op.indices(), op.mask())?, step.get(op.pass_thru())?.clone());
     base.read(step, &places, |lane| pass_thru.lane(lane))
 }
 

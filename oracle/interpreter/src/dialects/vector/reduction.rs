@@ -26,7 +26,11 @@ pub fn empty_total<'m>(step: &Step<'_, 'm>, kind: Option<CombiningKind>) -> Chec
 }
 
 /// One for each lane of `acc`, with that lane as its first term.
-pub fn totals_from<'m>(step: &Step<'_, 'm>, kind: Option<CombiningKind>, acc: Value) -> Checked<Vec<Total<'m>>> {
+pub fn totals_from<'m>(
+    step: &Step<'_, 'm>,
+    kind: Option<CombiningKind>,
+    acc: Value,
+) -> Checked<Vec<Total<'m>>> {
     let lanes = step.get(acc)?.lanes()?;
     let mut totals = vec![empty_total(step, kind)?; lanes.len()];
     totals.iter_mut().zip(lanes).for_each(|(total, &lane)| total.push(lane));

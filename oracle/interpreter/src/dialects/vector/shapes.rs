@@ -59,7 +59,8 @@ fn extract_slice<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 fn insert_slice<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: vector::InsertStridedSlice = step.view()?;
     require_unit(op.strides())?;
-    let (whole, slice) = (signed_shape(step.result_type()?)?, signed_shape(step.type_of(op.value_to_store()))?);
+    let (whole, slice) =
+        (signed_shape(step.result_type()?)?, signed_shape(step.type_of(op.value_to_store()))?);
     let projection = Projection::onto_block(&slice, &whole, &op.offsets().or_unsupported()?)?;
     let (mut lanes, value) = (step.get(op.dest())?.lanes()?.to_vec(), step.get(op.value_to_store())?);
     for lane in 0..lane_count(&slice) {

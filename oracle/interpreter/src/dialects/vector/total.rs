@@ -49,7 +49,9 @@ impl<'t> Total<'t> {
     }
 
     pub fn value(&self) -> Scalar {
-        let Type::Float(kind) = *self.ty else { return self.value.unwrap_or(Ok(self.combiner.identity(self.ty))) };
+        let Type::Float(kind) = *self.ty else {
+            return self.value.unwrap_or(Ok(self.combiner.identity(self.ty)));
+        };
         // Lowerings differ in the value from which they start, which shows if there is no term, or a sum of only -0.
         let bits = self.value.unwrap_or(Err(Taint::UNSPECIFIED))?;
         let is_open = match self.combiner {

@@ -38,7 +38,8 @@ impl Transfer {
         let dims: Option<Vec<_>> = map.or_unsupported()?.results.iter().map(dim).collect();
         let dims = dims.filter(|dims| dims.len() == base.block.len()).or_unsupported()?;
         let in_bounds = in_bounds.filter(|flags| flags.len() == dims.len()).or_unsupported()?;
-        let order = (0..dims.len()).filter(|&dim| dims[dim].is_some()).sorted_by_key(|&dim| dims[dim]).collect_vec();
+        let order =
+            (0..dims.len()).filter(|&dim| dims[dim].is_some()).sorted_by_key(|&dim| dims[dim]).collect_vec();
         let slice = order.iter().map(|&dim| base.block[dim]).collect_vec();
         let to_mask = Projection::new(&base.block, &slice, order.into_iter().map(Some))?;
         Ok(Self { base, dims, in_bounds, to_mask, masking: Masking::around(step)? })
@@ -55,7 +56,9 @@ impl Transfer {
                 return Ok(None);
             }
             let (mut indices, mut is_past_end) = (corner.clone(), false);
-            for (offset, &dim, &in_bounds) in izip!(delinearise(nth as u64, &self.base.block), &self.dims, &self.in_bounds) {
+            for (offset, &dim, &in_bounds) in
+                izip!(delinearise(nth as u64, &self.base.block), &self.dims, &self.in_bounds)
+            {
                 let Some(dim) = dim else { continue };
                 indices[dim] = indices[dim].saturating_add(offset);
                 if !in_bounds && indices[dim] < 0 {
@@ -67,9 +70,12 @@ impl Transfer {
         };
         let places: Vec<Place> = (0..lane_count(&self.base.block)).map(place).try_collect()?;
         // The documentation forbids it, but unrolling a masked transfer makes one for each row that is off.
-        let is_outside = |dim: usize| !self.dims.contains(&Some(dim)) && !(0..sizes[dim]).contains(&corner[dim]);
+        let is_outside =
+            |dim: usize| !self.dims.contains(&Some(dim)) && !(0..sizes[dim]).contains(&corner[dim]);
         if places.iter().all(Option::is_none) && (0..sizes.len()).any(is_outside) {
-            return unspecified("a transfer of no elements is out of bounds in a dimension that its vector lacks");
+            return unspecified(
+                "a transfer of no elements is out of bounds in a dimension that its vector lacks",
+            );
         }
         Ok(places)
     }
@@ -79,7 +85,8 @@ fn read<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: vector::TransferRead = step.view()?;
     let base = Base::new(step, op.base(), step.result_type()?)?;
     let transfer = Transfer::new(step, base, op.permutation_map(), op.in_bounds())?;
-    let (places, padding) = (transfer.places(step, op.indices(), op.mask())?, step.get(op.padding())?.clone());
+    let (places, padding) =
+        (transfer.places(step, op.indices(), op.mask())?, step.get(op.padding())?.clone());
     let Transfer { base, to_mask, masking, .. } = transfer;
     base.read(step, &places, |lane| match &masking.passthru {
         Some(passthru) if masking.mask.lane(to_mask.of(lane))? == Ok(0) => passthru.lane(lane),

@@ -1,0 +1,135 @@
+//! The ways in which any op can be other than plain. A reduction takes away each that the fault does not need.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use mlir_hunt_interpreter::observe;
+use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
+use mlir_hunt_ops::{Arity, OpExt, Trait, definition};
+use rustc_hash::FxHashMap;
+
+use super::interest::{family, is_scaffolding};
+use crate::dialects::gpu::has_layout;
+
+const FUEL: u64 = 1_000_000;
+
+type Form = (&'static str, fn(&Op, &Forms) -> bool);
+
+const FORMS: [Form; 7] = [
+    ("blocks", |op, _| op.regions.iter().any(|region| region.blocks.len() > 1)),
+    ("never-runs", never_runs),
+    ("negative", has_negative_bound),
+    ("reduces", |op, _| {
+        op.blocks()
+            .flat_map(|it| it.ops.last())
+            .any(|last| last.has(Trait::Terminator) && !last.regions.is_empty())
+    }),
+    ("repeated", |op, it| !op.has(Trait::Pure) && repeats_operand(op, it)),
+    ("strided", |op, it| op.operands.iter().any(|&operand| has_layout(it.program.type_of(operand)))),
+    ("vector", |op, it| {
+        let is_vector = |&value: &Value| matches!(it.program.type_of(value), Type::Vector(_));
+        !op.regions.is_empty() && op.captures().iter().any(is_vector)
+    }),
+];
+
+pub struct Forms<'m> {
+    program: &'m Module,
+    constants: HashSet<Value>,
+    /// What the scalars last held. `None` if they may come to hold anything.
+    observed: Option<FxHashMap<Value, u64>>,
+}
+
+impl<'m> Forms<'m> {
+    pub fn in_program(program: &'m Module) -> Self {
+        Self { observed: Some(observe(program, FUEL)), ..Self::possible_in(program) }
+    }
+
+    /// For a fault that needs no run. A reduction then makes values anything, and loops empty.
+    pub fn in_text(program: &'m Module) -> Self {
+        Self { observed: Some(FxHashMap::default()), ..Self::possible_in(program) }
+    }
+
+    /// Those that some reduction of the program may have.
+    pub fn possible_in(program: &'m Module) -> Self {
+        let constants = program.ops().filter(|op| op.has(Trait::ConstantLike)).flat_map(|op| &op.results);
+        Self { program, constants: constants.copied().collect(), observed: None }
+    }
+
+    /// As keys.
+    pub fn of(&self, op: &'m Op) -> impl Iterator<Item = String> {
+        let is_work = !is_scaffolding(op);
+        let general = FORMS.iter().filter(|(_, holds)| holds(op, self)).map(|&(name, _)| name);
+        let own = general.chain(optional_operands(op)).chain(flags(op)).filter(move |_| is_work);
+        own.map(|form| key(op, form))
+    }
+}
+
+fn key(op: &Op, form: &str) -> String {
+    format!("{}:{form}", family(&op.name))
+}
+
+fn repeats_operand(op: &Op, forms: &Forms) -> bool {
+    !op.operands.iter().filter(|operand| !forms.constants.contains(operand)).all_unique()
+}
+
+fn never_runs(op: &Op, forms: &Forms) -> bool {
+    let counters = op.regions.iter().flat_map(|region| region.entry_arguments());
+    let Some(counter) = counters.take(1).find(|&&it| is_integer(forms.program.type_of(it))) else {
+        return false;
+    };
+    forms.observed.as_ref().is_none_or(|seen| {
+        !seen.contains_key(counter) && op.operands.iter().any(|operand| seen.contains_key(operand))
+    })
+}
+
+fn has_negative_bound(op: &Op, forms: &Forms) -> bool {
+    let is_negative = |value: &Value| {
+        let sign = match forms.program.type_of(*value) {
+            Type::Index => 63,
+            &Type::Integer(width @ 2..=64, _) => width - 1,
+            _ => return false,
+        };
+        forms.observed.as_ref().is_none_or(|seen| seen.get(value).is_some_and(|bits| bits >> sign & 1 == 1))
+    };
+    !op.regions.is_empty() && op.operands.iter().any(is_negative)
+}
+
+fn is_integer(ty: &Type) -> bool {
+    matches!(ty, Type::Index | Type::Integer(..))
+}
+
+fn optional_operands(op: &Op) -> impl Iterator<Item = &str> {
+    definition(&op.name).into_iter().flat_map(move |it| {
+        let is_given = move |group: &&str| it.operand_range(op, group).is_some_and(|range| !range.is_empty());
+        it.operands
+            .iter()
+            .filter(|(_, arity)| *arity == Arity::Optional)
+            .map(|&(group, _)| group)
+            .filter(is_given)
+    })
+}
+
+fn flags(op: &Op) -> impl Iterator<Item = &str> {
+    op.all_attributes()
+        .filter(|(name, value)| matches!(value, Attribute::Unit) && !name.contains('.'))
+        .map(|(name, _)| name)
+}
+
+/// The forms that count wherever they are, as keys.
+pub fn of_program(program: &Module) -> impl Iterator<Item = String> {
+    let forms = Forms::possible_in(program);
+    let returns_twice = program
+        .ops()
+        .any(|op| op.has(Trait::Terminator) && op.successors.is_empty() && repeats_operand(op, &forms));
+    foreign_attributes(program).chain(returns_twice.then(|| "return:repeated".to_owned()))
+}
+
+/// Those that one dialect has put on the ops of another.
+fn foreign_attributes(program: &Module) -> impl Iterator<Item = String> {
+    program.ops().flat_map(|op| {
+        let is_foreign = |name: &&str| {
+            name.split_once('.').is_some_and(|(it, _)| it != op.dialect()) && !name.contains(' ')
+        };
+        op.all_attributes().map(|(name, _)| name).filter(is_foreign).map(|name| key(op, name))
+    })
+}
