@@ -50,7 +50,9 @@ impl Finding {
 
 impl Cause {
     pub fn is_same_as(&self, other: &Self) -> bool {
-        if self.is_debatable != other.is_debatable {
+        let (fewer, more) = if self.keys.len() < other.keys.len() { (self, other) } else { (other, self) };
+        let is_contained = fewer.keys.is_subset(&more.keys);
+        if self.is_debatable != other.is_debatable && (self.has_keys || !is_contained) {
             return false;
         }
         let is_same_pass = self.pass == other.pass;
@@ -61,8 +63,7 @@ impl Cause {
             return true;
         }
         let is_same_code = is_same_rewrite || is_same_pass && (!is_named || self.rewrite == other.rewrite);
-        let (fewer, more) = if self.keys.len() < other.keys.len() { (self, other) } else { (other, self) };
-        let shares_form = fewer.keys.is_subset(&more.keys) && fewer.keys.iter().any(|key| is_form(key));
+        let shares_form = is_contained && fewer.keys.iter().any(|key| is_form(key));
         let is_about_the_same = shares_form || self.keys == other.keys;
         is_same_code
             && (!is_same_pass || self.options == other.options)

@@ -42,6 +42,13 @@ pub struct RewriteStep {
     pub is_pattern: bool,
 }
 
+impl RewriteStep {
+    fn new(attempts: &[Attempt], number: usize, before: String, after: Option<String>) -> Self {
+        let patterns_before = attempts[..number].iter().filter(|it| it.rewrite.is_pattern()).count();
+        Self { before, after, patterns_before, is_pattern: attempts[number].rewrite.is_pattern() }
+    }
+}
+
 /// What takes the place of a plain run of a pass.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Intervention {
@@ -86,9 +93,9 @@ impl Oracle {
 impl<'a> Search<'a> {
     fn of(oracle: &'a mut Oracle, case: &Case, finding: &'a Finding) -> Option<Self> {
         let pass = case.pipeline.passes.get(finding.step?)?;
-        // A refusal comes of a pattern that is missing, and each try of a pass that hangs takes all its time.
-        let is_hopeless =
-            matches!((finding.kind, finding.evidence), (Kind::Rejected | Kind::Hang, Evidence::Pass));
+        // An op is left for want of a pattern, and each try of a pass that hangs takes all its time.
+        let is_hopeless = finding.unlowered_op.is_some()
+            || (finding.kind, finding.evidence) == (Kind::Hang, Evidence::Pass);
         (finding.is_caught() && !pass.is_ours() && !is_hopeless).then(|| Self {
             oracle,
             case: case.clone().until_shown(finding),
@@ -124,6 +131,8 @@ impl<'a> Search<'a> {
                 None => self.sole_cure(&trace),
             };
             return rewrite.map(|rewrite| FaultyRewrite { rewrite, step: None });
+        } else if self.finding.kind == Kind::Rejected {
+            return None;
         }
         // Failed patterns are among them, because one may have changed the module before it gave up.
         let may_change = |it: &Attempt| {
@@ -137,7 +146,31 @@ impl<'a> Search<'a> {
                 .and_then(|Trace { snapshots: [_, after], .. }| after)
                 .is_some_and(|it| self.is_right_at(it))
         });
-        self.confirm_step(*steps.get(first_wrong)?)
+        let (first, later) = steps.get(first_wrong..)?.split_first()?;
+        self.confirm_step(*first).or_else(|| self.find_step_with_same_error(later))
+    }
+
+    /// Behind a step that leaves the module invalid until a later one tidies up.
+    fn find_step_with_same_error(&mut self, steps: &[usize]) -> Option<FaultyRewrite> {
+        let steps = Some(steps).filter(|_| self.finding.kind == Kind::InvalidIr)?;
+        let first = steps.partition_point(|&number| {
+            let after = self.trace(Some(number)).and_then(|Trace { snapshots: [_, after], .. }| after);
+            !after.is_some_and(|it| self.has_same_error_at(it))
+        });
+        let number = *steps.get(first)?;
+        let Trace { attempts, snapshots: [before, after] } = self.trace(Some(number))?;
+        let (rewrite, before) = (&attempts.get(number)?.rewrite, before?);
+        let is_confirmed = rewrite.is_pattern()
+            && !self.has_same_error_at(before.clone())
+            && self.has_same_error_at(after.clone()?)
+            && self.is_cured_without(&rewrite.key);
+        let step = RewriteStep::new(&attempts, number, before, after);
+        is_confirmed.then(|| FaultyRewrite { rewrite: rewrite.clone(), step: Some(step) })
+    }
+
+    fn has_same_error_at(&mut self, snapshot: String) -> bool {
+        let found = self.judge(Intervention::StopAt(snapshot)).and_then(Verdict::into_finding);
+        found.is_some_and(|it| (it.kind, &it.message) == (self.finding.kind, &self.finding.message))
     }
 
     /// All of the evidence is from one run, in case the order of attempts varies.
@@ -161,8 +194,7 @@ impl<'a> Search<'a> {
                 .find(|fold| self.is_inner_fold_at_fault(number, &fold.key) == Some(true))
                 .unwrap_or(&attempt.rewrite)
         };
-        let patterns_before = attempts[..number].iter().filter(|it| it.rewrite.is_pattern()).count();
-        let step = RewriteStep { before, after, patterns_before, is_pattern: attempt.rewrite.is_pattern() };
+        let step = RewriteStep::new(&attempts, number, before, after);
         (!rewrite.key.is_empty()).then(|| FaultyRewrite { rewrite: rewrite.clone(), step: Some(step) })
     }
 
@@ -203,7 +235,9 @@ impl<'a> Search<'a> {
         let applied =
             trace.attempts.iter().filter(|it| it.outcome == Outcome::Applied && it.parent.is_none());
         let candidates = applied.map(|it| &it.rewrite).unique_by(|it| &it.key).collect_vec();
-        let candidates = Some(candidates).filter(|it| it.len() <= MAX_CANDIDATES)?;
+        // Where one pattern makes what no other takes, either may be at fault for the refusal.
+        let most = if self.finding.kind == Kind::Rejected { 1 } else { MAX_CANDIDATES };
+        let candidates = Some(candidates).filter(|it| it.len() <= most)?;
         candidates.into_iter().filter(|it| self.is_cured_without(&it.key)).exactly_one().ok().cloned()
     }
 

@@ -50,6 +50,9 @@ fn patterns_folds_and_conversions_are_named_in_the_linked_mlir_and_in_a_tool() {
         ("capture-loses-idle-update", "acc-host", "mlir::acc::AtomicUpdateOp::canonicalize"),
         ("constant-comparison-of-converted-integer", "cpu", "CmpFIntToFPConst"),
         ("index-switch-truncated", "cpu", "IndexSwitchLowering"),
+        ("mapped-reduction-at-top", "gpu-parallel", "ParallelToGpuLaunchLowering"),
+        // An earlier pattern leaves the module invalid for a while.
+        ("flatten-dynamic-buffer", "async", "MemRefRewritePattern<mlir::memref::AllocaOp>"),
         // It goes without a sound fold inside the pattern too.
         ("parallel-for-stale-block-count", "async", "AsyncParallelForRewrite"),
     ];
@@ -85,6 +88,8 @@ fn a_fault_outside_patterns_and_folds_gets_no_name() {
         ("dead-loop-argument", "async"),
         ("coalescing-empty-loop", "async"),
         ("blocking-launch-erased", "gpu-unlowered"),
+        ("await-in-loop-of-task", "async"),
+        ("atomic-multiply-unlowered", "async"),
         ("ceildivs-of-least-index", "cpu"),
     ] {
         assert_eq!(rewrite_in(name, route, Path::new("linked")), Value::Null, "{name}");

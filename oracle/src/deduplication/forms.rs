@@ -72,11 +72,14 @@ fn repeats_operand(op: &Op, forms: &Forms) -> bool {
     !op.operands.iter().filter(|operand| !forms.constants.contains(operand)).all_unique()
 }
 
+/// The first argument of its first region, if it may be a loop.
+fn counter_of<'m>(op: &'m Op, forms: &Forms) -> Option<&'m Value> {
+    let first = op.regions.iter().flat_map(|region| region.entry_arguments()).next()?;
+    matches!(forms.program.type_of(*first), Type::Index | Type::Integer(..)).then_some(first)
+}
+
 fn never_runs(op: &Op, forms: &Forms) -> bool {
-    let counters = op.regions.iter().flat_map(|region| region.entry_arguments());
-    let Some(counter) = counters.take(1).find(|&&it| is_integer(forms.program.type_of(it))) else {
-        return false;
-    };
+    let Some(counter) = counter_of(op, forms) else { return false };
     forms.observed.as_ref().is_none_or(|seen| {
         !seen.contains_key(counter) && op.operands.iter().any(|operand| seen.contains_key(operand))
     })
@@ -91,11 +94,7 @@ fn has_negative_bound(op: &Op, forms: &Forms) -> bool {
         };
         forms.observed.as_ref().is_none_or(|seen| seen.get(value).is_some_and(|bits| bits >> sign & 1 == 1))
     };
-    !op.regions.is_empty() && op.operands.iter().any(is_negative)
-}
-
-fn is_integer(ty: &Type) -> bool {
-    matches!(ty, Type::Index | Type::Integer(..))
+    counter_of(op, forms).is_some() && op.operands.iter().any(is_negative)
 }
 
 fn optional_operands(op: &Op) -> impl Iterator<Item = &str> {
