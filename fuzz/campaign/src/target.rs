@@ -16,6 +16,7 @@ pub enum Target {
     Async,
     Gpu,
     Acc,
+    Tensor,
     /// Of a program of any dialect, after some of its passes.
     Roundtrip,
 }
@@ -24,8 +25,14 @@ impl Target {
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     fn routes(self) -> Vec<(std::sync::Arc<Route>, usize)> {
-        let is_own = |dialect: &HuntedDialect| self == Self::Roundtrip || dialect.name == self.to_string();
-        HuntedDialect::defaults().filter(is_own).flat_map(|dialect| dialect.weighted_routes()).collect()
+        let is_own = |dialect: &HuntedDialect| {
+            self == Self::Roundtrip && dialect.is_default || dialect.name == self.to_string()
+        };
+        HuntedDialect::all()
+            .into_iter()
+            .filter(is_own)
+            .flat_map(|dialect| dialect.weighted_routes())
+            .collect()
     }
 
     pub fn settings(self, out: std::path::PathBuf, worker: WorkerCommand) -> Settings {

@@ -30,14 +30,14 @@ macro_rules! dialects_with {
             func: semantics productions reductions;
             gpu: semantics productions reductions routes runtime;
             index: semantics productions reductions;
-            linalg: semantics reductions;
+            linalg: semantics productions reductions;
             llvm: reductions routes;
             math: semantics productions reductions;
             memref: semantics productions reductions routes;
             nvvm: ;
             scf: semantics productions reductions;
             spirv: reductions;
-            tensor: semantics reductions;
+            tensor: semantics productions reductions routes;
             ub: semantics;
             util: reductions;
             vector: semantics productions reductions;

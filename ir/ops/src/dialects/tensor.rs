@@ -1,9 +1,13 @@
 //! `tensor`.
 
-use crate::Dialect;
 use crate::kinds::*;
+use crate::{Dialect, Drift};
 
-pub const DIALECT: Dialect = Dialect { namespace: "tensor", ops: &[OPS], drift: &[] };
+pub const DIALECT: Dialect = Dialect {
+    namespace: "tensor",
+    ops: &[OPS],
+    drift: &[&[Drift::Probe("%r = tensor.empty(%i) : tensor<?xi8>")]],
+};
 
 ops! {
     Bitcast = "tensor.bitcast", Cast = "tensor.cast" { traits(Pure) operands(source: One) }

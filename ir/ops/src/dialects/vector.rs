@@ -11,6 +11,7 @@ keywords! {
     PrintPunctuation = "#vector.punctuation<" {
         NoPunctuation = "no_punctuation", Newline = "newline", Comma = "comma", Open = "open", Close = "close"
     }
+    IteratorType = "#vector.iterator_type<" { Parallel = "parallel", Reduction = "reduction" }
     CombiningKind = "#vector.kind<" {
         Add = "add", Mul = "mul", Minui = "minui", Minsi = "minsi", Minnumf = "minnumf", Maxui = "maxui",
         Maxsi = "maxsi", Maxnumf = "maxnumf", And = "and", Or = "or", Xor = "xor", Maximumf = "maximumf",

@@ -1,5 +1,7 @@
 //! The structured ops whose name implies their body. In generic form they have that body all the same.
 
+use mlir_hunt_ir::{Attribute, Op};
+
 use crate::kinds::*;
 
 ops! {
@@ -59,4 +61,15 @@ ops! {
         properties(strides = "strides": Any, dilations = "dilations": Any)
         regions(body)
     }
+}
+
+/// Completes a contraction among the [`Mapped`] ops. `is_signed` says how it widens its inputs.
+pub fn with_maps(op: Op, maps: Vec<Attribute>, is_signed: bool) -> Op {
+    let cast = if is_signed { "#linalg.type_fn<cast_signed>" } else { "#linalg.type_fn<cast_unsigned>" };
+    op.with_property("indexing_maps", Attribute::Array(maps)).with_property("cast", Attribute::opaque(cast))
+}
+
+/// Completes one of the [`Windowed`] ops.
+pub fn with_window(op: Op, [strides, dilations]: [Attribute; 2]) -> Op {
+    op.with_property("strides", strides).with_property("dilations", dilations)
 }

@@ -1,4 +1,7 @@
-//! Ops on one-dimensional vectors.
+//! Ops on one-dimensional vectors, and on those of any rank that are read from tensors.
+
+mod shapes;
+mod transfers;
 
 use mlir_hunt_ir::{DYNAMIC, Type, Value};
 use mlir_hunt_ops::vector::{self, CombiningKind};
@@ -9,12 +12,14 @@ use crate::builder::{is_float, width_of};
 use crate::dialect::Dialect;
 use crate::feature::CORE_PRINTS;
 use crate::ordering::{Mode, OUTPUT};
-use crate::production::{Production, anywhere};
+use crate::production::{Production, anywhere, on_host};
 
 features! {
     VECTOR_TYPES = "vector-types", 3 in 8;
     VECTOR_OPS = "vector-ops", 4 in 8;
     VECTOR_MEMORY = "vector-memory", 4 in 8;
+    TRANSFERS = "tensor-transfers", 5 in 8;
+    TRANSFER_MASKS = "tensor-transfer-masks", 5 in 8;
 }
 
 const PRODUCTIONS: &[Production] = &[
@@ -22,6 +27,7 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(VECTOR_OPS, 5, reduce),
     anywhere(VECTOR_MEMORY, 3, transfer),
     anywhere(CORE_PRINTS, 2, print),
+    on_host(TRANSFERS, 60, transfers::read_and_write),
 ];
 
 pub const DIALECT: Dialect =
