@@ -10,10 +10,11 @@ use tempfile::TempDir;
 
 const ACC: &str = env!("CARGO_BIN_EXE_acc");
 /// With whether each hunts in MLIR.
-const TARGETS: [(&str, bool); 6] = [
+const TARGETS: [(&str, bool); 7] = [
     (env!("CARGO_BIN_EXE_async"), true),
     (env!("CARGO_BIN_EXE_gpu"), true),
     (ACC, true),
+    (env!("CARGO_BIN_EXE_tensor"), true),
     (env!("CARGO_BIN_EXE_roundtrip"), true),
     (env!("CARGO_BIN_EXE_ir-parser"), false),
     (env!("CARGO_BIN_EXE_ptx-parser"), false),

@@ -96,6 +96,13 @@ impl Type {
     pub fn is_of_dialect(&self, dialect: &str) -> bool {
         matches!(self, Self::Opaque(text) if text.strip_prefix('!').and_then(|text| text.split(['.', '<']).next()) == Some(dialect))
     }
+
+    /// Whether it is a memref that states its strides or has a map.
+    pub fn has_layout(&self) -> bool {
+        let is_layout =
+            |parameter| matches!(parameter, &Attribute::Strided { .. } | &Attribute::AffineMap(_));
+        self.shaped().is_some_and(|shaped| shaped.parameters.iter().any(is_layout))
+    }
 }
 
 impl Shaped {

@@ -10,7 +10,7 @@ use mlir_hunt_ops::DIALECTS;
 
 use crate::pipeline::SERIALISATION;
 use crate::usable::trial_program;
-use crate::{Case, Error, ExecutionPlan, Oracle, Pass, Pipeline, Reason, Route, Source};
+use crate::{Case, Error, ExecutionPlan, Oracle, Pass, Pipeline, Reason, Role, Route, Source};
 
 const TRIED_TOGETHER: usize = 8;
 
@@ -187,7 +187,10 @@ fn try_passes(compiler: &mut Driver, passes: &[Pass]) -> Result<(), Failure> {
     passes.chunk_by(|a, b| a.name != SERIALISATION && b.name != SERIALISATION).try_for_each(|passes| {
         let pipeline = passes.iter().join(",");
         compiler.expect(std::iter::once(pipeline.clone()));
-        compiler.load(trial_program(&passes[0])).and_then(|()| compiler.run_pass(&pipeline).map(drop))
+        match (compiler.load(trial_program(&passes[0])).and_then(|()| compiler.run_pass(&pipeline)), passes) {
+            (Err(Failure::Refused(_)), [pass]) if pass.has_role(Role::RunsScript) => Ok(()),
+            (result, _) => result.map(drop),
+        }
     })
 }
 

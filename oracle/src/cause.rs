@@ -40,10 +40,10 @@ impl Finding {
             rewrite: rewrite.map(|it| it.key.clone()),
             is_rooted: root.is_some(),
             is_leaf: reduced.program.ops().any(|op| Some(&*op.name) == root && op.regions.is_empty()),
-            has_keys: self.has_keys(),
+            has_keys: self.has_keys() || self.script_keys(reduced).next().is_some(),
             is_debatable: self.open_contract(reduced).is_some(),
             detail: self.portable_detail(),
-            keys: self.program_keys(reduced),
+            keys: self.program_keys(reduced).into_iter().chain(self.script_keys(reduced)).collect(),
         }
     }
 }
@@ -62,7 +62,11 @@ impl Cause {
         if is_same_symptom && !self.has_keys && (!is_named || self.template() == other.template()) {
             return true;
         }
-        let is_same_code = is_same_rewrite || is_same_pass && (!is_named || self.rewrite == other.rewrite);
+        let has_same_frames =
+            self.kind == Kind::Crash && !self.detail.is_empty() && self.detail == other.detail;
+        let is_same_code = is_same_rewrite
+            || has_same_frames
+            || is_same_pass && (!is_named || self.template() == other.template());
         let shares_form = is_contained && fewer.keys.iter().any(|key| is_form(key));
         let is_about_the_same = shares_form || self.keys == other.keys;
         is_same_code

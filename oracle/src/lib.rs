@@ -269,6 +269,6 @@ impl Oracle {
         passes
             .iter()
             .filter(|pass| !pass.is_own_lowering())
-            .try_for_each(|pass| usable::check_usable(&mut self.compiler, pass))
+            .try_for_each(|pass| usable::check_usable(&mut self.compiler, pass, true))
     }
 }

@@ -23,6 +23,8 @@ pub enum Role {
     /// It makes kernels of loops.
     MapsLoops,
     KnowsOpenacc,
+    /// It refuses a program that brings no script.
+    RunsScript,
 }
 
 #[derive(Deserialize)]

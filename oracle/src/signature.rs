@@ -165,6 +165,7 @@ impl Finding {
         if self.has_keys() {
             keys.extend(self.program_keys(reduced).into_iter().chain(self.option_keys(reduced)));
         }
+        keys.extend(self.script_keys(reduced).filter(|_| self.kind != Kind::Crash));
         // Lest a fault that nobody would dispute hide behind it.
         keys.extend(self.open_contract(reduced).filter(|_| !self.has_keys()).map(|_| DEBATABLE.to_owned()));
         keys.extend(self.is_regression.then(|| Self::REGRESSION.to_owned()));

@@ -18,8 +18,12 @@ fn a_pipeline_is_flattened_and_keeps_its_options() {
 #[test]
 fn drawn_pipelines_keep_the_required_order_and_reach_every_pass() {
     let route = Route::named("async").unwrap();
-    let draw =
-        |bytes: &[u8]| route.draw(&Pipeline::default(), &Module::default(), &mut Unstructured::new(bytes));
+    let mut program = Module::default();
+    // Each of these has a stage of its own.
+    ["vector.mask", "vector.multi_reduction"]
+        .into_iter()
+        .for_each(|name| program.push(mlir_hunt_ir::Op::new(name)));
+    let draw = |bytes: &[u8]| route.draw(&Pipeline::default(), &program, &mut Unstructured::new(bytes));
     let required = |pipeline: &Pipeline| -> Vec<String> {
         let steps = (0..pipeline.passes.len()).filter(|&step| !route.is_optional(pipeline, step));
         steps.map(|step| pipeline.passes[step].name.replace("policy-based-", "")).collect()

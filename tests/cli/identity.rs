@@ -12,11 +12,12 @@ fn no_two_causes_of_the_corpus_are_taken_for_one() {
     let (mut oracle, mut identities) = (Oracle::new(worker()), Vec::new());
     for entry in fs::read_dir(in_project("corpus/findings")).unwrap() {
         let (path, text) = entry.map(|it| (it.path(), read(it.path()))).unwrap();
-        let route = text.split_once("--route=").unwrap().1.split_whitespace().next().unwrap();
+        let route =
+            text.split_once("--route=").and_then(|(_, rest)| Route::named(rest.split_whitespace().next()?));
         let source = Source::whole(text.as_bytes());
         let plan = ExecutionPlan { device: Some(Device::Sim), ..ExecutionPlan::at(OptLevel::O0) };
-        let passes = source.embedded_pipeline().unwrap().unwrap();
-        let case = Case::complete(oracle.read(&source).unwrap(), Route::named(route), passes, plan);
+        let passes = source.embedded_pipeline().unwrap().unwrap_or_default();
+        let case = Case::complete(oracle.read(&source).unwrap(), route, passes, plan);
         // A few show only when they are optimised, or depend on freed memory.
         let Some(finding) = oracle.confirm(&case).unwrap().into_finding() else { continue };
         identities.push((path, finding.signature(&case), finding.cause(&case)));
@@ -33,11 +34,8 @@ fn a_duplicate_is_recognised_by_a_merge_and_by_a_later_run() {
     let [first, second, merged] = ["first", "second", "merged"].map(|name| scratch.path().join(name));
     // One pattern lowers `arith.addui_extended` in either pass.
     let seed = scratch.path().join("seed.mlir");
-    fs::write(
-        &seed,
-        read(in_project("corpus/findings/extended-add-of-index.mlir")).split("{-#").next().unwrap(),
-    )
-    .unwrap();
+    let program = "func.func @f(%i: index) -> index {\n%sum, %carry = arith.addui_extended %i, %i : index, i1\nreturn %sum : index\n}";
+    fs::write(&seed, program).unwrap();
     let hunt_in = |out, passes, number| {
         hunt!(
             "fuzz",

@@ -22,6 +22,7 @@ mod reduce_command;
 mod regressions;
 mod reports;
 mod rewrites;
+mod tensors;
 mod toolchains;
 mod untested;
 mod workers;

@@ -86,8 +86,13 @@ fn a_wrong_result_in_programs_that_have_what_a_known_one_needs_is_news() {
 
 #[test]
 fn invalid_ir_with_the_message_of_a_known_fault_is_news() {
-    let signature = "invalid-ir: canonicalize: operand #N does not dominate this use [regression]";
-    assert_is_news("canonicalize sink arith.addi", "--route=cpu --passes=canonicalize --cases=5", signature);
+    let signature =
+        "invalid-ir: affine-loop-invariant-code-motion: operand #N does not dominate this use [regression]";
+    assert_is_news(
+        "affine-loop-invariant-code-motion sink arith.addi",
+        "--route=cpu --passes=func.func(affine-loop-invariant-code-motion) --cases=5",
+        signature,
+    );
 }
 
 #[test]

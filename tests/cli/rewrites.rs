@@ -156,17 +156,16 @@ fn two_faults_on_one_op_are_two_findings_and_an_older_list_knows_them_by_its_rep
     let signatures =
         findings(&first).into_iter().map(|it| json(it.join("finding.json"))["signature"].clone());
     let signatures = Vec::from_iter(signatures);
-    for rewrite in ["WideSubAsAdd", "NarrowSubAsOr"] {
-        let signature = format!("wrong-result: peephole [rewrite={rewrite} arith.subi]");
+    for (rewrite, made) in [("WideSubAsAdd", "addi"), ("NarrowSubAsOr", "ori")] {
+        let signature = format!("wrong-result: peephole [rewrite={rewrite} arith.subi makes=arith.{made}]");
         assert!(signatures.contains(&signature.into()), "{signatures:?}");
     }
 
     // As a release that named no rewrites wrote it, where the first fault stood for both.
-    let is_wide =
-        |folder: &PathBuf| read(folder.join("finding.json")).contains("[rewrite=WideSubAsAdd arith.subi]");
+    let is_wide = |folder: &PathBuf| read(folder.join("finding.json")).contains("[rewrite=WideSubAsAdd ");
     let old = hunt!("known", findings(&first).into_iter().find(is_wide).unwrap())
         .out
-        .replace("rewrite=WideSubAsAdd ", "");
+        .replace("rewrite=WideSubAsAdd arith.subi makes=arith.addi", "arith.subi");
     fs::write(&list, old).unwrap();
     hunt_peephole(&second, "1", &list);
     let has_narrow =

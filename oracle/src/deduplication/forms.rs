@@ -9,7 +9,6 @@ use mlir_hunt_ops::{Arity, OpExt, Trait, definition};
 use rustc_hash::FxHashMap;
 
 use super::interest::{family, is_scaffolding};
-use crate::dialects::gpu::has_layout;
 
 const FUEL: u64 = 1_000_000;
 
@@ -22,10 +21,10 @@ const FORMS: [Form; 7] = [
     ("reduces", |op, _| {
         op.blocks()
             .flat_map(|it| it.ops.last())
-            .any(|last| last.has(Trait::Terminator) && !last.regions.is_empty())
+            .any(|last| last.has(Trait::Terminator) && !last.regions.is_empty() && !last.operands.is_empty())
     }),
     ("repeated", |op, it| !op.has(Trait::Pure) && repeats_operand(op, it)),
-    ("strided", |op, it| op.operands.iter().any(|&operand| has_layout(it.program.type_of(operand)))),
+    ("strided", |op, it| op.operands.iter().any(|&operand| it.program.type_of(operand).has_layout())),
     ("vector", |op, it| {
         let is_vector = |&value: &Value| matches!(it.program.type_of(value), Type::Vector(_));
         !op.regions.is_empty() && op.captures().iter().any(is_vector)

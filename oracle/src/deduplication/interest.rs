@@ -7,6 +7,7 @@ use mlir_hunt_ir::{Module, Op, Value};
 use mlir_hunt_ops::{OpExt, Trait};
 use serde::Deserialize;
 
+use crate::dialects::Dialect;
 use crate::names::Names;
 
 /// `oracle/routes/deduplication.toml`.
@@ -42,7 +43,7 @@ impl Interest {
     pub fn of(op: &Op, program: &Module) -> Option<Self> {
         let is_among = |names: &Names| names.contains(&op.name);
         Some(match &*COMMON {
-            _ if is_scaffolding(op) => return None,
+            _ if is_scaffolding(op) || Dialect::is_of_script(&op.name) => return None,
             it if is_among(&it.plumbing) => Self::Plumbing,
             it if is_among(&it.control_flow) => Self::ControlFlow,
             it if !is_among(&it.arithmetic) && !op.has(Trait::Elementwise) => Self::Special,

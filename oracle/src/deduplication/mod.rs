@@ -15,7 +15,8 @@ use mlir_hunt_ir::{Module, Op, Type};
 
 use self::change::Change;
 use self::forms::{Forms, of_program};
-use self::interest::{Interest, family};
+use self::interest::{Interest, family, is_scaffolding};
+use crate::dialects::Dialect;
 use crate::{Case, Finding};
 
 /// Before the name of an op that the faulty code makes.
@@ -62,6 +63,13 @@ impl Finding {
             keys.extend(made);
         }
         keys
+    }
+
+    /// The steps of a script that the program still has. A rewrite says more.
+    pub(crate) fn script_keys(&self, case: &Case) -> impl Iterator<Item = String> {
+        let is_step =
+            |op: &&Op| self.rewrite_key().is_none() && Dialect::is_of_script(&op.name) && !is_scaffolding(op);
+        case.program.ops().filter(is_step).map(|op| op.name.to_string())
     }
 
     /// Every key that a reduction of the program could have.

@@ -21,6 +21,8 @@ pub struct Dialect {
     pub is_converted: fn(&str, bool) -> bool,
     /// Whether its lowerings change what some programs mean, so that a compiled run cannot stand in for the interpreter.
     pub needs_interpreter: bool,
+    /// Whether its ops are instructions for a pass, and no part of the program.
+    pub is_script: bool,
     /// An op for which the program has no one meaning though it can be interpreted, and why.
     pub ambiguity: fn(&Module) -> Option<(&Op, String)>,
     pub open_contracts: &'static [OpenContract],
@@ -43,12 +45,17 @@ impl Dialect {
         is_executable: |_| false,
         is_converted: |_, _| false,
         needs_interpreter: false,
+        is_script: false,
         ambiguity: |_| None,
         open_contracts: &[],
     };
 
     pub fn all() -> impl Iterator<Item = &'static Self> {
         REGISTERED.iter().map(|(_, dialect)| dialect)
+    }
+
+    pub fn is_of_script(op_name: &str) -> bool {
+        op_name.split('.').next().and_then(Self::named).is_some_and(|dialect| dialect.is_script)
     }
 
     pub fn named(namespace: &str) -> Option<&'static Self> {

@@ -6,6 +6,7 @@ use mlir_hunt_compiler::{Driver, Failure, Form, OpNames, Understanding};
 use mlir_hunt_interpreter::{Facts, supports};
 use mlir_hunt_ir::{Module, Region};
 
+use crate::dialects::Dialect;
 use crate::expected::Expected;
 use crate::own_steps::run_pass;
 use crate::subject::{announce, load_for};
@@ -163,7 +164,11 @@ impl Lowered {
             Ok(op_names) => op_names,
             Err(failure) => {
                 if matches!(failure, Failure::BadPipeline(_) | Failure::Refused(_)) {
-                    check_usable(compiler, pass)?;
+                    check_usable(
+                        compiler,
+                        pass,
+                        self.op_names.all.iter().any(|name| Dialect::is_of_script(name)),
+                    )?;
                 }
                 return failed(failure).map(Some);
             }
@@ -187,7 +192,9 @@ impl Lowered {
             && self.expected.as_ref().is_ok_and(|expected| expected.can_release_all(&self.op_names));
         if self.expected.is_err() || self.first_unjudged.is_some() {
             return Ok(None);
-        } else if let Some(name) = self.op_names.all.iter().find(|name| !supports(name)) {
+        } else if let Some(name) =
+            self.op_names.all.iter().find(|name| !supports(name) && !Dialect::is_of_script(name))
+        {
             self.stop_interpreting(case, step, &format!("the interpreter does not support `{name}`"));
             return Ok(None);
         }

@@ -3,7 +3,7 @@
 use std::iter::once;
 
 use mlir_hunt_ir::{Dim, Op, Type, Value};
-use mlir_hunt_ops::tensor::Splat;
+use mlir_hunt_ops::tensor::{Extract, Splat};
 
 use crate::analysis::Analysis;
 use crate::dialect::Dialect;
@@ -12,7 +12,7 @@ use crate::passes::passes;
 
 pub const DIALECT: Dialect = Dialect {
     namespace: "tensor",
-    passes: passes! { Polish 250 splat_results; },
+    passes: passes! { Main 565 extract_earlier; Polish 250 splat_results; },
     has_open_regions: true,
     ..Dialect::DEFAULT
 };
@@ -30,4 +30,29 @@ fn splat_results(analysis: &Analysis) -> Vec<Edit> {
         (types.len() > 1).then(|| vec![Change::build(analysis.site(op), types, build)])
     };
     analysis.ops().filter_map(splat).collect()
+}
+
+/// Shortens the way from a wrong element to the output, past an op that changes a tensor's shape.
+fn extract_earlier(analysis: &Analysis) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for op in analysis.views::<Extract>() {
+        let (Some(definer), &[result]) = (analysis.definer(op.tensor()), &op.results[..]) else { continue };
+        for &earlier in &definer.operands {
+            let Type::Tensor(shaped) = analysis.module.type_of(earlier) else { continue };
+            let Some(dims) =
+                shaped.dims.as_ref().filter(|_| shaped.element == *analysis.module.type_of(result))
+            else {
+                continue;
+            };
+            let extract = move |indices: &[Value]| {
+                Extract::build().tensor(earlier).indices(indices).results(&[result]).finish()
+            };
+            let site = analysis.site(&op);
+            let same_place = op.indices().windows(dims.len().max(1)).filter(|_| !dims.is_empty());
+            let changes = same_place.map(|indices| Change::Splice(site, vec![extract(indices)]));
+            let changes = changes.chain([Change::build(site, vec![Type::Index; dims.len()], extract)]);
+            edits.extend(changes.map(|change| vec![change, Change::erase(analysis.site(definer))]));
+        }
+    }
+    edits
 }

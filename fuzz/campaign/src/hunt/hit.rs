@@ -116,10 +116,13 @@ impl Hunt<'_> {
         let duplicate = duplicate.filter(|duplicate| {
             !(is_written || is_only_here && state.triage.of_reference.contains(duplicate))
         });
-        if duplicate.is_none() {
+        // A rewrite is the same code in any pass, so its cause in this one leads to the same finding.
+        let is_firm =
+            duplicate.is_none() || finding.rewrite.as_ref().is_some_and(|it| it.rewrite.op.is_some());
+        let id = duplicate.unwrap_or(id);
+        if is_firm {
             state.duplicates.add(&id, cause);
         }
-        let id = duplicate.unwrap_or(id);
         let is_to_be_written = id == id_of(&finding.signature(case)) && !state.store.contents.known.has(&id);
         let unrenewed = state.store.contents.known.without_reproducers(&finding.symptom());
         state.faulty_patterns.add(finding);

@@ -38,6 +38,7 @@ macro_rules! dialects_with {
             scf: semantics productions reductions;
             spirv: reductions;
             tensor: semantics productions reductions routes;
+            transform: productions routes;
             ub: semantics;
             util: reductions;
             vector: semantics productions reductions;

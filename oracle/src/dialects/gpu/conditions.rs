@@ -81,14 +81,9 @@ pub fn has_foreign_target(program: &Module) -> bool {
     targets.any(is_foreign) || program.ops().any(|op| matches!(op.dialect(), "rocdl" | "spirv" | "xevm"))
 }
 
-pub fn has_layout(ty: &Type) -> bool {
-    let is_layout = |parameter| matches!(parameter, &Attribute::Strided { .. } | &Attribute::AffineMap(_));
-    ty.shaped().is_some_and(|shaped| shaped.parameters.iter().any(is_layout))
-}
-
 /// Whether a bare pointer says all about a value of this type that the type does not.
 fn is_plain(ty: &Type) -> bool {
-    !matches!(ty, Type::MemRef(shaped) if has_layout(ty) || shaped.dims.is_some() && shaped.fixed_sizes().is_none())
+    !matches!(ty, Type::MemRef(shaped) if ty.has_layout() || shaped.dims.is_some() && shaped.fixed_sizes().is_none())
 }
 
 fn has_form_without_lowering(program: &Module) -> bool {
@@ -102,7 +97,7 @@ fn has_form_without_lowering(program: &Module) -> bool {
         types.any(|ty| ty.to_string().contains("#gpu.address_space"))
     };
     let needs_host = |op: &Op| {
-        op.isa::<memref::Copy>() && op.operands.iter().any(|&operand| has_layout(program.type_of(operand)))
+        op.isa::<memref::Copy>() && op.operands.iter().any(|&operand| program.type_of(operand).has_layout())
             || is_host_op(op)
             || op.isa::<vector::Print>()
             || asynchronous::is_own(op)
@@ -133,9 +128,9 @@ fn has_lowering(program: &Module, op: &Op) -> bool {
         // The host has no mapping for named address spaces.
         op.results.first().and_then(|&it| type_of(it).shaped()).is_none_or(|it| it.parameters.is_empty())
     } else if let Some(copy) = op.view::<gpu::Memcpy>() {
-        !has_layout(type_of(copy.src()))
+        !type_of(copy.src()).has_layout()
     } else if let Some(fill) = op.view::<gpu::Memset>() {
-        matches!(type_of(fill.value()).bit_width(), Some(16 | 32)) && !has_layout(type_of(fill.dst()))
+        matches!(type_of(fill.value()).bit_width(), Some(16 | 32)) && !type_of(fill.dst()).has_layout()
     } else if let Some(reduction) = op.view::<gpu::SubgroupReduce>() {
         use AllReduceOperation::{Maxui, Minui, Mul};
         reduction.uniform()

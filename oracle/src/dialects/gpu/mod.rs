@@ -11,7 +11,6 @@ use mlir_hunt_interpreter::MemoryModel;
 use mlir_hunt_ir::Op;
 use mlir_hunt_ops::gpu;
 
-pub use self::conditions::has_layout;
 use super::{Dialect, Hunt};
 use crate::expected::Expected;
 use crate::lowering::Lowered;

@@ -4,7 +4,6 @@ use mlir_hunt_compiler::Subject;
 use mlir_hunt_ir::{Op, Type, Value};
 use mlir_hunt_ops::{OpExt, gpu};
 
-use super::conditions::has_layout;
 use crate::debatable::{OpenContract, has};
 use crate::dialects::asynchronous;
 use crate::{Evidence, Kind};
@@ -19,7 +18,7 @@ pub const OPEN_CONTRACTS: &[OpenContract] = &[
             && has(case, |op| op.isa::<gpu::Printf>() && op.operands.iter().any(is_narrow))
     }),
     ("whether `gpu.memcpy` takes a view with an offset", |it, case| {
-        let is_view = |&value: &Value| has_layout(case.program.type_of(value));
+        let is_view = |&value: &Value| case.program.type_of(value).has_layout();
         it.evidence == Evidence::Execution
             && has(case, |op| op.isa::<gpu::Memcpy>() && op.operands.iter().any(is_view))
     }),

@@ -39,6 +39,8 @@ impl Scoped for ScopeState {
 
 impl Generator<'_, '_> {
     pub fn define_tensor(&mut self, tensor: Tensor) -> Option<()> {
+        // Its share of the ops that will observe it.
+        self.emitted += 3;
         self.scope.of.tensor.visible.push((tensor, false));
         Some(())
     }

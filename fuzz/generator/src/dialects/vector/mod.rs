@@ -28,6 +28,7 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(VECTOR_MEMORY, 3, transfer),
     anywhere(CORE_PRINTS, 2, print),
     on_host(TRANSFERS, 60, transfers::read_and_write),
+    on_host(TRANSFERS, 20, transfers::update_in_loop),
 ];
 
 pub const DIALECT: Dialect =

@@ -6,6 +6,7 @@ use mlir_hunt_ops::vector;
 use super::TRANSFER_MASKS;
 use super::shapes::{Vector, changed, vector_type};
 use crate::Generator;
+use crate::base::Loops;
 use crate::dialects::tensor::Tensor;
 
 /// A place in a tensor.
@@ -123,4 +124,18 @@ pub fn read_and_write(g: &mut Generator) -> Option<()> {
         window = window.write(g, &vector);
     }
     g.define_tensor(window.tensor)
+}
+
+/// As a tiled reduction has it: each round of a loop changes the same place of the tensor that it carries.
+pub fn update_in_loop(g: &mut Generator) -> Option<()> {
+    let initial = g.tensor_that(|it| !it.is_float() && it.can_be_sliced())?;
+    let window = Window::of(g, initial.clone(), None);
+    let bounds = [0, g.within(0..=3), 1].map(|bound| g.known(bound, &Type::Index));
+    let results = g.emit_loop(bounds, &[initial.value], |g, _, carried| {
+        let window = Window { tensor: initial.with(carried[0], &initial.sizes), ..window };
+        let read = window.read(g);
+        let result = Some(changed(g, read)).filter(|it| it.shape == window.shape);
+        vec![result.map_or(carried[0], |it| window.clone().write(g, &it).tensor.value)]
+    });
+    g.define_tensor(Tensor { value: results[0], ..initial })
 }

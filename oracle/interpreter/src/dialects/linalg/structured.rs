@@ -18,7 +18,7 @@ use crate::datum::Datum;
 use crate::descriptor::{Address, MemRef};
 use crate::dialects::tensor::regions::only_reads;
 use crate::dialects::tensor::speculation::defer;
-use crate::outcome::{Checked, FaultKind, fault};
+use crate::outcome::{Checked, FaultKind, fault, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 use crate::tensor::Tensor;
@@ -39,7 +39,12 @@ pub fn run<'m>(step: &mut Step<'_, 'm>, nest: &Nest<'m>) -> Next<'m> {
     if outputs.any(|output| space.shares_between_lanes(nest, output)) {
         let message =
             format!("race on an output: two parallel iterations of `{}` write one element", step.op.name);
-        return fault(FaultKind::Race, message);
+        // A tensor that nothing uses does no harm.
+        return if step.op.results.is_empty() {
+            fault(FaultKind::Race, message)
+        } else {
+            unspecified(&message)
+        };
     }
     let results = if only_reads(nest.body) && !has_dependences(step, nest, &space, &operands) {
         run_on_contents(step, nest, &space, operands)?

@@ -202,7 +202,7 @@
   %0 = "arith.constant"() <{value = 1.000000e+00 : f32}> : () -> f32
   %1 = "math.exp"(%0) : (f32) -> f32
   %2 = "math.exp"(%0) : (f32) -> f32
-  %3 = "arith.cmpf"(%1, %2) <{predicate = 1 : i64}> : (f32, f32) -> i1
+  %3 = "arith.cmpf"(%1, %2) <{predicate = 2 : i64}> : (f32, f32) -> i1
   "vector.print"(%3) <{punctuation = #vector.punctuation<newline>}> : (i1) -> ()
   "func.return"() : () -> ()
 }) : () -> ()

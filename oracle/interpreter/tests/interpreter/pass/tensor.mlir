@@ -79,6 +79,14 @@
   "vector.print"(%13) : (f32) -> () // > -0.75
   "func.return"() : () -> ()
 }) : () -> ()
+{-#
+  dialect_resources: {
+    builtin: {
+      weights: "0x040000000000803F000000C00000003F00008040"
+    }
+  }
+#-}
+
 // -----
 // The position of a maximum, whose combiner is none that is known.
 "func.func"() <{function_type = () -> (), sym_name = "main"}> ({
