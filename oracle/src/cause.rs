@@ -33,6 +33,12 @@ impl Finding {
         let is_llvm = PASS_FACTS.has_role(&self.pass, Role::SharesLlvmPatterns);
         let rewrite = self.rewrite.as_ref().map(|it| &it.rewrite);
         let root = rewrite.and_then(|it| it.op.as_deref());
+        let mut keys: BTreeSet<String> = self.script_keys(reduced).collect();
+        // A step of a script that fails loudly does so in other words for each op that it is given.
+        let has_script = !keys.is_empty();
+        if self.has_keys() || !has_script {
+            keys.extend(self.program_keys(reduced));
+        }
         Cause {
             kind: self.kind,
             pass: if is_llvm { "llvm" } else { &self.pass }.to_owned(),
@@ -40,10 +46,10 @@ impl Finding {
             rewrite: rewrite.map(|it| it.key.clone()),
             is_rooted: root.is_some(),
             is_leaf: reduced.program.ops().any(|op| Some(&*op.name) == root && op.regions.is_empty()),
-            has_keys: self.has_keys() || self.script_keys(reduced).next().is_some(),
+            has_keys: self.has_keys() || has_script,
             is_debatable: self.open_contract(reduced).is_some(),
             detail: self.portable_detail(),
-            keys: self.program_keys(reduced).into_iter().chain(self.script_keys(reduced)).collect(),
+            keys,
         }
     }
 }

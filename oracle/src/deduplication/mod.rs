@@ -24,9 +24,9 @@ const MAKES: &str = "makes=";
 /// With more, it is a lowering, whose ops vary with its input.
 const MAX_MADE: usize = 2;
 
-/// Whether a key is that of a form, which says much more than a name.
+/// Whether a key is that of a form or of a script's step, which says much more than the name of an op.
 pub fn is_form(key: &str) -> bool {
-    key.contains(':')
+    key.contains(':') || Dialect::is_of_script(key)
 }
 
 impl Finding {

@@ -120,8 +120,8 @@ pub fn pass(g: &mut Generator) -> Option<Passed> {
 /// Some that were used are read again, because bufferization must not have let their users overwrite them.
 pub fn observe(g: &mut Generator) {
     let state = &g.scope.of.tensor;
-    let mut reread = 0;
-    for (tensor, is_used) in state.visible[state.first_own..].to_vec() {
+    let (own, mut reread) = (state.visible[state.first_own..].to_vec(), 0);
+    for (tensor, is_used) in own {
         if !is_used || reread < 2 && g.one_in(4) {
             reread += usize::from(is_used);
             let start = g.literal(1, &Type::I64);

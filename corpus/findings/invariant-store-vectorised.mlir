@@ -1,0 +1,22 @@
+// check: --route=tensor --device=sim
+module {
+  func.func @main() {
+    %c0_i32 = arith.constant 0 : i32
+    %c0 = arith.constant 0 : index
+    %alloc = memref.alloc(%c0) : memref<?xi32>
+    affine.for %arg0 = 0 to 0 {
+      affine.store %c0_i32, %alloc[0] : memref<?xi32>
+    }
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}
