@@ -19,7 +19,10 @@ op is still checked for crashes and invalid IR. A test generates the page from t
 fn the_page_of_ops_is_that_of_the_code() {
     let mut generated = BTreeSet::new();
     for (route, seed) in Route::built_in().iter().cartesian_product(0..1500) {
-        generated.extend(program_for_seed(route, seed, 100, true).module.ops().map(|op| op.name.to_string()));
+        let program = program_for_seed(route, seed, 100, true).module;
+        // A script is run by a pass.
+        generated
+            .extend(program.ops().filter(|op| op.dialect() != "transform").map(|op| op.name.to_string()));
     }
     let supported: BTreeSet<String> = supported_ops().into_iter().map(str::to_owned).collect();
     assert!(generated.is_subset(&supported), "{:?}", generated.difference(&supported));

@@ -103,9 +103,17 @@ fn input_that_runs_out_anywhere_gives_a_defined_program() {
 #[test]
 fn programs_have_about_the_size_asked_for() {
     for ops in [100, 1000] {
-        for program in [program, gpu_program] {
-            let mean = (0..50).map(|seed| program(seed, ops).module.ops().count()).sum::<usize>() / 50;
-            assert!((ops * 8 / 10..ops * 12 / 10).contains(&mean), "{mean} ops for {ops}");
+        // The loops that observe tensors, and a script, come on top.
+        for (absent, most) in [("acc device tensor linalg packing transform", 12), ("acc device", 16)] {
+            let is_allowed = |it: Feature| !absent.split(' ').any(|prefix| it.name().starts_with(prefix));
+            let size = |seed: u64| {
+                let program = program_with(seed, ops, |it| {
+                    is_allowed(it) && (seed.is_multiple_of(2) || !is_for_gpu(it))
+                });
+                program.module.ops().count()
+            };
+            let mean = (0..100).map(size).sum::<usize>() / 100;
+            assert!((ops * 8 / 10..ops * most / 10).contains(&mean), "{mean} ops for {ops}");
         }
     }
 }
