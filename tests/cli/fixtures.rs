@@ -13,6 +13,10 @@ pub fn joins_streams(program: &str) -> bool {
     program.contains("gpu.wait async [")
 }
 
+fn expected_output(program: &str) -> Vec<&str> {
+    program.lines().filter_map(|line| Some(line.split_once("// > ")?.1)).collect()
+}
+
 /// The first line that has `marker`, and what follows it there.
 fn marked<'t>(text: &'t str, marker: &str) -> Option<(usize, &'t str)> {
     text.lines().zip(1..).find_map(|(line, number)| Some((number, line.split_once(marker)?.1)))
@@ -21,8 +25,7 @@ fn marked<'t>(text: &'t str, marker: &str) -> Option<(usize, &'t str)> {
 #[test]
 fn defined_programs_print_the_same_interpreted_and_compiled() {
     for program in [parts("tests/programs/defined.mlir"), parts("tests/programs/gpu-defined.mlir")].concat() {
-        let expected: Vec<&str> =
-            program.lines().filter_map(|line| Some(line.split_once("// > ")?.1)).collect();
+        let expected = expected_output(&program);
         assert!(!expected.is_empty());
         for finished in [
             hunt!("interpret", "-"; program),
@@ -52,8 +55,7 @@ fn programs_on_tensors_keep_their_results_down_to_compiled_code() {
         one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline,\
         convert-bufferization-to-memref,convert-linalg-to-loops,scf-forall-to-for";
     for program in parts("tests/programs/tensor-defined.mlir") {
-        let expected: Vec<&str> =
-            program.lines().filter_map(|line| Some(line.split_once("// > ")?.1)).collect();
+        let expected = expected_output(&program);
         let interpreted = hunt!("interpret", "-"; program);
         assert_eq!(
             interpreted.out.lines().map(str::trim_end).collect::<Vec<_>>(),
@@ -70,7 +72,7 @@ fn programs_on_tensors_keep_their_results_down_to_compiled_code() {
 #[test]
 fn programs_on_vectors_print_what_they_say_and_keep_it_where_a_route_lowers_them() {
     for program in parts("tests/programs/vector-defined.mlir") {
-        let expected = Vec::from_iter(program.lines().filter_map(|line| Some(line.split_once("// > ")?.1)));
+        let expected = expected_output(&program);
         let interpreted = hunt!("interpret", "-"; program);
         assert_eq!(Vec::from_iter(interpreted.out.lines().map(str::trim_end)), expected, "{interpreted:?}");
         let checked = hunt!("check", "-"; program);

@@ -41,15 +41,12 @@ impl<'m> Change<'m> {
         Self { before, after }
     }
 
-    /// Whether it does more than erase ops and make constants.
-    pub fn makes_ops(&self) -> bool {
-        let before = looks(self.before);
-        looks(self.after).iter().any(|(look, count)| before.get(look) < Some(count))
-    }
-
-    /// The names of the changed ops that are inside no other.
+    /// The names of the changed ops that are inside no other. There are none if it only erases ops and makes constants.
     pub fn outermost(&self) -> HashSet<Arc<str>> {
         let (before, after) = (looks(self.before), looks(self.after));
+        if after.iter().all(|(look, count)| before.get(look) >= Some(count)) {
+            return HashSet::new();
+        }
         let differing = before.keys().chain(after.keys()).filter(|look| before.get(look) != after.get(look));
         let names: HashSet<&str> = differing.map(|look| look.name).collect();
         let (mut outermost, mut pending) = (HashSet::new(), vec![&self.before.root]);

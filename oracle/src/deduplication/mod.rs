@@ -97,7 +97,7 @@ impl Finding {
     fn rewritten<'m>(&self, input: &'m Module, change: Option<&Change>) -> Vec<&'m Op> {
         let names = match self.rewrite.as_ref().and_then(|it| it.rewrite.op.as_deref()) {
             Some(root) => [root.into()].into(),
-            None => change.filter(|it| it.makes_ops()).map(Change::outermost).unwrap_or_default(),
+            None => change.map(Change::outermost).unwrap_or_default(),
         };
         input.ops().filter(|op| names.contains(&op.name)).collect()
     }

@@ -33,6 +33,11 @@ pub fn map(dims: usize, symbols: usize, results: Vec<AffineExpr>) -> AffineMap {
     AffineMap { dims, symbols, results }
 }
 
+/// From so many loops to these of them.
+pub fn projection(loops: usize, dims: &[usize]) -> AffineMap {
+    map(loops, 0, dims.iter().copied().map(AffineExpr::Dim).collect())
+}
+
 fn expression(g: &mut Generator, inputs: &[AffineExpr], depth: usize) -> AffineExpr {
     if depth == 0 || g.one_in(4) {
         return if inputs.is_empty() || g.one_in(6) { Constant(g.within(-4..=9)) } else { g.pick(inputs) };

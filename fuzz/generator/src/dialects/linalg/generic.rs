@@ -4,8 +4,9 @@ use mlir_hunt_ir::{AffineExpr, AffineMap, Op, Region, Type, Value};
 use mlir_hunt_ops::linalg::{self, IteratorType};
 
 use super::body::{Binary, Scalar, expression, region};
-use super::{LINALG_INDICES, LINALG_REDUCTIONS, maps_attribute, projection, select};
+use super::{LINALG_INDICES, LINALG_REDUCTIONS, maps_attribute, select};
 use crate::Generator;
+use crate::dialects::affine::projection;
 use crate::dialects::tensor::{MAX_RANK, Tensor};
 
 type Operand = (Tensor, AffineMap);

@@ -5,7 +5,7 @@ mod generic;
 mod named;
 mod packing;
 
-use mlir_hunt_ir::{AffineExpr, AffineMap, Attribute, Op, Type};
+use mlir_hunt_ir::{AffineMap, Attribute, Op, Type};
 
 use super::tensor::Tensor;
 use crate::Generator;
@@ -38,11 +38,6 @@ const PRODUCTIONS: &[Production] = &[
 ];
 
 pub const DIALECT: Dialect = Dialect { features: FEATURES, productions: PRODUCTIONS, ..Dialect::EMPTY };
-
-/// From so many loops to these of them.
-fn projection(loops: usize, dims: &[usize]) -> AffineMap {
-    AffineMap { dims: loops, symbols: 0, results: dims.iter().copied().map(AffineExpr::Dim).collect() }
-}
 
 fn maps_attribute(maps: impl IntoIterator<Item = AffineMap>) -> Vec<Attribute> {
     maps.into_iter().map(|map| Attribute::AffineMap(map.into())).collect()

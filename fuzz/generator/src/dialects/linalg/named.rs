@@ -8,8 +8,9 @@ use mlir_hunt_ops::linalg;
 
 use super::body::{Binary, expression, region};
 use super::generic::element_beside;
-use super::{maps_attribute, projection, select};
+use super::{maps_attribute, select};
 use crate::Generator;
+use crate::dialects::affine::projection;
 use crate::dialects::tensor::{MAX_RANK, Tensor, fixed_dims, tensor_type};
 
 /// With subscripts as in `einsum`, and whether the op states them as maps.

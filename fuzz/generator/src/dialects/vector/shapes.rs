@@ -1,12 +1,13 @@
 //! Ops on vectors of integers of up to three dimensions, each of which makes one vector of another.
 
-use mlir_hunt_ir::{AffineExpr, AffineMap, Attribute, Op, Shaped, Type, Value};
+use mlir_hunt_ir::{Attribute, Op, Shaped, Type, Value};
 use mlir_hunt_ops::vector::{self, CombiningKind};
 use mlir_hunt_ops::{Keyword, arith};
 
 use super::TRANSFER_MASKS;
 use super::transfers::mask;
 use crate::Generator;
+use crate::dialects::affine::projection;
 use crate::dialects::tensor::{factors, fixed_dims};
 
 const MAX_RANK: usize = 3;
@@ -186,11 +187,7 @@ fn contract(g: &mut Generator, it: &Vector) -> Option<(Op, Vec<i64>)> {
         dims.rotate_left(usize::from(is_reversed));
     }
     let [_, right, shape] = dims.each_ref().map(|dims| Vec::from_iter(dims.iter().map(|&dim| space[dim])));
-    let maps = dims.map(|dims| AffineMap {
-        dims: space.len(),
-        symbols: 0,
-        results: dims.into_iter().map(AffineExpr::Dim).collect(),
-    });
+    let maps = dims.map(|dims| projection(space.len(), &dims));
     let iterator = |dim| {
         if dim == last { vector::IteratorType::Reduction } else { vector::IteratorType::Parallel }.encode()
     };

@@ -7,6 +7,7 @@ use super::TRANSFER_MASKS;
 use super::shapes::{Vector, changed, vector_type};
 use crate::Generator;
 use crate::base::Loops;
+use crate::dialects::affine::projection;
 use crate::dialects::tensor::Tensor;
 
 /// A place in a tensor.
@@ -41,8 +42,7 @@ impl Window {
     }
 
     fn map(&self) -> AffineMap {
-        let results = self.dims.iter().copied().map(AffineExpr::Dim).collect();
-        AffineMap { dims: self.indices.len(), symbols: 0, results }
+        projection(self.indices.len(), &self.dims)
     }
 
     /// A mask has its dimensions in the tensor's order.
