@@ -188,8 +188,10 @@ impl Oracle {
         match self.judge_with_timeout_factor(case, TIMEOUT_FACTOR)? {
             Verdict::Finding(finding) => {
                 let restated = finding.restated.clone();
-                let narrowed = blame::narrow(self, restated.as_deref().unwrap_or(case), *finding)?;
-                let named = self.name_rewrite(restated.as_deref().unwrap_or(case), narrowed);
+                let case = restated.as_deref().unwrap_or(case);
+                let narrowed = blame::narrow(self, case, *finding)?;
+                let named = self.name_rewrite(case, narrowed);
+                let named = self.name_lowering_pattern(case, named);
                 Ok(self.unless_borrowed(Finding { restated, ..named }))
             }
             verdict => Ok(verdict),

@@ -121,9 +121,13 @@ impl Finding {
         Signature { kind: self.kind, pass: self.pass.clone(), symptom: self.symptom(), rewrite, keys }
     }
 
-    /// What its rewrite is known by on every build. A crash is known by its frames, which say more.
+    /// What its rewrite is known by on every build. A crash is known by its frames, which say more, and a fault of compiled
+    /// code costs too much to name at every hit.
     pub fn rewrite_key(&self) -> Option<&str> {
-        self.rewrite.as_ref().filter(|_| self.kind != Kind::Crash).map(|it| &*it.rewrite.key)
+        self.rewrite
+            .as_ref()
+            .filter(|_| self.kind != Kind::Crash && self.is_caught())
+            .map(|it| &*it.rewrite.key)
     }
 
     /// Its rewrite, if that has no analysis behind it and is written for one op, so that the fault is in its own few lines.

@@ -55,6 +55,10 @@ fn patterns_folds_and_conversions_are_named_in_the_linked_mlir_and_in_a_tool() {
         ("flatten-dynamic-buffer", "async", "MemRefRewritePattern<mlir::memref::AllocaOp>"),
         // It goes without a sound fold inside the pattern too.
         ("parallel-for-stale-block-count", "async", "AsyncParallelForRewrite"),
+        // These show only in compiled code.
+        ("ceildivs-of-least-index", "gpu-parallel", "ConvertIndexCeilDivS"),
+        ("all-reduce-three-warps", "gpu", "GpuAllReduceRewrite"),
+        ("stream-passed-as-event", "gpu-async", "ConvertYieldOpTypes"),
     ];
     for toolchain in [PathBuf::from("linked"), upstream_prefix()] {
         for (name, route, rewrite) in cases {
@@ -90,7 +94,7 @@ fn a_fault_outside_patterns_and_folds_gets_no_name() {
         ("blocking-launch-erased", "gpu-unlowered"),
         ("await-in-loop-of-task", "async"),
         ("atomic-multiply-unlowered", "async"),
-        ("ceildivs-of-least-index", "cpu"),
+        ("shuffle-up-narrow", "gpu"),
     ] {
         assert_eq!(rewrite_in(name, route, Path::new("linked")), Value::Null, "{name}");
     }

@@ -87,8 +87,14 @@ fn account_of(
 fn account_of_rewrite(reproduction: &Reproduction, rewrite: &str) -> String {
     let (stored, rewrite) = (reproduction.stored, code(rewrite));
     let Some(commands) = reproduction.commands_around_rewrite() else {
+        let evidence = match stored.record.evidence {
+            Evidence::Execution => {
+                format!("shows when {rewrite} runs alone, or goes when another pattern takes its place")
+            }
+            _ => format!("goes when {rewrite} is skipped"),
+        };
         return format!(
-            "The fault goes when {rewrite} is skipped. A dialect conversion puts off its changes, so there is no IR to show around it."
+            "The fault {evidence}. A dialect conversion puts off its changes, so there is no IR to show around it."
         );
     };
     let after = match stored.after_rewrite.as_str() {

@@ -31,7 +31,7 @@ macro_rules! dialects_with {
             gpu: semantics productions reductions routes runtime;
             index: semantics productions reductions;
             linalg: semantics productions reductions;
-            llvm: reductions routes;
+            llvm: semantics reductions routes;
             math: semantics productions reductions;
             memref: semantics productions reductions routes;
             nvvm: ;

@@ -24,6 +24,8 @@ pub struct Tracing {
     /// The [key](Rewrite::key) of a rewrite that is to do nothing, from the attempt of this number on. In a dialect conversion
     /// its op stays, and counts as converted.
     pub skipped: Option<(String, usize)>,
+    /// The key of the only rewrite that is not skipped.
+    pub only: Option<String>,
     /// The attempt before and after which the module is printed.
     pub snapshots_around: Option<usize>,
 }
@@ -64,6 +66,7 @@ impl Log {
             log: path_for_others(&self.0),
             skipped,
             skipped_from,
+            only: tracing.only.clone().unwrap_or_default(),
             constants: ops
                 .filter(|op| op.traits.contains(&Trait::ConstantLike))
                 .map(|op| op.name.to_owned())

@@ -3,7 +3,7 @@
 use mlir_hunt_ir::{Attribute, Op, Type};
 
 use super::*;
-use crate::Flags;
+use crate::{Flags, arith};
 
 interfaces! {
     /// Arithmetic on two numbers.
@@ -29,7 +29,7 @@ interfaces! {
         properties(fastmath_flags = "fastmathFlags": Flags<FastmathFlags>)
     }
     WithNonNegFlag: UIToFP, ZExt { operands(arg: One) properties(non_neg = "nonNeg": Unit) }
-    WithOverflowFlags: Add, Mul, Sub, Trunc {
+    WithOverflowFlags: Add, Mul, Shl, Sub, Trunc {
         operands(arguments: Variadic)
         properties(overflow_flags = "overflowFlags": OverflowFlags)
     }
@@ -53,6 +53,24 @@ impl Kind for OverflowFlags {
 
     fn write(Self { nsw, nuw }: Self) -> Option<Attribute> {
         Some(Attribute::Integer(i128::from(nsw) | i128::from(nuw) << 1, Type::I32))
+    }
+}
+
+impl From<ICmpPredicate> for arith::CmpIPredicate {
+    fn from(predicate: ICmpPredicate) -> Self {
+        use ICmpPredicate as Llvm;
+        match predicate {
+            Llvm::Eq => Self::Eq,
+            Llvm::Ne => Self::Ne,
+            Llvm::Slt => Self::Slt,
+            Llvm::Sle => Self::Sle,
+            Llvm::Sgt => Self::Sgt,
+            Llvm::Sge => Self::Sge,
+            Llvm::Ult => Self::Ult,
+            Llvm::Ule => Self::Ule,
+            Llvm::Ugt => Self::Ugt,
+            Llvm::Uge => Self::Uge,
+        }
     }
 }
 

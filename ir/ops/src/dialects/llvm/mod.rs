@@ -1,4 +1,4 @@
-//! The ops of `llvm` that are decorated, reduced or looked for, with the attributes that matter to that.
+//! The ops of `llvm` that are interpreted, decorated, reduced or looked for, with the attributes that matter to that.
 
 mod interfaces;
 mod types;
@@ -37,7 +37,7 @@ ops! {
         properties(overflow_flags = "overflowFlags": Any)
     }
     Alloca = "llvm.alloca" { operands(array_size: One) properties(alignment = "alignment": I64) }
-    And = "llvm.and", URem = "llvm.urem" { traits(Pure) operands(lhs: One, rhs: One) }
+    And = "llvm.and", URem = "llvm.urem", XOr = "llvm.xor" { traits(Pure) operands(lhs: One, rhs: One) }
     AShr = "llvm.ashr", LShr = "llvm.lshr" {
         traits(Pure)
         operands(lhs: One, rhs: One)
@@ -177,6 +177,11 @@ ops! {
     GlobalCtors = "llvm.mlir.global_ctors", GlobalDtors = "llvm.mlir.global_dtors" {
         properties(data = "data": Array)
     }
+    Or = "llvm.or" {
+        traits(Pure)
+        operands(lhs: One, rhs: One)
+        properties(is_disjoint = "isDisjoint": Unit)
+    }
     Poison = "llvm.mlir.poison", Undef = "llvm.mlir.undef", Zero = "llvm.mlir.zero" {
         traits(ConstantLike, Pure)
     }
@@ -191,6 +196,11 @@ ops! {
         operands(condition: One, true_value: One, false_value: One)
         properties(fastmath_flags = "fastmathFlags": Any)
     }
+    SMax = "llvm.intr.smax", SMin = "llvm.intr.smin", UMax = "llvm.intr.umax", UMin = "llvm.intr.umin" {
+        traits(Pure)
+        operands(a: One, b: One)
+    }
+    SRem = "llvm.srem" { operands(lhs: One, rhs: One) }
     Store = "llvm.store" {
         operands(value: One, addr: One)
         properties(
@@ -199,7 +209,7 @@ ops! {
             tbaa = "tbaa": Array
         )
     }
-    Sub = "llvm.sub" {
+    Shl = "llvm.shl", Sub = "llvm.sub" {
         traits(Pure)
         operands(lhs: One, rhs: One)
         properties(overflow_flags = "overflowFlags": Any)

@@ -45,6 +45,8 @@ pub struct Plan {
     /// The key of a rewrite that is to do nothing, from the attempt of this number on.
     pub skipped: String,
     pub skipped_from: usize,
+    /// The key of the only rewrite that is to do anything, if it is not empty.
+    pub only: String,
     /// Ops whose folder only tells their value.
     pub constants: Vec<String>,
     /// Twice the number of an attempt for the module before it, and one more for the module after it.
@@ -60,7 +62,9 @@ impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let snapshots = Vec::from_iter(self.snapshots.iter().map(usize::to_string)).join(" ");
         let (log, from) = (self.log.display().to_string(), self.skipped_from.to_string());
-        f.write_str(&[log, self.skipped.clone(), from, self.constants.join(" "), snapshots].join(SEPARATOR))?;
+        let fields =
+            [log, self.skipped.clone(), from, self.only.clone(), self.constants.join(" "), snapshots];
+        f.write_str(&fields.join(SEPARATOR))?;
         self.functions.iter().try_for_each(|(number, address, file)| {
             write!(f, "{SEPARATOR}{number} {address} {}", file.display())
         })
@@ -70,7 +74,8 @@ impl fmt::Display for Plan {
 impl Plan {
     pub fn parse(text: &str) -> Option<Self> {
         let fields = Vec::from_iter(text.split(SEPARATOR));
-        let ([log, skipped, skipped_from, constants, snapshots], functions) = fields.split_first_chunk()?;
+        let ([log, skipped, skipped_from, only, constants, snapshots], functions) =
+            fields.split_first_chunk()?;
         let function = |field: &&str| {
             let mut words = field.splitn(3, ' ');
             Some((words.next()?.parse().ok()?, words.next()?.parse().ok()?, words.next()?.into()))
@@ -79,6 +84,7 @@ impl Plan {
             log: log.into(),
             skipped: (*skipped).to_owned(),
             skipped_from: skipped_from.parse().ok()?,
+            only: (*only).to_owned(),
             constants: constants.split_whitespace().map(str::to_owned).collect(),
             snapshots: snapshots.split_whitespace().map(|it| it.parse().ok()).collect::<Option<_>>()?,
             functions: functions.iter().map(function).collect::<Option<_>>()?,

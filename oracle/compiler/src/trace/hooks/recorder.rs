@@ -120,7 +120,9 @@ impl Recorder {
     }
 
     pub fn is_skipped(&self, rewrite: &Rewrite) -> bool {
-        !rewrite.key.is_empty() && rewrite.key == self.plan.skipped && self.attempts >= self.plan.skipped_from
+        let Plan { skipped, skipped_from, only, .. } = &self.plan;
+        !skipped.is_empty() && rewrite.key == *skipped && self.attempts >= *skipped_from
+            || !only.is_empty() && rewrite.key != *only
     }
 
     fn write(&self, record: &str) {

@@ -28,7 +28,7 @@ pub fn resize<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
     step.map(|[bits]| Ok(truncate(sign.read(bits, from), to))).map(Flow::Result)
 }
 
-fn narrow<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+pub fn narrow<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let (from, to, no_wrap) = (operand_width(step)?, width_of(step.result_type()?)?, NoWrap::of(step));
     step.map(|[bits]| no_wrap.wrap(to, |sign| sign.read(bits, from))).map(Flow::Result)
 }

@@ -1,6 +1,7 @@
 //! Integer arithmetic. Each op computes its exact result in 128 bits, then wraps it or finds that it is poison.
 
 use mlir_hunt_ops::arith::{self, CmpIPredicate, IntegerOverflowFlags};
+use mlir_hunt_ops::llvm;
 
 use crate::combiner::Combiner;
 use crate::datum::{Datum, Scalar, Taint, observed, sign_extend, truncate, width_of};
@@ -66,6 +67,10 @@ impl Sign {
 
 impl NoWrap {
     pub fn of(step: &Step) -> Self {
+        if let Ok(op) = step.view::<llvm::WithOverflowFlags>() {
+            let llvm::OverflowFlags { nsw, nuw } = op.overflow_flags();
+            return Self([nsw.then_some(Sign::Signed), nuw.then_some(Sign::Unsigned)]);
+        }
         let flags = arith::overflow_flags(step.op);
         let promises =
             [(IntegerOverflowFlags::Nsw, Sign::Signed), (IntegerOverflowFlags::Nuw, Sign::Unsigned)];

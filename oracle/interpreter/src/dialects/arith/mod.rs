@@ -5,6 +5,7 @@ pub mod combiners;
 pub mod float;
 pub mod integer;
 
+use mlir_hunt_ir::Value;
 use mlir_hunt_ops::arith;
 
 use crate::datum::Datum;
@@ -30,13 +31,16 @@ fn constant<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 
 fn select<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: arith::Select = step.view()?;
+    choose(step, op.condition(), op.true_value(), op.false_value())
+}
+
+/// For an op whose operands are these three.
+pub fn choose<'m>(step: &Step<'_, 'm>, condition: Value, yes: Value, no: Value) -> Next<'m> {
     let is_aggregate = |value| matches!(step.get(value), Ok(Datum::Aggregate(_)));
-    Ok(Flow::Result(match step.get(op.condition())? {
-        Datum::Scalar(Ok(1)) => step.get(op.true_value())?.clone(),
-        Datum::Scalar(Ok(_)) => step.get(op.false_value())?.clone(),
-        tainted @ Datum::Scalar(_) if is_aggregate(op.true_value()) || is_aggregate(op.false_value()) => {
-            tainted.clone()
-        }
+    Ok(Flow::Result(match step.get(condition)? {
+        Datum::Scalar(Ok(1)) => step.get(yes)?.clone(),
+        Datum::Scalar(Ok(_)) => step.get(no)?.clone(),
+        tainted @ Datum::Scalar(_) if is_aggregate(yes) || is_aggregate(no) => tainted.clone(),
         _ => step.map_scalars(|[condition, yes, no]| {
             Ok(condition.and_then(|bit| if bit == 1 { yes } else { no }))
         })?,

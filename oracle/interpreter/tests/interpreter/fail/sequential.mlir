@@ -142,3 +142,12 @@
   "memref.dealloc"(%0) : (memref<i32>) -> () // ! Undefined: memory is freed twice
   "func.return"() : () -> ()
 }) : () -> ()
+
+// -----
+
+"func.func"() <{function_type = () -> (), sym_name = "main"}> ({
+  %0 = "llvm.mlir.constant"() <{value = 127 : i8}> : () -> i8
+  %1 = "llvm.add"(%0, %0) <{overflowFlags = 1 : i32}> : (i8, i8) -> i8
+  "vector.print"(%1) : (i8) -> () // ! Undefined: a poison value is observed
+  "func.return"() : () -> ()
+}) : () -> ()

@@ -169,3 +169,21 @@
 }) : () -> ()
 // > ( ( 3, 0 ), ( 9, 0 ) )
 // > 14
+
+// -----
+
+// The integers of `llvm`, whose flags make poison only where they do not hold.
+"func.func"() <{function_type = () -> (), sym_name = "main"}> ({
+  %index = "arith.constant"() <{value = -7 : index}> : () -> index
+  %a = "builtin.unrealized_conversion_cast"(%index) : (index) -> i64
+  %b = "llvm.mlir.constant"() <{value = 2 : index}> : () -> i64
+  %quotient = "llvm.sdiv"(%a, %b) : (i64, i64) -> i64
+  %shifted = "llvm.shl"(%quotient, %b) <{overflowFlags = 1 : i32}> : (i64, i64) -> i64
+  %one = "llvm.mlir.constant"() <{value = 1 : i64}> : () -> i64
+  %joined = "llvm.or"(%shifted, %one) <{isDisjoint}> : (i64, i64) -> i64
+  %is_below = "llvm.icmp"(%a, %b) <{predicate = 6 : i64}> : (i64, i64) -> i1
+  %poison = "llvm.add"(%a, %a) <{overflowFlags = 2 : i32}> : (i64, i64) -> i64
+  %chosen = "llvm.select"(%is_below, %poison, %joined) : (i1, i64, i64) -> i64
+  "vector.print"(%chosen) : (i64) -> () // > -11
+  "func.return"() : () -> ()
+}) : () -> ()

@@ -7,7 +7,9 @@
 //! A dialect conversion has no module between two patterns. There a rewrite is named if the finding goes without it, and
 //! either the pass dies in it or no other helps.
 //!
-//! A fault that shows only in compiled code gets none: there the pass may itself be what prepares the ground.
+//! A fault that shows only in compiled code needs [other evidence](compiled).
+
+mod compiled;
 
 use std::sync::Arc;
 
@@ -141,11 +143,8 @@ impl<'a> Search<'a> {
                 && (it.outcome != Outcome::Failed || it.rewrite.is_pattern())
         };
         let steps = trace.attempts.iter().positions(may_change).collect_vec();
-        let first_wrong = steps.partition_point(|&number| {
-            self.trace(Some(number))
-                .and_then(|Trace { snapshots: [_, after], .. }| after)
-                .is_some_and(|it| self.is_right_at(it))
-        });
+        let first_wrong = steps
+            .partition_point(|&number| self.snapshot_after(number).is_some_and(|it| self.is_right_at(it)));
         let (first, later) = steps.get(first_wrong..)?.split_first()?;
         self.confirm_step(*first).or_else(|| self.find_step_with_same_error(later))
     }
@@ -154,8 +153,7 @@ impl<'a> Search<'a> {
     fn find_step_with_same_error(&mut self, steps: &[usize]) -> Option<FaultyRewrite> {
         let steps = Some(steps).filter(|_| self.finding.kind == Kind::InvalidIr)?;
         let first = steps.partition_point(|&number| {
-            let after = self.trace(Some(number)).and_then(|Trace { snapshots: [_, after], .. }| after);
-            !after.is_some_and(|it| self.has_same_error_at(it))
+            !self.snapshot_after(number).is_some_and(|it| self.has_same_error_at(it))
         });
         let number = *steps.get(first)?;
         let Trace { attempts, snapshots: [before, after] } = self.trace(Some(number))?;
@@ -219,8 +217,11 @@ impl<'a> Search<'a> {
     /// Without a fold a pattern may take another path, so a cure is not enough. The op that it then builds must also be folded
     /// wrongly by the greedy driver.
     fn is_inner_fold_at_fault(&mut self, number: usize, fold: &str) -> Option<bool> {
-        let tracing =
-            Tracing { skipped: Some((fold.to_owned(), number + 1)), snapshots_around: Some(number) };
+        let tracing = Tracing {
+            skipped: Some((fold.to_owned(), number + 1)),
+            snapshots_around: Some(number),
+            only: None,
+        };
         let [_, unfolded] = self.trace_with(tracing)?.snapshots;
         if !self.is_right_at(unfolded?) {
             return Some(false);
@@ -232,9 +233,7 @@ impl<'a> Search<'a> {
     }
 
     fn sole_cure(&mut self, trace: &Trace) -> Option<Arc<Rewrite>> {
-        let applied =
-            trace.attempts.iter().filter(|it| it.outcome == Outcome::Applied && it.parent.is_none());
-        let candidates = applied.map(|it| &it.rewrite).unique_by(|it| &it.key).collect_vec();
+        let candidates = applied_rewrites(trace);
         // Where one pattern makes what no other takes, either may be at fault for the refusal.
         let most = if self.finding.kind == Kind::Rejected { 1 } else { MAX_CANDIDATES };
         let candidates = Some(candidates).filter(|it| it.len() <= most)?;
@@ -242,7 +241,11 @@ impl<'a> Search<'a> {
     }
 
     fn trace(&mut self, snapshots_around: Option<usize>) -> Option<Trace> {
-        self.trace_with(Tracing { skipped: None, snapshots_around })
+        self.trace_with(Tracing { snapshots_around, ..Tracing::default() })
+    }
+
+    fn snapshot_after(&mut self, number: usize) -> Option<String> {
+        self.trace(Some(number)).and_then(|Trace { snapshots: [_, after], .. }| after)
     }
 
     fn trace_with(&mut self, tracing: Tracing) -> Option<Trace> {
@@ -253,7 +256,7 @@ impl<'a> Search<'a> {
     }
 
     fn is_cured_without(&mut self, key: &str) -> bool {
-        let tracing = Tracing { skipped: Some((key.to_owned(), 0)), snapshots_around: None };
+        let tracing = Tracing { skipped: Some((key.to_owned(), 0)), ..Tracing::default() };
         !key.is_empty() && self.judge(Intervention::Trace(tracing)).is_some_and(|it| self.is_right(&it))
     }
 
@@ -284,6 +287,12 @@ impl<'a> Search<'a> {
             _ => oracle.judge_named_passes(case, case.pipeline.passes.len()).ok().map(|it| it.verdict),
         }
     }
+}
+
+/// Each once, and not those inside another.
+fn applied_rewrites(trace: &Trace) -> Vec<&Arc<Rewrite>> {
+    let applied = trace.attempts.iter().filter(|it| it.outcome == Outcome::Applied && it.parent.is_none());
+    applied.map(|it| &it.rewrite).unique_by(|it| &it.key).collect()
 }
 
 /// Whether each line of output that is wrong after a step is still so in the end, when later faults may have spoilt others.
