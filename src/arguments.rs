@@ -145,6 +145,9 @@ pub struct Lowering {
     /// The way down to executable code: a built-in route, as `doctor` lists them, or a TOML file. `fuzz` takes several, each for its `share` [default: what fits the input]
     #[arg(long, value_name = "NAME|FILE")]
     pub route: Vec<PathBuf>,
+    /// Passes that lower a dialect which the interpreter lacks to those that it knows. A program then means what they make of it
+    #[arg(long, value_name = "PIPELINE", conflicts_with = "route")]
+    pub reference: Option<Pipeline>,
     /// Passes to run before the route, as mlir-opt's --pass-pipeline takes them, with or without builtin.module(…). If upstream lacks one, `fuzz` tests only these [default: those of the file's reproducer or RUN lines]
     #[arg(long, value_name = "PIPELINE")]
     pub passes: Option<Pipeline>,
@@ -235,7 +238,7 @@ pub struct Generate {
 pub struct Interpret {
     /// MLIR text or bytecode with a @main, or - for standard input
     pub file: PathBuf,
-    /// The route whose memory model applies: on `gpu-parallel`, kernels can reach the host's allocations
+    /// The route whose memory model and reference lowering apply: on `gpu-parallel`, kernels can reach the host's allocations
     #[arg(long, value_name = "NAME|FILE")]
     pub route: Option<PathBuf>,
     /// About how many ops to run before giving up

@@ -86,7 +86,12 @@ impl Lowering {
     }
 
     pub fn routes(&self) -> Result<Vec<Arc<Route>>, Problem> {
-        self.route.iter().map(|path| route(path)).collect()
+        let Some(lowering) = &self.reference else {
+            return self.route.iter().map(|path| route(path)).collect();
+        };
+        let route = Route::with_reference(lowering)?;
+        crate::compilers::oracle().validate_route(&route)?;
+        Ok(vec![route.into()])
     }
 
     pub fn plan(&self) -> Result<ExecutionPlan, Problem> {

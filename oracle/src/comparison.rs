@@ -53,6 +53,12 @@ impl Oracle {
             (_, Some((step, why))) if step < count.max(1) => {
                 Judgement { is_only_uncompared: true, ..Judgement::uncompared(unjudged(case, step, &why)) }
             }
+            (Judgement { verdict: Verdict::Ok, is_compared: true, .. }, _)
+                if self.are_their_own_reference(case, count) =>
+            {
+                let verdict = unjudged(case, 0, "the pass is part of the reference lowering");
+                Judgement { is_only_uncompared: true, ..Judgement::uncompared(verdict) }
+            }
             (judgement, _) => judgement,
         })
     }

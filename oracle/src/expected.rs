@@ -7,7 +7,7 @@ use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, Facts, Run, interpret_with, ou
 use mlir_hunt_ir::{Module, Op};
 
 use crate::dialects::Dialect;
-use crate::{Case, Reason, Verdict};
+use crate::{Case, Reason, Route, Verdict};
 
 /// The message of a wrong result that anyone can see in the output.
 pub const RESULT_CHANGES: &str = "the result changes";
@@ -28,7 +28,7 @@ pub struct Expected {
 
 impl Expected {
     /// Or the verdict that says why there is none.
-    pub fn of(Case { program, route, .. }: &Case) -> Result<Self, Verdict> {
+    pub fn of(program: &Module, route: &Route) -> Result<Self, Verdict> {
         let visibility = program.symbol("main").and_then(Op::symbol_visibility);
         if visibility.is_some_and(|visibility| visibility != "public") {
             return Err(Verdict::unsupported("`@main` must be public, or passes may remove it"));
@@ -51,7 +51,7 @@ impl Expected {
 impl Case {
     /// What its program prints and how it ends, if it is defined.
     pub fn expected_result(&self) -> Option<Observed> {
-        Expected::of(self).ok().map(|expected| expected.result)
+        Expected::of(&self.program, &self.route).ok().map(|expected| expected.result)
     }
 }
 

@@ -19,9 +19,9 @@ mod expected;
 mod hunted;
 mod input;
 mod lowering;
-mod output;
-
+mod meaning;
 mod names;
+mod output;
 mod own_steps;
 mod pass_facts;
 mod pipeline;
@@ -33,7 +33,6 @@ mod run_lines;
 mod signature;
 mod subject;
 mod suppression;
-
 mod usable;
 mod users_passes;
 mod verdict;

@@ -23,6 +23,8 @@ pub enum Role {
     /// It makes kernels of loops.
     MapsLoops,
     KnowsOpenacc,
+    /// After it, every buffer is to be freed.
+    Deallocates,
     /// It refuses a program that brings no script.
     RunsScript,
 }

@@ -91,7 +91,8 @@ impl Oracle {
 
     /// `None` if the case uses no GPU, or does not get as far as running.
     pub fn try_on_device(&mut self, case: &Case) -> Result<Option<DeviceResult>, Error> {
-        let (Some(plan), Ok(expected), true) = (case.execution, Expected::of(case), case.uses_device())
+        let (Some(plan), Ok(expected), true) =
+            (case.execution, Expected::of(&case.program, &case.route), case.uses_device())
         else {
             return Ok(None);
         };
@@ -114,7 +115,8 @@ impl Oracle {
     /// Whether the case misbehaves on MLIR's own runtime and the C library's heap, in some runs.
     pub fn try_on_upstream(&mut self, case: &Case) -> Result<UpstreamResult, Error> {
         const RUNS_ON_ALL_CORES: usize = 8;
-        let (Some(plan), Ok(expected), false) = (case.execution, Expected::of(case), case.uses_device())
+        let (Some(plan), Ok(expected), false) =
+            (case.execution, Expected::of(&case.program, &case.route), case.uses_device())
         else {
             return Ok(UpstreamResult::NotRun);
         };

@@ -20,9 +20,12 @@ fn drawn_pipelines_keep_the_required_order_and_reach_every_pass() {
     let route = Route::named("async").unwrap();
     let mut program = Module::default();
     // Each of these has a stage of its own.
-    ["vector.mask", "vector.multi_reduction"]
+    ["vector.mask", "vector.multi_reduction", "memref.realloc"]
         .into_iter()
         .for_each(|name| program.push(mlir_hunt_ir::Op::new(name)));
+    let tiled =
+        program.new_value("memref<4xi8, affine_map<(d0) -> (d0 floordiv 2, d0 mod 2)>>".parse().unwrap());
+    program.push(mlir_hunt_ir::Op::new("memref.alloc").with_results(&[tiled]));
     let draw = |bytes: &[u8]| route.draw(&Pipeline::default(), &program, &mut Unstructured::new(bytes));
     let required = |pipeline: &Pipeline| -> Vec<String> {
         let steps = (0..pipeline.passes.len()).filter(|&step| !route.is_optional(pipeline, step));
@@ -35,7 +38,7 @@ fn drawn_pipelines_keep_the_required_order_and_reach_every_pass() {
             state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
             (state >> 56) as u8
         };
-        let pipeline = draw(&[(); 128].map(|()| next_byte()));
+        let pipeline = draw(&[(); 256].map(|()| next_byte()));
         assert_eq!(required(&pipeline), required(&plainest));
         seen.extend(pipeline.passes.into_iter().map(|pass| pass.name));
     }
@@ -120,7 +123,6 @@ fn coupled_options_go_by_their_name_in_format_1_too() {
 fn the_default_hunt_has_its_routes_in_the_order_that_seeds_rely_on() {
     let routes = HuntedDialect::defaults().flat_map(|dialect| dialect.weighted_routes());
     let shares: Vec<String> = routes.map(|(route, share)| format!("{} {share}", route.name())).collect();
-    let expected =
-        "async 8, cpu 2, gpu 5, gpu-parallel 2, gpu-unlowered 2, gpu-async 1, acc-gpu 5, acc-host 5";
+    let expected = "async 8, cpu 2, gpu 5, gpu-parallel 2, gpu-unlowered 2, gpu-async 1, acc-gpu 5, acc-host 5, affine 3";
     assert_eq!(shares.join(", "), expected);
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use mlir_hunt_interpreter::Ending;
 use mlir_hunt_ir::{Module, Type};
-use mlir_hunt_oracle::{Error, Evidence, ExecutionPlan, Oracle, Pipeline, Source, Verdict};
+use mlir_hunt_oracle::{Error, Evidence, ExecutionPlan, Oracle, Pipeline, Route, Source, Verdict};
 
 use crate::arguments::{Entry, Interpret, Run};
 use crate::files::Input;
@@ -17,15 +17,11 @@ use crate::terminal;
 type Executed = (Module, String, Result<Ending, Verdict>);
 
 pub fn interpret(Interpret { file, route, fuel, entry }: Interpret) -> Outcome {
-    let model = route
-        .as_deref()
-        .map(crate::files::route)
-        .transpose()?
-        .map(|route| route.memory_model())
-        .unwrap_or_default();
+    let route = route.as_deref().map(crate::files::route).transpose()?;
     for_each_program(&file, Some(&Pipeline::default()), &entry, |oracle, source, job| {
         let program = job.program(oracle, source)?;
-        let run = mlir_hunt_interpreter::interpret_with(&program, fuel, model);
+        let route = route.clone().unwrap_or_else(|| Route::for_interpreting(&program));
+        let run = oracle.interpret(&route, &program, fuel);
         Ok((program, run.output, run.ending.map_err(Verdict::from)))
     })
 }

@@ -17,6 +17,7 @@ mod lit_files;
 mod manual;
 mod mlir_main;
 mod nightly;
+mod passes;
 mod reduce;
 mod reduce_command;
 mod regressions;

@@ -1,15 +1,12 @@
 //! Programs on tensors: those of public reports, and generated ones.
 
-use std::collections::BTreeSet;
 use std::fs;
 
-use arbitrary::Unstructured;
 use mlir_hunt_campaign::program_for_seed;
-use mlir_hunt_generator::bytes_for_seed;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
-use mlir_hunt_oracle::{Oracle, Pipeline, Route};
+use mlir_hunt_oracle::Route;
 
-use crate::{hunt, in_project, read, worker};
+use crate::{hunt, in_project, read};
 
 #[test]
 fn each_reported_program_gets_its_verdict_and_its_pass_and_is_reduced() {
@@ -44,28 +41,31 @@ fn generated_programs_are_defined() {
 }
 
 #[test]
-fn each_pass_that_only_these_routes_have_changes_some_generated_program() {
-    let (own, others): (Vec<_>, Vec<_>) =
-        Route::built_in().iter().partition(|route| route.needs_dialect("tensor"));
-    let names = |routes: &[&std::sync::Arc<Route>]| -> BTreeSet<String> {
-        routes.iter().flat_map(|route| route.all_passes()).map(|pass| pass.name).collect()
+fn a_dialect_that_the_interpreter_lacks_is_judged_through_its_reference_lowering() {
+    let cast = |folded: &str| {
+        format!(
+            "func.func @main() {{
+               %a = \"tosa.const\"() <{{values = dense<3.0> : tensor<1xf32>}}> : () -> tensor<1xf32>
+               %b = tosa.cast %a : (tensor<1xf32>) -> tensor<1x{folded}>
+               %zero = arith.constant 0 : index
+               %c = tensor.extract %b[%zero] : tensor<1x{folded}>
+               vector.print %c : {folded}
+               return
+             }}"
+        )
     };
-    let (mut idle, mut oracle) = (&names(&own) - &names(&others), Oracle::new(worker()));
-    for (seed, &route) in (0..20_000).zip(own.iter().cycle()) {
-        let program = program_for_seed(route, seed, 100, false).module;
-        let bytes = bytes_for_seed(seed, 0);
-        let pipeline = route.draw(&Pipeline::default(), &program, &mut Unstructured::new(&bytes));
-        let mut after =
-            |count| oracle.apply(&program, &pipeline.passes[..count]).ok().map(|it| it.to_string());
-        for (step, pass) in pipeline.passes.iter().enumerate() {
-            if idle.contains(&pass.name) && after(step + 1).is_some_and(|output| after(step) != Some(output))
-            {
-                idle.remove(&pass.name);
-            }
-        }
-        if idle.is_empty() {
-            return;
-        }
-    }
-    panic!("{idle:?}");
+    let check =
+        |ty, passes: &str| hunt!("check", "-", "--json", "--passes", passes; cast(ty)).json_lines().remove(0);
+    assert_eq!(hunt!("interpret", "-"; cast("i8")).out, "3\n");
+    assert_eq!(check("i8", "canonicalize")["compared"], true);
+    // The lowering would run the same folder, if it saw the constant.
+    assert_eq!(check("i1", "canonicalize")["rewrite"], "mlir::tosa::CastOp::fold");
+    assert_eq!(check("i8", "func.func(tosa-to-linalg)")["verdict"], "unsupported");
+
+    let lowering = "func.func(tosa-to-linalg,tosa-to-arith)";
+    let own = hunt!("check", "-", "--json", "--passes=canonicalize", "--reference", lowering; cast("i1"));
+    assert_eq!([&own.json_lines()[0]["route"], &own.json_lines()[0]["kind"]], ["reference", "wrong-result"]);
+    let sparse =
+        hunt!("check", "--json", "--passes=canonicalize", in_project("tests/programs/sparse-matmul.mlir"));
+    assert_eq!((sparse.status, &sparse.json_lines()[0]["compared"]), (0, &true.into()), "{sparse:?}");
 }

@@ -31,7 +31,7 @@ const GPU_SCHEDULES: u64 = 6;
 /// One in this many compiled cases also runs on MLIR's own runtime.
 const UPSTREAM_SAMPLE: usize = 4;
 /// More than any route asks for.
-const PIPELINE_BYTES: usize = 256;
+pub const PIPELINE_BYTES: usize = 256;
 
 pub struct Drawn {
     pub case: Case,

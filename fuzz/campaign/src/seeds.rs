@@ -8,7 +8,6 @@ use std::sync::{Arc, PoisonError, RwLock};
 use arbitrary::Unstructured;
 use itertools::Itertools;
 use mlir_hunt_generator::{Gene, bytes_for_seed};
-use mlir_hunt_interpreter::interpret_with;
 use mlir_hunt_ir::Module;
 use mlir_hunt_mutator::{Material, WRAPPERS, mutate};
 use mlir_hunt_oracle::{Case, Oracle, Pipeline, Route, RunLine, Source, enter_at};
@@ -194,14 +193,20 @@ impl Seeds {
         }
         program.compact();
         let own = pipelines.get(gene.below(2 * pipelines.len()));
-        let case = case_for(settings, program.clone(), own, &mut gene);
+        let case = case_for(settings, program.clone(), own, &mut gene, oracle);
         let traits = draw::traits_of(&case, program.ops().map(|op| &*op.name));
         Drawn { case, traits, origin: Origin::Mutant(Arc::new(Seed { program, pipelines })) }
     }
 }
 
 /// With the seed's `own` passes, or else those of a route that suits it.
-fn case_for(settings: &Settings, program: Module, own: Option<&Pipeline>, gene: &mut Gene) -> Case {
+fn case_for(
+    settings: &Settings,
+    program: Module,
+    own: Option<&Pipeline>,
+    gene: &mut Gene,
+    oracle: &mut Oracle,
+) -> Case {
     let mut first = settings.passes.clone();
     first.passes.extend(own.into_iter().flat_map(|own| own.passes.clone()));
     let route = match &settings.routes[..] {
@@ -217,8 +222,9 @@ fn case_for(settings: &Settings, program: Module, own: Option<&Pipeline>, gene: 
                 .unwrap_or(fitting)
         }
     };
-    let pipeline = route.draw(&first, &program, &mut Unstructured::new(&bytes_for_seed(gene.bits(), 0)));
-    let is_defined = interpret_with(&program, FUEL, route.memory_model()).ending.is_ok();
+    let pipeline =
+        route.draw(&first, &program, &mut Unstructured::new(&gene.clone().unfold(draw::PIPELINE_BYTES)));
+    let is_defined = oracle.interpret(&route, &program, FUEL).ending.is_ok();
     let mut case = Case { program, route, pipeline, execution: None };
     if is_defined && case.pipeline.own_step().is_none() {
         draw::plan_execution(settings, &mut case, gene);

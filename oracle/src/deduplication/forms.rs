@@ -14,8 +14,11 @@ const FUEL: u64 = 1_000_000;
 
 type Form = (&'static str, fn(&Op, &Forms) -> bool);
 
-const FORMS: [Form; 7] = [
+const FORMS: [Form; 9] = [
     ("blocks", |op, _| op.regions.iter().any(|region| region.blocks.len() > 1)),
+    ("calls", |op, it| {
+        counter_of(op, it).is_some() && op.walk().any(|inner| inner.attribute("callee").is_some())
+    }),
     ("never-runs", never_runs),
     ("negative", has_negative_bound),
     ("reduces", |op, _| {
@@ -24,6 +27,7 @@ const FORMS: [Form; 7] = [
             .any(|last| last.has(Trait::Terminator) && !last.regions.is_empty() && !last.operands.is_empty())
     }),
     ("repeated", |op, it| !op.has(Trait::Pure) && repeats_operand(op, it)),
+    ("stepped", |op, _| op.attribute("step").and_then(Attribute::as_integer).is_some_and(|step| step > 1)),
     ("strided", |op, it| op.operands.iter().any(|&operand| it.program.type_of(operand).has_layout())),
     ("vector", |op, it| {
         let is_vector = |&value: &Value| matches!(it.program.type_of(value), Type::Vector(_));

@@ -4,17 +4,19 @@ use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{AffineExpr, AffineMap, Attribute, Block, Module, Op, Type, Value};
 use mlir_hunt_ops::{OpExt, affine};
 
-use super::Dialect;
+use super::{Dialect, Hunt};
 use crate::Pass;
 use crate::route::CodedCondition;
 
 pub const DIALECT: Dialect = Dialect {
+    hunt: Some(Hunt { about: "Nests of affine loops with dependences", is_default: true }),
+    routes: route_files!["affine"],
     conditions: &[CodedCondition::new(
         "affine-nests-parallel",
         "each outermost `affine.for` is a perfect nest of enough parallel loops",
         nests_are_parallel,
     )],
-    feature_prefixes: &["offload-affine-"],
+    feature_prefixes: &["offload-affine-", "nest-affine"],
     ..Dialect::EMPTY
 };
 

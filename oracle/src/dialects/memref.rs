@@ -4,7 +4,7 @@ use mlir_hunt_interpreter::{Facts, Fault};
 use mlir_hunt_ops::memref;
 
 use super::Dialect;
-use crate::Case;
+use crate::{Case, Role};
 
 pub const DIALECT: Dialect = Dialect {
     open_contracts: &[(
@@ -16,15 +16,10 @@ pub const DIALECT: Dialect = Dialect {
     ..Dialect::EMPTY
 };
 
-/// The passes after which every buffer is to be freed.
-const DEALLOCATING_PASSES: [&str; 2] =
-    ["buffer-deallocation-pipeline", "ownership-based-buffer-deallocation"];
-
 impl Case {
     /// A buffer that the output of the pass at `step` leaks, if that pass or an earlier one has promised to free it.
     pub(crate) fn leak_of_buffers<'f>(&self, step: usize, facts: &'f Facts) -> Option<&'f Fault> {
-        let is_promised =
-            self.pipeline.passes[..=step].iter().any(|pass| DEALLOCATING_PASSES.contains(&&*pass.name));
+        let is_promised = self.pipeline.passes[..=step].iter().any(|pass| pass.has_role(Role::Deallocates));
         facts.memref.leak.as_ref().filter(|_| is_promised)
     }
 }

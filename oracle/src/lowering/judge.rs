@@ -1,14 +1,17 @@
 //! Interprets the output of one pass, and compares what it does with what the program did.
 
-use mlir_hunt_compiler::Subject;
+use std::borrow::Cow;
+
+use mlir_hunt_compiler::{Driver, Subject, Understanding};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, Fault, FaultKind, interpret_despite_races, interpret_with};
 use mlir_hunt_ir::Module;
 
 use super::Lowered;
 use crate::dialects::REGISTERED;
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
+use crate::meaning::{THROUGH_LOWERING, is_interpretable, meaning_of};
 use crate::suppression::WrongOutput;
-use crate::{Case, Evidence, Finding, Kind, Reason, Symptoms, Verdict};
+use crate::{Case, Error, Evidence, Finding, Kind, Reason, Symptoms, Verdict};
 
 /// Lowering makes a program longer.
 const FUEL_GROWTH: u64 = 50;
@@ -21,13 +24,15 @@ struct Output<'a> {
     step: usize,
     before: &'a Module,
     module: &'a Module,
+    /// The same, or what the reference lowering makes of it.
+    interpreted: &'a Module,
     expected: &'a Expected,
     fuel: u64,
 }
 
 impl Lowered {
     /// The compiled run judges the rest. But nothing does where only the interpreter knows what some ops mean.
-    pub(super) fn stop_interpreting(&mut self, case: &Case, step: usize, why: &str) {
+    fn stop_interpreting(&mut self, case: &Case, step: usize, why: &str) {
         (self.first_unjudged, self.obstacle) = (Some(step), why.to_owned());
         if REGISTERED
             .iter()
@@ -39,7 +44,7 @@ impl Lowered {
     }
 
     /// A case that is not compiled was meant to be judged by the interpreter, and must not pass in silence.
-    pub(super) fn stop_interpreting_for_drift(&mut self, case: &Case, step: usize, why: &str) {
+    fn stop_interpreting_for_drift(&mut self, case: &Case, step: usize, why: &str) {
         self.stop_interpreting(case, step, why);
         if case.execution.is_none() {
             let why = format!("the output of `{}` is not judged: {why}", case.pipeline.passes[step].name);
@@ -47,10 +52,62 @@ impl Lowered {
         }
     }
 
-    /// `changed` is the output, unless that is the last one that was judged. `Some` is a verdict that ends the case.
-    pub(super) fn interpret_output(
+    /// Of the module that the compiler holds. `Some` is a verdict that ends the case.
+    pub(super) fn judge_output(
+        &mut self,
+        compiler: &mut Driver,
+        case: &Case,
+        step: usize,
+    ) -> Result<Option<Verdict>, Error> {
+        let unknown = self.op_names.all.iter().find(|name| !is_interpretable(name));
+        if let Some(name) = unknown.filter(|name| !case.route.has_reference_for(name)) {
+            self.stop_interpreting(case, step, &format!("the interpreter does not support `{name}`"));
+            return Ok(None);
+        }
+        let pass = &case.pipeline.passes[step].name;
+        let changed = match compiler.module_if_changed() {
+            Ok(changed) => changed,
+            Err(failure) => {
+                return Finding::from_failure(failure, Evidence::Pass, pass, Some(step)).map(Some);
+            }
+        };
+        let lowered = match changed.as_ref().map(|it| meaning_of(compiler, &case.route, it)).transpose()? {
+            Some(Err(why)) => {
+                self.stop_interpreting(case, step, &why);
+                return Ok(None);
+            }
+            Some(Ok(Cow::Owned(lowered))) => Some(lowered),
+            _ => None,
+        };
+        let interpreted = lowered.as_ref().or(changed.as_ref());
+        let doubt = match interpreted.map(|module| compiler.understanding(module)).transpose()? {
+            Some(Understanding::None(why)) => {
+                self.stop_interpreting_for_drift(case, step, &format!("the reference cannot read it: {why}"));
+                return Ok(None);
+            }
+            Some(Understanding::Partial(what)) => Some(what),
+            _ => None,
+        };
+        // A property that the interpreter does not know may explain a difference. Where there is none, it did no harm.
+        Ok(match (self.interpret_output(changed, lowered.as_ref(), case, step), doubt) {
+            (Some(_), Some(what)) => {
+                self.stop_interpreting_for_drift(
+                    case,
+                    step,
+                    &format!("the interpreter does not know {what}"),
+                );
+                None
+            }
+            (verdict, _) => verdict,
+        })
+    }
+
+    /// `changed` is the output, unless that is the last one that was judged. `lowered` is its meaning, if it needs the
+    /// reference lowering.
+    fn interpret_output(
         &mut self,
         changed: Option<Module>,
+        lowered: Option<&Module>,
         case: &Case,
         step: usize,
     ) -> Option<Verdict> {
@@ -63,8 +120,9 @@ impl Lowered {
         };
         let (before, module) = (before.as_ref().unwrap_or(&case.program), self.judged.as_ref()?);
         let fuel = (expected.work * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
-        let output = Output { case, step, before, module, expected, fuel };
-        let run = interpret_with(module, fuel, case.route.memory_model());
+        let output =
+            Output { case, step, before, module, interpreted: lowered.unwrap_or(module), expected, fuel };
+        let run = interpret_with(output.interpreted, fuel, case.route.memory_model());
         let suppressed = |fault| WrongOutput { pass, before, after: module, fault }.suppressed();
         let actual = match run.ending {
             Ok(ending) => Observed { output: run.output, ending },
@@ -100,7 +158,10 @@ impl Output<'_> {
     }
 
     fn finding(&self, kind: Kind, message: &str, actual: String) -> Finding {
+        let is_lowered = !self.case.route.reference_lowering().is_empty()
+            && !self.before.ops().all(|op| is_interpretable(&op.name));
         Finding {
+            elimination: is_lowered.then(|| THROUGH_LOWERING.to_owned()),
             step: Some(self.step),
             expected: Some(self.expected.result.to_string()),
             actual: Some(actual),
@@ -143,7 +204,7 @@ impl Output<'_> {
 
     /// A fault that is seen to change the result makes a better report, and a reduction keeps that.
     fn visible_effect(&self, fault: &Fault) -> Option<Finding> {
-        let run = interpret_despite_races(self.module, self.fuel, self.case.route.memory_model());
+        let run = interpret_despite_races(self.interpreted, self.fuel, self.case.route.memory_model());
         let actual = Observed { output: run.output, ending: run.ending.ok()? };
         let message = format!("{RESULT_CHANGES}: {}", fault.message);
         (!actual.agrees_with(&self.expected.result))

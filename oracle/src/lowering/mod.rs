@@ -3,11 +3,12 @@
 mod judge;
 
 use mlir_hunt_compiler::{Driver, Failure, Form, OpNames, Understanding};
-use mlir_hunt_interpreter::{Facts, supports};
+use mlir_hunt_interpreter::Facts;
 use mlir_hunt_ir::{Module, Region};
 
 use crate::dialects::Dialect;
 use crate::expected::Expected;
+use crate::meaning::meaning_of;
 use crate::own_steps::run_pass;
 use crate::subject::{announce, load_for};
 use crate::suppression::{Blamed, PASS_ASSUMPTION};
@@ -33,19 +34,35 @@ pub struct Lowered {
 
 /// The inner error is a verdict that ends the case.
 pub fn lower(compiler: &mut Driver, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
-    lower_against(compiler, case, || match case.program.symbol("main") {
-        _ if case.is_round_trip() => Err(Verdict::Ok),
-        Some(_) => Expected::of(case),
+    lower_against(compiler, case, |compiler| match case.program.symbol("main") {
+        _ if case.is_round_trip() => Ok(Err(Verdict::Ok)),
+        Some(_) => expected_of(compiler, case),
         None if case.pipeline.passes.is_empty() => {
-            Err(Verdict::unsupported("there is no `@main` to run and no pass to check"))
+            Ok(Err(Verdict::unsupported("there is no `@main` to run and no pass to check")))
         }
-        None => Err(Verdict::Ok),
+        None => Ok(Err(Verdict::Ok)),
+    })
+}
+
+fn expected_of(compiler: &mut Driver, case: &Case) -> Result<Result<Expected, Verdict>, Error> {
+    let program = match meaning_of(compiler, &case.route, &case.program)? {
+        Ok(program) => program,
+        Err(why) => return Ok(Err(Verdict::unsupported(why))),
+    };
+    Ok(match compiler.understanding(&program)? {
+        Understanding::Partial(what) => {
+            Err(Verdict::unsupported(format!("the interpreter does not know {what}")))
+        }
+        Understanding::None(why) => Err(Verdict::unsupported(format!(
+            "only the toolchain can read the program, so the interpreter does not: {why}"
+        ))),
+        Understanding::Full => Expected::of(&program, &case.route),
     })
 }
 
 /// Like [`lower`], but interprets nothing.
 pub fn lower_only(compiler: &mut Driver, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
-    lower_against(compiler, case, || Err(Verdict::Ok))
+    lower_against(compiler, case, |_| Ok(Err(Verdict::Ok)))
 }
 
 pub fn first_failure(compiler: &mut Driver, program: &Module, passes: &[Pass]) -> Result<Verdict, Error> {
@@ -62,7 +79,7 @@ pub fn first_failure(compiler: &mut Driver, program: &Module, passes: &[Pass]) -
 fn lower_against(
     compiler: &mut Driver,
     case: &Case,
-    expected: impl FnOnce() -> Result<Expected, Verdict>,
+    expected: impl FnOnce(&mut Driver) -> Result<Result<Expected, Verdict>, Error>,
 ) -> Result<Result<Lowered, Verdict>, Error> {
     match load_for(compiler, &case.program, &case.pipeline.passes) {
         Err(failure @ Failure::Refused(_)) => return Err(failure.into()),
@@ -74,18 +91,7 @@ fn lower_against(
             return Ok(Err(PASS_ASSUMPTION.verdict(format!("`{}` assumes that {requirement}", pass.name))));
         }
     }
-    let understanding =
-        case.program.symbol("main").map(|_| compiler.understanding(&case.program)).transpose()?;
-    let expected = match understanding {
-        Some(Understanding::Partial(what)) => {
-            Err(Verdict::unsupported(format!("the interpreter does not know {what}")))
-        }
-        Some(Understanding::None(why)) => Err(Verdict::unsupported(format!(
-            "only the toolchain can read the program, so the interpreter does not: {why}"
-        ))),
-        _ => expected(),
-    };
-    let mut lowered = Lowered::before_any_pass(case, expected);
+    let mut lowered = Lowered::before_any_pass(case, expected(compiler)?);
     for step in 0..case.pipeline.passes.len() {
         if case.pipeline.passes[step].is_ours() {
             announce(compiler, &case.pipeline.passes[step + 1..]);
@@ -192,36 +198,8 @@ impl Lowered {
             && self.expected.as_ref().is_ok_and(|expected| expected.can_release_all(&self.op_names));
         if self.expected.is_err() || self.first_unjudged.is_some() {
             return Ok(None);
-        } else if let Some(name) =
-            self.op_names.all.iter().find(|name| !supports(name) && !Dialect::is_of_script(name))
-        {
-            self.stop_interpreting(case, step, &format!("the interpreter does not support `{name}`"));
-            return Ok(None);
         }
-        let changed = match compiler.module_if_changed() {
-            Ok(changed) => changed,
-            Err(failure) => return failed(failure).map(Some),
-        };
-        let doubt = match changed.as_ref().map(|module| compiler.understanding(module)).transpose()? {
-            Some(Understanding::None(why)) => {
-                self.stop_interpreting_for_drift(case, step, &format!("the reference cannot read it: {why}"));
-                return Ok(None);
-            }
-            Some(Understanding::Partial(what)) => Some(what),
-            _ => None,
-        };
-        // A property that the interpreter does not know may explain a difference. Where there is none, it did no harm.
-        Ok(match (self.interpret_output(changed, case, step), doubt) {
-            (Some(_), Some(what)) => {
-                self.stop_interpreting_for_drift(
-                    case,
-                    step,
-                    &format!("the interpreter does not know {what}"),
-                );
-                None
-            }
-            (verdict, _) => verdict,
-        })
+        self.judge_output(compiler, case, step)
     }
 }
 

@@ -33,6 +33,12 @@ impl Route {
         passes
     }
 
+    /// The passes that bring a program down to what the interpreter knows.
+    pub fn reference_lowering(&self) -> Vec<Pass> {
+        let stages = self.stages.iter().filter(|stage| stage.is_reference);
+        stages.map(|stage| instantiate(&stage.choices[0].0, |_| 0)).collect()
+    }
+
     /// The stages that are still to run after `passes`. Those are past the required ones that `passes` performs
     /// in order. Any other is harmless to run again, but for counting references.
     fn stages_after<'a>(

@@ -14,7 +14,7 @@ use super::condition::StatedConditions;
 use super::{Condition, CoupledOptions, Route, Stage};
 use crate::capabilities::dialect_probes;
 use crate::dialects::Dialect;
-use crate::{Error, Pass, Reason};
+use crate::{Error, Pass, Pipeline, Reason};
 
 const POOLS: &str = include_str!("../../routes/pools.toml");
 const MAX_REPEAT: u32 = 100;
@@ -73,6 +73,7 @@ struct StageFile {
     by_default: bool,
     lowers: Vec<String>,
     counts_references: bool,
+    reference: bool,
     limit: Option<Name>,
     when: Option<Name>,
     unless: Option<Name>,
@@ -172,6 +173,15 @@ impl FromStr for Route {
 }
 
 impl Route {
+    /// One that has these passes as its reference lowering, and then goes on as for tensors.
+    pub fn with_reference(lowering: &Pipeline) -> Result<Self, Error> {
+        let stage = |pass: &Pass| {
+            format!("\n[[stage]]\npasses = [{}]\nreference = true\n", toml::Value::from(pass.to_string()))
+        };
+        let head = "name = \"reference\"\naccepts = [\"\"]\nthen = \"tensor\"\n";
+        (head.to_owned() + &String::from_iter(lowering.passes.iter().map(stage))).parse()
+    }
+
     /// Goes on as the built-in route, or the fragment, that has this name.
     fn append(&mut self, name: &str) -> Result<(), Error> {
         let fragments = || Dialect::all().flat_map(|dialect| dialect.fragments);
@@ -222,6 +232,7 @@ impl StageFile {
             by_default: self.by_default || chance >= 1.0,
             lowers: self.lowers,
             counts_references: self.counts_references,
+            is_reference: self.reference,
             limit: scope.optional(&self.limit)?,
             when: scope.optional(&self.when)?,
             unless: scope.optional(&self.unless)?,

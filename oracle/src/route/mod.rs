@@ -51,6 +51,7 @@ struct Stage {
     by_default: bool,
     lowers: Vec<String>,
     counts_references: bool,
+    is_reference: bool,
     limit: Option<Condition>,
     when: Option<Condition>,
     unless: Option<Condition>,
@@ -131,6 +132,12 @@ impl Route {
         Arc::clone(fitting.iter().find(|route| !ends_early(route)).unwrap_or(&fitting[0]))
     }
 
+    /// One with separate memories, and with a reference lowering if the program needs one.
+    pub fn for_interpreting(program: &Module) -> Arc<Self> {
+        let fitting = Self::fitting(program, &Pipeline::default());
+        if fitting.memory == MemoryModel::Separate { fitting } else { Self::built_in()[0].clone() }
+    }
+
     pub(crate) fn offers(&self, pass: &Pass) -> bool {
         self.stages.iter().any(|stage| stage.offers(pass))
     }
@@ -140,6 +147,11 @@ impl Route {
         is_executable(name)
             || self.accepts.iter().any(|prefix| name.starts_with(prefix))
             || self.stages.iter().any(|stage| stage.lowers_op(name))
+    }
+
+    /// Whether its reference lowering may get rid of the op.
+    pub(crate) fn has_reference_for(&self, name: &str) -> bool {
+        self.stages.iter().any(|stage| stage.is_reference) && !is_executable(name)
     }
 
     pub fn name(&self) -> &str {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use itertools::Itertools;
-use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
+use mlir_hunt_interpreter::DEFAULT_FUEL;
 use mlir_hunt_ir::{Module, Op};
 use mlir_hunt_ops::{OpExt, Trait};
 use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, OnReference, Oracle, Route, Syntax, Verdict};
@@ -177,7 +177,6 @@ impl Form {
 #[derive(Clone, Copy)]
 pub struct Gate {
     goal: Goal,
-    model: MemoryModel,
     /// So that one that loops forever is cheap to refuse.
     pub fuel: u64,
     least_form: Form,
@@ -190,14 +189,13 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(goal: Goal, Case { program, route, .. }: &Case, oracle: &mut Oracle) -> Self {
-        let model = route.memory_model();
-        let needed = (goal != Goal::Failure).then(|| interpret_with(program, DEFAULT_FUEL, model).fuel_used);
+        let needed =
+            (goal != Goal::Failure).then(|| oracle.interpret(route, program, DEFAULT_FUEL).fuel_used);
         // A user's program may be about to do more work, once what ends it early is gone.
         let least = if goal == Goal::Report { FUEL / 100 } else { FUEL / 10 };
         let fuel = needed.map_or(FUEL, |needed| (4 * needed).max(least));
         Self {
             goal,
-            model,
             fuel,
             least_form: Form::of(oracle, program),
             allows_loose_ops: has_loose_ops(program),
@@ -226,7 +224,7 @@ impl Gate {
             return false;
         }
         let verifier = if self.has_own_dialects { oracle } else { oracle.quickest() };
-        let run = verifier.verifies(program).then(|| interpret_with(program, self.fuel, self.model));
+        let run = verifier.verifies(program).then(|| verifier.interpret(route, program, self.fuel));
         run.filter(|_| !self.stays_on_route || route.covers(program)).is_some_and(|run| {
             if self.goal == Goal::Report { run.ending.is_ok() } else { run.fuel_used < self.fuel }
         })

@@ -5,7 +5,7 @@ mod pipeline;
 mod request;
 mod root;
 
-use mlir_hunt_interpreter::{interpret_with, observe};
+use mlir_hunt_interpreter::observe;
 use mlir_hunt_ir::{Module, Value};
 use mlir_hunt_oracle::{Case, Device, Error, Evidence, Finding, Kind, OnReference, Oracle, Verdict};
 use mlir_hunt_reducer::{Predicate, in_parallel, reduce};
@@ -102,7 +102,7 @@ fn reduce_here(
     let start = Checkpoint::new(case.clone(), finding);
     let is_pass_optional =
         start.finding.step.is_some_and(|step| case.route.is_optional(&case.pipeline, step));
-    let is_defined = interpret_with(&case.program, FUEL, case.route.memory_model()).ending.is_ok();
+    let is_defined = oracle.interpret(&case.route, &case.program, FUEL).ending.is_ok();
     let goal = if is_defined && !case.is_round_trip() { Goal::Report } else { Goal::Finding };
     let run = |oracle: &mut Oracle| {
         let reducer = CaseReducer::new(std::slice::from_mut(oracle), goal, start, is_interrupted, &|_, _| {});

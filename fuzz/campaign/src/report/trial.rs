@@ -8,7 +8,7 @@ use std::{env, fs, io};
 
 use itertools::Itertools;
 use mlir_hunt_compiler::{run_contained, temporary_folder};
-use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, FaultKind, interpret_with};
+use mlir_hunt_interpreter::{DEFAULT_FUEL, Ending, FaultKind};
 use mlir_hunt_oracle::{Evidence, Kind, Oracle, Source};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
@@ -145,8 +145,8 @@ impl Bench<'_> {
             .oracle
             .read_bare(&Source::whole(printed.as_bytes()))
             .map_err(|why| format!("their output cannot be read back: {why}"))?;
-        let [before, after] = [&runnable.program, &output]
-            .map(|it| interpret_with(it, DEFAULT_FUEL, runnable.route.memory_model()));
+        let [before, after] =
+            [&runnable.program, &output].map(|it| self.oracle.interpret(&runnable.route, it, DEFAULT_FUEL));
         Ok(match &after.ending {
             Err(fault) => !matches!(fault.kind, FaultKind::Unsupported | FaultKind::Limit),
             Ok(_) if record.kind == Kind::Leak => after.facts.leak().is_some(),

@@ -36,8 +36,10 @@ macro_rules! dialects_with {
             memref: semantics productions reductions routes;
             nvvm: ;
             scf: semantics productions reductions;
+            sparse_tensor: routes;
             spirv: reductions;
             tensor: semantics productions reductions routes;
+            tosa: productions routes;
             transform: productions routes;
             ub: semantics;
             util: reductions;

@@ -3,6 +3,7 @@
 //! A [`Module`] is always in the reference's version, and text in the subject's. The driver [converts](crossing) between
 //! them, and has the reference [do](borrowing) what the subject cannot.
 
+mod aside;
 mod borrowing;
 mod crossing;
 mod execution;
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 use mlir_hunt_ir::{Module, ParseError};
 
+use self::aside::Aside;
 use self::crossing::Crossing;
 pub(crate) use self::crossing::answer;
 pub(crate) use self::execution::may_poison;
@@ -31,6 +33,7 @@ pub struct Driver {
     /// The toolchain's, made when it is first needed.
     subject: Option<Box<dyn Compiler>>,
     crossing: Crossing,
+    aside: Aside,
     /// Those that are expected to run on the module.
     passes_ahead: VecDeque<String>,
     /// Whether those are meant for the next module that is loaded.
@@ -58,6 +61,7 @@ impl Driver {
             toolchain: None,
             subject: None,
             crossing: Crossing::default(),
+            aside: Aside::default(),
             passes_ahead: VecDeque::new(),
             is_announced: false,
             source_bytes: 0,
@@ -73,7 +77,8 @@ impl Driver {
 
     /// Makes `toolchain` the subject, or else the linked MLIR.
     pub fn with_toolchain(self, toolchain: Option<Arc<Toolchain>>) -> Self {
-        Self { toolchain, subject: None, crossing: Crossing::default(), loaded: None, ..self }
+        let (crossing, aside) = Default::default();
+        Self { toolchain, subject: None, crossing, aside, loaded: None, ..self }
     }
 
     pub fn command(&self) -> &WorkerCommand {

@@ -1,6 +1,7 @@
-//! The integer arithmetic of `llvm`, which is enough to judge one pattern of a lowering by itself.
+//! The integer arithmetic of `llvm`, which is enough to judge one pattern of a lowering by itself, and its structs of scalars,
+//! which the lowering of sparse tensors has.
 
-use mlir_hunt_ir::{Attribute, Type};
+use mlir_hunt_ir::{Attribute, Module, Type, Value};
 use mlir_hunt_ops::llvm;
 
 use super::arith::cast::{narrow, resize};
@@ -9,10 +10,9 @@ use super::arith::integer::{
     Division, Sign, compare, divide, operand_width, shift_left, shift_right, wrapping,
 };
 use crate::combiner::Combiner;
-use crate::datum::Taint;
-pub use crate::dialect::NoState as State;
-use crate::dialect::{Dialect, Table};
-use crate::outcome::{OrUnsupported, unsupported};
+use crate::datum::{Datum, Scalar, Taint};
+use crate::dialect::{Dialect, DialectState, Table};
+use crate::outcome::{Checked, Ending, Fault, OrUnsupported, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
@@ -42,7 +42,54 @@ const OPS: Table = &[
     (llvm::SExt::NAME, |step| resize(step, Sign::Signed)),
     (llvm::ZExt::NAME, zero_extend),
     (llvm::Trunc::NAME, narrow),
+    (llvm::Poison::NAME, |step| Datum::tainted(step.result_type()?, Taint::POISON).map(Flow::Result)),
+    (llvm::ExtractValue::NAME, extract_value),
+    (llvm::InsertValue::NAME, insert_value),
 ];
+
+#[derive(Default)]
+pub struct State<'m> {
+    /// A struct keeps each scalar in the field that has the number of its position here.
+    positions: Vec<&'m [i64]>,
+}
+
+impl DialectState for State<'_> {
+    type PerTask = ();
+    type Facts = ();
+
+    fn facts(&self, _: &Module, _: &Result<Ending, Fault>) {}
+}
+
+fn field_at<'m>(step: &mut Step<'_, 'm>, position: Option<&'m [i64]>, ty: &Type) -> Checked<usize> {
+    if ty.bit_width().is_none() {
+        return unsupported(format_args!("a field of the type {ty}"));
+    }
+    let (positions, position) = (&mut step.world.state.llvm.positions, position.or_unsupported()?);
+    Ok(positions.iter().position(|&it| it == position).unwrap_or_else(|| {
+        positions.push(position);
+        positions.len() - 1
+    }))
+}
+
+fn fields_of(step: &Step, container: Value) -> Checked<Vec<Scalar>> {
+    Ok(if let Datum::Aggregate(fields) = step.get(container)? { fields.to_vec() } else { Vec::new() })
+}
+
+fn extract_value<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: llvm::ExtractValue = step.view()?;
+    let field = field_at(step, op.position(), step.result_type()?)?;
+    let scalar = fields_of(step, op.container())?.get(field).copied();
+    Ok(Flow::Result(Datum::Scalar(scalar.unwrap_or(Err(Taint::POISON)))))
+}
+
+fn insert_value<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let op: llvm::InsertValue = step.view()?;
+    let (field, mut fields) =
+        (field_at(step, op.position(), step.type_of(op.value()))?, fields_of(step, op.container())?);
+    fields.resize(fields.len().max(field + 1), Err(Taint::POISON));
+    fields[field] = step.get(op.value())?.lane(0)?;
+    Ok(Flow::Result(Datum::Aggregate(fields.into())))
+}
 
 fn constant<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let (value, ty) = (step.view::<llvm::Constant>()?.value().or_unsupported()?, step.result_type()?);

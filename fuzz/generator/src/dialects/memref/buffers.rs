@@ -1,6 +1,7 @@
 //! Buffers: allocated, filled, and observed at the end of their scope.
 
 use mlir_hunt_ir::{Attribute, Dim, Shaped, Type, Value};
+use mlir_hunt_ops::memref;
 
 use super::{MEMREF_DYNAMIC_SHAPES, MEMREF_GLOBALS, MEMREF_STACK, allocation, get_global};
 use crate::Generator;
@@ -134,6 +135,22 @@ pub fn allocate(g: &mut Generator) -> Option<()> {
     }
     g.new_buffer(&sizes, &element);
     Some(())
+}
+
+/// What is added is not initialised, so only the part that is kept is read.
+pub fn reallocate(g: &mut Generator) -> Option<()> {
+    let (element, [before, after]) = (g.palette[0].clone(), [(); 2].map(|()| g.within(1..=4)));
+    let ((ty, dynamic), contents) =
+        (g.allocation_type(&[before], &element), g.table(&[before], &element, true));
+    let old = g.emit_one(allocation(false, &dynamic), &ty);
+    g.copy(contents, old);
+    let (ty, dynamic) = g.allocation_type(&[after], &element);
+    let new =
+        g.emit_one(memref::Realloc::build().source(old).dynamic_result_size(dynamic.first().copied()), &ty);
+    let index = g.index_below(before.min(after));
+    let kept = g.load(new, &[index]);
+    g.dealloc(new);
+    g.define(kept)
 }
 
 pub fn fixed_type(sizes: &[i64], element: &Type, space: Option<Attribute>) -> Type {

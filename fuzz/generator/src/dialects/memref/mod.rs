@@ -10,7 +10,7 @@ pub use self::buffers::fixed_type;
 pub use self::ops::{allocation, get_global};
 pub use self::views::subview_of;
 use crate::dialect::Dialect;
-use crate::production::{Production, anywhere};
+use crate::production::{Production, anywhere, on_host};
 
 features! {
     MEMREF_BUFFERS = "memref-buffers", 7 in 8;
@@ -21,6 +21,8 @@ features! {
     MEMREF_COPY = "memref-copy", 4 in 8;
     MEMREF_ATOMICS = "memref-atomics", 4 in 8;
     MEMREF_FORWARDING = "memref-forwarding", 2 in 8;
+    HOST_REALLOCATION = "host-reallocation", 2 in 8;
+    HOST_MEMORY_SPACES = "host-memory-spaces", 2 in 8;
 }
 
 const PRODUCTIONS: &[Production] = &[
@@ -34,6 +36,8 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(MEMREF_VIEWS, 3, views::reshape),
     anywhere(MEMREF_VIEWS, 1, views::dim),
     anywhere(MEMREF_FORWARDING, 5, accesses::store_then_load),
+    on_host(HOST_REALLOCATION, 2, buffers::reallocate),
+    on_host(HOST_MEMORY_SPACES, 4, views::through_other_space),
 ];
 
 pub const DIALECT: Dialect = Dialect {

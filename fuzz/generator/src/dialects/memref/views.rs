@@ -94,6 +94,18 @@ pub fn cast(g: &mut Generator) -> Option<()> {
     Some(())
 }
 
+/// There and back. On the host, all spaces are one memory.
+pub fn through_other_space(g: &mut Generator) -> Option<()> {
+    let source = any_ranked(g)?;
+    let ty = g.type_of(source.value);
+    let mut shaped = ty.shaped()?.clone();
+    shaped.parameters.push(i64_attribute(1));
+    let there = g.convert(memref::MemorySpaceCast::NAME, &[source.value], &Type::MemRef(shaped.into()));
+    let view = Buffer { value: g.convert(memref::MemorySpaceCast::NAME, &[there], &ty), ..source };
+    g.scope.buffers.push(view);
+    super::load(g)
+}
+
 /// Of a packed buffer: all its dimensions become one, or its one becomes two.
 pub fn reshape(g: &mut Generator) -> Option<()> {
     let source = any_ranked(g)?;

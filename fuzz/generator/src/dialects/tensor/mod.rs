@@ -32,6 +32,8 @@ features! {
     TENSOR_CONTROL_FLOW = "tensor-control-flow", 4 in 8;
     TENSOR_TILED_LOOPS = "tensor-tiled-loops", 3 in 8;
     TENSOR_BUFFERS = "tensor-buffers", 3 in 8;
+    /// No tensor is a constant or a global, which a kernel could not read, and none is read as a vector.
+    MANAGED_TENSORS = "managed-tensors", 8 in 8;
 }
 
 const PRODUCTIONS: &[Production] = &[
@@ -57,6 +59,7 @@ const PRODUCTIONS: &[Production] = &[
 pub const DIALECT: Dialect = Dialect {
     features: FEATURES,
     productions: PRODUCTIONS,
+    excludes: &[(MANAGED_TENSORS, &[TENSOR_BUFFERS, super::vector::TRANSFERS])],
     enter: scope::enter,
     pass_arguments: scope::pass,
     pass_results: scope::pass,

@@ -3,7 +3,10 @@
 use mlir_hunt_ir::{Attribute, FloatKind, Type, Value};
 use mlir_hunt_ops::{arith, bufferization, tensor};
 
-use super::{TENSOR_BUFFERS, TENSOR_FLOATS, TENSOR_MIXED_WIDTHS, Tensor, dims_from, fixed_dims, tensor_type};
+use super::{
+    MANAGED_TENSORS, TENSOR_BUFFERS, TENSOR_FLOATS, TENSOR_MIXED_WIDTHS, Tensor, dims_from, fixed_dims,
+    tensor_type,
+};
 use crate::Generator;
 use crate::base::Arithmetic;
 use crate::dialects::memref::{fixed_type, get_global};
@@ -12,7 +15,9 @@ use crate::dialects::memref::{fixed_type, get_global};
 const MAGNITUDE: i64 = 4;
 
 pub fn introduce(g: &mut Generator) -> Option<()> {
-    let sizes = Vec::from_iter((0..g.pick(&[1, 2, 2, 2, 3, 3, 1, 0])).map(|_| g.some_size()));
+    // There is no loop to map without a dimension.
+    let rank = g.pick(&[1, 2, 2, 2, 3, 3, 1, 0]).max(i32::from(g.has(MANAGED_TENSORS)));
+    let sizes = Vec::from_iter((0..rank).map(|_| g.some_size()));
     let element = match g.tries(TENSOR_FLOATS, 2) {
         true => Type::Float(g.pick(&[FloatKind::F32, FloatKind::F32, FloatKind::F64])),
         false => g.integer_element(),
@@ -61,15 +66,21 @@ impl Generator<'_, '_> {
 
     pub fn new_tensor(&mut self, sizes: &[i64], element: &Type) -> Tensor {
         let (count, ty) = (sizes.iter().product::<i64>(), tensor_type(fixed_dims(sizes), element));
-        let value = match self.below(8) {
+        let (which, is_managed) = (self.below(8), self.tries(MANAGED_TENSORS, 1));
+        let value = match which {
             0 | 1 if self.has_linalg() => return self.filled_tensor(sizes, element),
-            2 if count > 0 && self.tries(TENSOR_BUFFERS, 1) => self.global_tensor(sizes, element),
-            3 if !sizes.is_empty() => self.generated_tensor(sizes, element),
+            2 if count > 0 && self.tries(TENSOR_BUFFERS, 1) => {
+                let bits = (0..count).map(|_| self.element_bits(element)).collect();
+                self.global_tensor(sizes, element, bits)
+            }
+            3 | 6 | 7 if !sizes.is_empty() && (which == 3 || is_managed) => {
+                self.generated_tensor(sizes, element)
+            }
             4 if (1..=4).contains(&count) => {
                 let elements = Vec::from_iter((0..count).map(|_| self.scalar_element(element).0));
                 self.emit_one(tensor::FromElements::build().elements(&elements), &ty)
             }
-            which if which == 5 || count == 0 => {
+            _ if which == 5 || count == 0 || is_managed => {
                 let ((fixed, dynamic), (scalar, _)) =
                     (self.mixed_indices(sizes), self.scalar_element(element));
                 let op = tensor::Splat::build().input(scalar).dynamic_sizes(&dynamic);
@@ -86,9 +97,8 @@ impl Generator<'_, '_> {
     }
 
     /// Folding cannot see its elements.
-    fn global_tensor(&mut self, sizes: &[i64], element: &Type) -> Value {
+    pub fn global_tensor(&mut self, sizes: &[i64], element: &Type, bits: Vec<u64>) -> Value {
         let (name, ty) = (self.fresh_symbol("weights"), fixed_type(sizes, element, None));
-        let bits = (0..sizes.iter().product()).map(|_| self.element_bits(element)).collect();
         self.add_global(&name, &ty, bits, false);
         let buffer = self.emit_one(get_global(&name), &ty);
         let op = bufferization::ToTensor::build().buffer(buffer).restrict(true);

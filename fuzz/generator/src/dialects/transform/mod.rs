@@ -1,5 +1,6 @@
 //! A transform script for the program: a few sequences of one step each, so that a route can judge after every one.
 
+mod mapping;
 mod steps;
 
 use mlir_hunt_ir::{Attribute, Dictionary, FunctionType, Op, Region, Value};
@@ -11,6 +12,7 @@ use crate::dialect::Dialect;
 
 features! {
     TRANSFORM_SCRIPT = "transform-script", 8 in 8;
+    MAPPING_SCRIPT = "mapping-script", 8 in 8;
 }
 
 pub const DIALECT: Dialect = Dialect { features: FEATURES, end_main: add_script, ..Dialect::EMPTY };
@@ -19,22 +21,24 @@ pub const DIALECT: Dialect = Dialect { features: FEATURES, end_main: add_script,
 const SEQUENCES: [&str; 3] = ["step1", "step2", "step3"];
 
 fn add_script(g: &mut Generator) {
-    if !g.tries(TRANSFORM_SCRIPT, 1) {
-        return;
+    if g.tries(MAPPING_SCRIPT, 1) {
+        mapping::add_sequences(g);
+    } else if g.tries(TRANSFORM_SCRIPT, 1) {
+        for (position, name) in SEQUENCES.into_iter().enumerate() {
+            // Patterns mostly tidy up what a step has made.
+            let is_patterns = g.below(SEQUENCES.len()) <= position;
+            add_sequence(g, name, if is_patterns { apply_patterns } else { apply_step });
+        }
     }
+}
+
+fn add_sequence(g: &mut Generator, name: &str, build: impl FnOnce(&mut Generator, Value)) {
     g.module.root.attributes.set(transform::WITH_NAMED_SEQUENCE, Attribute::Unit);
-    for (position, name) in SEQUENCES.into_iter().enumerate() {
-        // Patterns mostly tidy up what a step has made.
-        let is_patterns = g.below(SEQUENCES.len()) <= position;
-        let body =
-            with_handle(g, |g, root| if is_patterns { apply_patterns(g, root) } else { apply_step(g, root) });
-        let mut readonly = Dictionary::default();
-        readonly.set(transform::READONLY, Attribute::Unit);
-        let signature = FunctionType { inputs: vec![transform::handle_type()], results: Vec::new() };
-        let op =
-            transform::NamedSequence::build().sym_name(name).sym_visibility("private").signature(signature);
-        g.add_function(op.arg_attrs(vec![Attribute::Dictionary(readonly)]).body(body));
-    }
+    let (body, mut readonly) = (with_handle(g, build), Dictionary::default());
+    readonly.set(transform::READONLY, Attribute::Unit);
+    let signature = FunctionType { inputs: vec![transform::handle_type()], results: Vec::new() };
+    let op = transform::NamedSequence::build().sym_name(name).sym_visibility("private").signature(signature);
+    g.add_function(op.arg_attrs(vec![Attribute::Dictionary(readonly)]).body(body));
 }
 
 fn with_handle(g: &mut Generator, build: impl FnOnce(&mut Generator, Value)) -> Region {
@@ -54,19 +58,23 @@ fn find(g: &mut Generator, root: Value, targets: Targets) -> Value {
     g.emit_one(op, &transform::handle_type())
 }
 
-/// A step may say that it does not fit an op, and is then tried on the next.
 fn apply_step(g: &mut Generator, root: Value) {
     let &Step { name, targets, complete, .. } =
         g.gene.weighted(STEPS, |step| step.weight).unwrap_or(&STEPS[0]);
     let found = find(g, root, targets);
+    try_on_each(g, found, |g, target| {
+        let (op, results) = complete(g, Op::new(name).with_operands(&[target]));
+        g.emit(op, &vec![transform::handle_type(); results]);
+    });
+}
+
+/// A step may say that it does not fit an op, and is then tried on the next.
+fn try_on_each(g: &mut Generator, found: Value, build: impl FnOnce(&mut Generator, Value)) {
     let each = with_handle(g, |g, target| {
-        let attempt = with_handle(g, |g, target| {
-            let (op, results) = complete(g, Op::new(name).with_operands(&[target]));
-            g.emit(op, &vec![transform::handle_type(); results]);
-        });
         let op = transform::Sequence::build()
             .root(Some(target))
             .failure_propagation_mode(transform::SUPPRESS_FAILURES);
+        let attempt = with_handle(g, build);
         g.emit(op.body(attempt), &[]);
     });
     g.emit(transform::Foreach::build().targets(&[found]).body(each), &[]);

@@ -28,7 +28,7 @@ const IMAGES: Targets = Targets::Named(&[linalg::Conv2DNhwcHwcf::NAME, linalg::C
 const PRODUCERS: Targets =
     Targets::Named(&[tensor::Pad::NAME, tensor::Generate::NAME, tensor::FromElements::NAME]);
 /// Their first loop is never a reduction.
-const PARALLEL: Targets = Targets::Named(&[
+pub const PARALLEL: Targets = Targets::Named(&[
     linalg::Matmul::NAME,
     linalg::BatchMatmul::NAME,
     linalg::Add::NAME,
@@ -70,6 +70,8 @@ pub const STEPS: &[Step] = &[
         let op = op.with_property("split_factor", i64_attribute(2));
         (if g.one_in(2) { op.with_property("inner_parallel", Attribute::Unit) } else { op }, 4)
     }),
+    // It pads with zeros, which change no sum.
+    step("transform.structured.pad", 5, PARALLEL, pad),
     step("transform.structured.generalize", 2, ANY, one_result),
     step("transform.structured.specialize", 2, GENERIC, one_result),
     step("transform.structured.decompose", 3, ANY, one_result),
@@ -142,4 +144,15 @@ fn tile_first_loop(g: &mut Generator, op: Op, groups: usize) -> (Op, usize) {
     let segments = [vec![&op.operands[..]], vec![&[]; groups]].concat();
     let sizes = Attribute::IntegerArray(vec![g.within(1..=3)], 64);
     (Op::named(op.name.clone()).with_segments(&segments).with_property("static_tile_sizes", sizes), 2)
+}
+
+fn pad(g: &mut Generator, op: Op) -> (Op, usize) {
+    let dimensions = Vec::from_iter(0..g.within(1..=3));
+    let multiples = Attribute::IntegerArray(dimensions.iter().map(|_| g.within(2..=4)).collect(), 64);
+    let op = op.with_property(
+        "padding_dimensions",
+        Attribute::Array(dimensions.into_iter().map(i64_attribute).collect()),
+    );
+    let op = op.with_property("static_pad_to_multiple_of", multiples);
+    (if g.one_in(2) { op.with_property("copy_back_op", Attribute::string("none")) } else { op }, 3)
 }

@@ -44,6 +44,8 @@ pub fn check_fast_math(flags: Flags<FastMathFlags>, numbers: &[f64]) -> Result<(
     flags.cases().try_for_each(|flag| match flag {
         Some(FastMathFlags::Nnan) if !numbers.iter().any(|number| number.is_nan()) => Ok(()),
         Some(FastMathFlags::Ninf) if !numbers.iter().any(|number| number.is_infinite()) => Ok(()),
+        // Where nothing is rounded, which `arithmetic` sees to.
+        Some(FastMathFlags::Contract) => Ok(()),
         Some(FastMathFlags::Nnan | FastMathFlags::Ninf) => Err(Taint::POISON),
         _ => Err(Taint::UNSPECIFIED),
     })
@@ -65,7 +67,13 @@ pub fn arithmetic<'m, const N: usize>(
 ) -> Next<'m> {
     let (kind, flags) = (kind_of(step.result_type()?)?, arith::fast_math_flags(step.op));
     inspect(step, |numbers| {
-        let bits = kind.try_encode(compute(numbers)?).ok_or(Taint::UNSPECIFIED)?;
+        let result = compute(numbers)?;
+        let bits = kind.try_encode(result).ok_or(Taint::UNSPECIFIED)?;
+        // A result of `f64` has been rounded already.
+        if flags.contains(FastMathFlags::Contract) && (kind.decode(bits) != result || kind == FloatKind::F64)
+        {
+            return Err(Taint::UNSPECIFIED);
+        }
         check_fast_math(flags, &[kind.decode(bits)]).map(|()| bits)
     })
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use itertools::{Itertools, izip};
-use mlir_hunt_ir::{Attribute, DYNAMIC, Dim, Shaped, Type, Value};
+use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Attribute, DYNAMIC, Dim, Shaped, Type, Value};
 use mlir_hunt_ops::memref;
 
 use crate::datum::{Datum, Taint, sign_extend, width_of};
@@ -34,9 +34,24 @@ type Layout<'a> = (&'a [Option<i64>], Option<i64>);
 pub fn layout_of(shaped: &Shaped) -> Checked<Option<Layout<'_>>> {
     match shaped.parameters.first() {
         Some(Attribute::Strided { strides, offset }) => Ok(Some((strides, *offset))),
+        Some(Attribute::AffineMap(map)) if is_rearrangement(map) => Ok(None),
         Some(Attribute::AffineMap(_)) => unsupported("affine layouts"),
         _ => Ok(None),
     }
+}
+
+/// Whether a layout only permutes and tiles the indices. It then has no strides, so no op can tell it from the default.
+fn is_rearrangement(map: &AffineMap) -> bool {
+    let has = |expression: AffineExpr| map.results.contains(&expression);
+    let is_kept = |dim| {
+        let part = |operator, tile: &AffineExpr| AffineExpr::Dim(dim).apply(operator, tile.clone());
+        let is_tiled = |result: &AffineExpr| {
+            matches!(result, AffineExpr::Binary(_, sides)
+                if has(part(AffineOperator::FloorDiv, &sides[1])) && has(part(AffineOperator::Mod, &sides[1])))
+        };
+        has(AffineExpr::Dim(dim)) || map.results.iter().any(is_tiled)
+    };
+    map.results.len() > 1 && map.symbols == 0 && (0..map.dims).all(is_kept)
 }
 
 /// Whether a view in the default layout has the strides and the offset that a type states.

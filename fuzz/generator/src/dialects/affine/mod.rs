@@ -1,20 +1,32 @@
 //! Affine maps, loops and accesses. Their operands are small, because an overflow in a map has no one meaning.
 
+mod nests;
+mod obstacles;
+mod tiles;
+
 use mlir_hunt_ir::AffineExpr::{self, Constant, Dim, Symbol};
 use mlir_hunt_ir::AffineOperator::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use mlir_hunt_ir::{AffineMap, IntegerSet, Type, Value};
 use mlir_hunt_ops::{affine, arith};
 
+use self::nests::Kind;
 use crate::Generator;
 use crate::dialect::Dialect;
 use crate::dialects::scf::then_and_else;
 use crate::operands::Range;
 use crate::ordering::Mode;
-use crate::production::{Production, anywhere};
+use crate::production::{Production, anywhere, on_host};
 
 features! {
     AFFINE_MAPS = "affine-maps", 4 in 8;
     AFFINE_FOR = "affine-for", 4 in 8;
+    NEST_AFFINE = "nest-affine", 7 in 8;
+    NEST_SEQUENTIAL = "nest-sequential", 2 in 8;
+    NEST_PARALLEL = "nest-parallel", 3 in 8;
+    NEST_LAYOUTS = "nest-layouts", 2 in 8;
+    NEST_STRIPS = "nest-strips", 3 in 8;
+    /// Accesses that an analysis of dependences may overlook.
+    NEST_OBSTACLES = "nest-obstacles", 4 in 8;
 }
 
 const PRODUCTIONS: &[Production] = &[
@@ -22,6 +34,11 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(AFFINE_FOR, 4, for_loop),
     anywhere(AFFINE_FOR, 8, access),
     anywhere(AFFINE_FOR, 5, conditional),
+    on_host(NEST_AFFINE, 5, |g| nests::neighbours(g, Kind::Affine)),
+    on_host(NEST_SEQUENTIAL, 3, |g| nests::neighbours(g, Kind::Sequential)),
+    on_host(NEST_PARALLEL, 4, |g| nests::neighbours(g, Kind::Parallel)),
+    on_host(NEST_LAYOUTS, 2, tiles::tiled_layout),
+    on_host(NEST_STRIPS, 4, tiles::strip_mined),
 ];
 
 pub const DIALECT: Dialect = Dialect { features: FEATURES, productions: PRODUCTIONS, ..Dialect::EMPTY };
