@@ -70,7 +70,7 @@ pub enum Command {
     Run(Run),
     /// Judge what MLIR makes of each program, and name the pass at fault
     ///
-    /// A file without @main is checked for compile-time faults of --passes alone.
+    /// In a file without @main, each function is called with generated arguments.
     #[command(after_help = format!("Example:\n  mlir-hunt check a.mlir b.mlir --passes canonicalize,cse --json\n\n{EXIT_STATUSES}"))]
     Check(Check),
     /// Make a file of any dialect as small as it can be while it still shows its fault
@@ -209,7 +209,7 @@ pub struct Fuzz {
     /// Mutate the .mlir files at this path, lit tests included, in place of generating programs; may be repeated
     #[arg(long, value_name = "PATH")]
     pub seeds: Vec<PathBuf>,
-    /// Report which code of MLIR is reached, or also mutate the cases that reach new code
+    /// `report` says which code of MLIR is reached. `guide` also derives cases from those that make a pass do something rare
     #[arg(long, default_value_t, value_parser = PossibleValuesParser::new(["guide", "report", "off"]).try_map(|name| name.parse::<CoverageUse>()))]
     pub coverage: CoverageUse,
     #[command(flatten)]
@@ -266,7 +266,7 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Check {
-    /// MLIR text or bytecode, or - for standard input. Splits between `// -----` lines are checked one by one
+    /// MLIR text or bytecode, a folder of tests, or - for standard input. Splits between `// -----` lines are checked one by one
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -282,6 +282,9 @@ pub struct Check {
     /// Compile nothing, and stop the route where the interpreter can no longer follow it
     #[arg(long, conflicts_with = "upstream_runtime")]
     pub interpret_only: bool,
+    /// Write each finding in a file without @main to this folder, as a program that has one
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,

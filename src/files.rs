@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use mlir_hunt_oracle::{Error, ExecutionPlan, Route, Source};
 
 use crate::arguments::Lowering;
@@ -57,6 +58,26 @@ impl Input {
         }
         Problem::about(Some(self), error)
     }
+}
+
+/// With the `.mlir` files below each folder in its place.
+pub fn with_folders_opened(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Problem> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        let mut below: Vec<PathBuf> =
+            entries.map_ok(walkdir::DirEntry::into_path).try_collect().map_err(Problem::bad_input)?;
+        below.retain(|it| it.is_file() && it.extension().is_some_and(|it| it == "mlir"));
+        if below.is_empty() {
+            return Err(Problem::bad_input(format!("there is no .mlir file in {}", path.display())));
+        }
+        files.append(&mut below);
+    }
+    Ok(files)
 }
 
 /// A built-in one by its name, or else a file.

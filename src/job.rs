@@ -19,6 +19,7 @@ pub struct Job {
     pub left_out: Vec<String>,
     given_entry_point: Option<String>,
     run_line_entry_point: Option<String>,
+    allows_unregistered_dialects: bool,
 }
 
 impl Job {
@@ -34,7 +35,7 @@ impl Job {
             given_entry_point: entry.entry_point.clone(),
             ..Self::default()
         };
-        let (mut jobs, lines) = (Vec::<Self>::new(), RunLine::all_in(&input.bytes));
+        let (mut jobs, lines) = (Vec::<Self>::new(), RunLine::all_in(&input.bytes, input.name.as_ref()));
         // A test may lower in one command, and run in the next.
         let next_entry_point = |from: usize| lines[from..].iter().find_map(|line| line.entry_point.clone());
         let (mut last_passes, mut left_out) = (Pipeline::default(), Vec::new());
@@ -61,7 +62,10 @@ impl Job {
             }
         }
         let jobs = if jobs.is_empty() { vec![given] } else { jobs };
-        jobs.into_iter().map(|job| Self { left_out: left_out.clone(), ..job }).collect()
+        let allows_unregistered_dialects = lines.iter().any(|line| line.allows_unregistered_dialects);
+        jobs.into_iter()
+            .map(|job| Self { left_out: left_out.clone(), allows_unregistered_dialects, ..job })
+            .collect()
     }
 
     pub fn passes(&self, source: &Source) -> Result<Pipeline, Error> {
@@ -71,7 +75,11 @@ impl Job {
 
     /// With its entry point as `@main`.
     pub fn program(&self, oracle: &mut Oracle, source: &Source) -> Result<Module, Error> {
-        let mut program = oracle.read(source)?;
+        let mut program = oracle.read(source).or_else(|error| {
+            let lenient =
+                self.allows_unregistered_dialects.then(|| oracle.read_with_calls_for_unknown_ops(source));
+            lenient.and_then(Result::ok).ok_or(error)
+        })?;
         match (&self.given_entry_point, &self.run_line_entry_point) {
             (Some(name), _) if !enter_at(&mut program, name.trim_start_matches('@')) => {
                 return Err(Error::Input(

@@ -177,7 +177,7 @@ impl Oracle {
 
     /// From now on, generic form may have ops, types and attributes of any dialect.
     pub fn allow_unknown_dialects(&mut self) {
-        self.compiler.allow_unknown_dialects();
+        self.compiler.set_allows_unknown_dialects(true);
     }
 
     pub fn allows_unknown_dialects(&self) -> bool {

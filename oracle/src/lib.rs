@@ -16,6 +16,8 @@ mod deduplication;
 mod dialects;
 mod execution;
 mod expected;
+mod feedback;
+mod functions;
 mod hunted;
 mod input;
 mod lowering;
@@ -48,8 +50,11 @@ pub use crate::cause::Cause;
 pub use crate::comparison::Judgement;
 pub use crate::execution::BackEndStage;
 pub use crate::expected::Observed;
+pub use crate::feedback::{Effect, Feedback, Touched};
+pub use crate::functions::OfFunctions;
 pub use crate::hunted::{HuntedDialect, is_feature_of};
 pub use crate::input::{Source, enter_at, with_reproducer};
+pub use crate::meaning::is_of_script;
 pub use crate::output::Syntax;
 pub use crate::pass_facts::{PASS_FACTS, Role};
 pub use crate::pipeline::{Pass, Pipeline};
@@ -67,11 +72,18 @@ pub struct Oracle {
     compiler: Driver,
     /// To compare a toolchain with.
     reference: Option<Box<Oracle>>,
+    wants_feedback: bool,
+    feedback: Feedback,
 }
 
 impl Oracle {
     pub fn new(worker: WorkerCommand) -> Self {
-        Self { compiler: Driver::new(worker), reference: None }
+        Self {
+            compiler: Driver::new(worker),
+            reference: None,
+            wants_feedback: false,
+            feedback: Feedback::default(),
+        }
     }
 
     /// A quick verdict. Where a finding's evidence is an execution, its pass is only the first suspect.
@@ -102,8 +114,12 @@ impl Oracle {
         case: &Case,
         inspect: &mut dyn FnMut(&lowering::Lowered),
     ) -> Result<Verdict, Error> {
-        let verdict = match lowering::lower(&mut self.compiler, case)?.inspect(inspect) {
-            Ok(lowered) => self.judge_lowered(case, &lowered)?,
+        let wants_feedback = std::mem::take(&mut self.wants_feedback);
+        let verdict = match lowering::lower(&mut self.compiler, case, wants_feedback)?.inspect(inspect) {
+            Ok(mut lowered) => {
+                self.feedback = lowered.take_feedback().unwrap_or_else(|| std::mem::take(&mut self.feedback));
+                self.judge_lowered(case, &lowered)?
+            }
             Err(verdict) => verdict,
         };
         match (verdict, case.pipeline.own_step()) {

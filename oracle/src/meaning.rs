@@ -8,13 +8,18 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use mlir_hunt_compiler::{Driver, Failure};
 use mlir_hunt_interpreter::{Run, interpret_with, supports};
-use mlir_hunt_ir::Module;
+use mlir_hunt_ir::{Module, Op};
 
 use crate::dialects::Dialect;
 use crate::{Case, Error, Oracle, Pass, Route};
 
 /// Of a finding that was seen through a reference lowering.
 pub const THROUGH_LOWERING: &str = "its input and its output differ once the reference lowering has run on both, so the fault is here or in that lowering";
+
+/// Whether it is an instruction for a pass, and no part of the program.
+pub fn is_of_script(op: &Op) -> bool {
+    Dialect::is_of_script(&op.name)
+}
 
 pub fn is_interpretable(op_name: &str) -> bool {
     supports(op_name) || Dialect::is_of_script(op_name)

@@ -1,6 +1,7 @@
 //! What a lit test's RUN lines give to `mlir-opt` and `mlir-runner`.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
@@ -8,8 +9,7 @@ use regex::bytes::Regex;
 use crate::{Oracle, PASS_FACTS, Pass, Pipeline};
 
 /// How the flags of `mlir-opt` begin that are no passes.
-const OTHER_FLAGS: [&str; 9] = [
-    "allow-unregistered",
+const OTHER_FLAGS: [&str; 8] = [
     "debug",
     "emit-bytecode",
     "load-",
@@ -28,10 +28,12 @@ pub struct RunLine {
     /// Any flag that may be a pass.
     written: Vec<Pass>,
     pub entry_point: Option<String>,
+    pub allows_unregistered_dialects: bool,
 }
 
 impl RunLine {
-    pub fn all_in(file: &[u8]) -> Vec<Self> {
+    /// Of the file at `path`.
+    pub fn all_in(file: &[u8], path: &Path) -> Vec<Self> {
         static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?m-u)^(?:\xEF\xBB\xBF)?[ \t]*//[ \t]*(RUN|DEFINE|REDEFINE):(.*)")
                 .expect("the patterns are tested")
@@ -47,7 +49,7 @@ impl RunLine {
             }
             match std::mem::take(&mut text) {
                 command if &directive[1] == b"RUN" => {
-                    lines.push(Self::of(&substituted(command, &definitions)))
+                    lines.push(Self::of(&substituted(command, &definitions)).in_folder_of(path))
                 }
                 definition => definitions.extend(
                     definition
@@ -57,6 +59,18 @@ impl RunLine {
             }
         }
         lines
+    }
+
+    /// lit's `%p` and `%S` stand for the test's folder.
+    fn in_folder_of(mut self, path: &Path) -> Self {
+        let folder =
+            path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new(".")).display().to_string();
+        for option in self.written.iter_mut().flat_map(|pass| &mut pass.options) {
+            if let Some((key, file)) = option.split_once("=%p/").or(option.split_once("=%S/")) {
+                *option = format!("{key}=\"{folder}/{file}\"");
+            }
+        }
+        self
     }
 
     fn of(command: &str) -> Self {
@@ -76,6 +90,10 @@ impl RunLine {
                     "pass-pipeline" | "p" if is_opt => argument.to_owned(),
                     "e" if !is_opt && is_runner => {
                         line.entry_point = Some(argument.to_owned());
+                        continue;
+                    }
+                    "allow-unregistered-dialect" => {
+                        line.allows_unregistered_dialects = true;
                         continue;
                     }
                     _ if !is_opt || name == "o" || OTHER_FLAGS.iter().any(|it| name.starts_with(it)) => {
@@ -132,7 +150,7 @@ mod tests {
     use super::*;
 
     fn read(file: &str) -> Vec<(String, Option<String>)> {
-        let lines = RunLine::all_in(file.as_bytes()).into_iter();
+        let lines = RunLine::all_in(file.as_bytes(), Path::new("a b/test.mlir")).into_iter();
         lines.map(|line| (Pipeline { passes: line.written }.to_string(), line.entry_point)).collect()
     }
 
@@ -142,6 +160,14 @@ mod tests {
                     // RUN: mlir-opt -split-input-file -pass-pipeline=\"any(e)\"\n// CHECK: -f";
         let expected = ["builtin.module(a,b{x=1 y=2},func.func(c))", "builtin.module(e)"];
         assert_eq!(read(file), expected.map(|pipeline| (pipeline.to_owned(), None)));
+    }
+
+    #[test]
+    fn a_file_beside_the_test_is_found() {
+        assert_eq!(
+            read("// RUN: mlir-opt %s -a='x=%p/td/y.mlir'")[0].0,
+            r#"builtin.module(a{x="a b/td/y.mlir"})"#
+        );
     }
 
     #[test]

@@ -55,7 +55,7 @@ pub fn toolchain() -> String {
 impl Oracle {
     /// Tests `toolchain`, or else the linked MLIR.
     pub fn with_toolchain(self, toolchain: Option<Arc<Toolchain>>) -> Self {
-        Self { compiler: self.compiler.with_toolchain(toolchain), reference: None }
+        Self { compiler: self.compiler.with_toolchain(toolchain), reference: None, ..self }
     }
 
     pub fn toolchain(&self) -> Option<&Arc<Toolchain>> {

@@ -9,6 +9,7 @@ use mlir_hunt_oracle::{Case, Error, ExecutionPlan, OptLevel, Oracle, Pipeline, R
 use sha2::{Digest, Sha256};
 
 use crate::Settings;
+use crate::guide::Kept;
 use crate::seeds::Seed;
 
 /// Small programs are quick and seldom hide one fault behind another. Large ones have rarer meetings of ops.
@@ -44,11 +45,14 @@ pub enum Origin {
     /// The bytes that were used.
     Input(Vec<u8>),
     Mutant(Arc<Seed>),
+    /// With its parent.
+    NearMiss(Arc<Kept>),
 }
 
 impl Origin {
+    /// Whether no route has promised to take it.
     pub fn is_mutant(&self) -> bool {
-        matches!(self, Self::Mutant(_))
+        !matches!(self, Self::Input(_))
     }
 }
 
@@ -111,7 +115,8 @@ fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8]) -> (Drawn, Gene
     let (mut gene, passes) = (Gene::take(&mut input), Gene::take(&mut input).unfold(PIPELINE_BYTES));
     let route =
         gene.weighted(&settings.routes, |(_, weight)| *weight).unwrap_or(&settings.routes[0]).0.clone();
-    let ops = SIZES[gene.below(SIZES.len())];
+    // Most of a program is no work for any one pass, and no other pass has faults that could be in the way.
+    let ops = SIZES[gene.below(SIZES.len())] * if settings.tests_own_passes { 2 } else { 1 };
     let Program { module, features, .. } = program_for(&route, &mut input, ops, settings.has_libdevice());
     let pipeline = route.draw(&settings.passes, &module, &mut Unstructured::new(&passes));
     let drawn = Drawn {

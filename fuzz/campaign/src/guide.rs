@@ -1,50 +1,115 @@
-//! Keeps the inputs that reached new code of MLIR's or that the user's pass changed, and makes new ones from them.
+//! Steers a hunt by what its passes do.
+//!
+//! A program is kept for a pass if that touches an op in a [situation](Touched::situation) in which it has seldom done so. New
+//! cases then derive from kept ones, for each pass alike, so that a rare rewrite gets as many as a common one. They are near
+//! misses, in which something around the touched ops is changed; other programs with the same features and passes; and the
+//! same program with some statements drawn anew.
 
-use mlir_hunt_generator::{bytes_for_seed, first_genes, mutate_genes};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
-use crate::draw::LARGEST_SIZE;
+use mlir_hunt_generator::{Gene, bytes_for_seed, first_genes, mutate_genes};
+use mlir_hunt_ir::Module;
+use mlir_hunt_oracle::{Effect, Pass, Route, Touched};
+use rustc_hash::FxHashMap;
 
-/// Mutants stay near what is known, and fresh inputs find what is not.
-const MUTANTS_IN_EIGHT: u64 = 4;
-/// New programs of the same kind as one that the user's pass changed.
-const SIBLINGS_IN_EIGHT: u64 = 3;
+use crate::draw::{Drawn, LARGEST_SIZE, Origin};
+
+/// Of all passes together.
+const MAX_KEPT: usize = 3000;
+const MAX_KEPT_FOR_A_PASS: usize = 400;
+/// A situation is rare until so many programs were kept for it.
+const RARE: u8 = 2;
+/// Of one pass. Past this, the counts begin anew.
+const MAX_SITUATIONS: usize = 1 << 14;
+const MAX_OPS: usize = 500;
+/// They pick the route, the passes and the features.
 const GENES_BEFORE_STATEMENTS: usize = 3;
 
+/// The input of a pass that changed it.
+pub struct Kept {
+    pub program: Arc<Module>,
+    pub route: Arc<Route>,
+    pub pass: Pass,
+    /// The positions of the ops that were touched in a rare situation.
+    pub rare: Vec<usize>,
+    /// Those of all that were touched.
+    pub touched: Vec<usize>,
+    /// The bytes that it descends from, if it was generated.
+    pub input: Option<Arc<[u8]>>,
+}
+
 #[derive(Default)]
-pub struct Guide {
-    inputs: Vec<Vec<u8>>,
-    /// Whether they are kept because the user's pass changed them.
-    follows_a_pass: bool,
+struct OfPass {
+    /// The oldest make room.
+    kept: VecDeque<Arc<Kept>>,
+    situations: FxHashMap<u64, u8>,
+}
+
+#[derive(Default)]
+pub struct Guide(BTreeMap<String, OfPass>);
+
+/// What is learnt from one pass of a case. It takes time, so it is made before the guide is locked.
+pub struct Lesson {
+    kept: Kept,
+    situations: Vec<u64>,
+}
+
+impl Lesson {
+    pub fn of(Drawn { case, origin, .. }: &Drawn, effect: &Effect) -> Option<Self> {
+        let [before, after] = effect.sides.as_ref().filter(|[before, _]| before.ops().count() <= MAX_OPS)?;
+        let (touched, situations) =
+            Touched::between(before, after).into_iter().map(|it| (it.position, it.situation)).unzip();
+        let input = match origin {
+            Origin::Input(input) => Some(input.as_slice().into()),
+            Origin::NearMiss(parent) => parent.input.clone(),
+            Origin::Mutant(_) => None,
+        };
+        let (program, route, pass) =
+            (before.clone(), case.route.clone(), case.pipeline.passes[effect.step].clone());
+        Some(Self { kept: Kept { program, route, pass, rare: Vec::new(), touched, input }, situations })
+    }
 }
 
 impl Guide {
-    pub fn keep(&mut self, input: Vec<u8>) {
-        self.inputs.push(input);
+    /// Returns whether its program is kept.
+    pub fn learn(&mut self, Lesson { mut kept, situations }: Lesson) -> bool {
+        let room = (MAX_KEPT / self.0.len().max(1)).min(MAX_KEPT_FOR_A_PASS);
+        let own = self.0.entry(kept.pass.name.clone()).or_default();
+        if own.situations.len() > MAX_SITUATIONS {
+            own.situations.clear();
+        }
+        let is_rare =
+            |(_, situation): &(usize, &u64)| own.situations.get(situation).is_none_or(|&count| count < RARE);
+        let (positions, mut rare): (_, Vec<u64>) =
+            kept.touched.iter().copied().zip(&situations).filter(is_rare).unzip();
+        rare.sort_unstable();
+        rare.dedup();
+        rare.iter().for_each(|&situation| *own.situations.entry(situation).or_default() += 1);
+        if rare.is_empty() {
+            return false;
+        }
+        kept.rare = positions;
+        own.kept.push_back(kept.into());
+        own.kept.drain(..own.kept.len().saturating_sub(room));
+        true
     }
 
-    /// There is no end of these, so the oldest make room.
-    pub fn keep_changed(&mut self, input: Vec<u8>) {
-        const MOST: usize = 4096;
-        if self.inputs.len() >= MOST {
-            self.inputs.drain(..MOST / 2);
-        }
-        self.follows_a_pass = true;
-        self.keep(input);
+    pub fn pick(&self, gene: &mut Gene) -> Option<Arc<Kept>> {
+        let kept = &self.0.values().nth(gene.below(self.0.len()))?.kept;
+        kept.get(gene.below(kept.len())).cloned()
+    }
+}
+
+impl Kept {
+    /// For a new program of the kind that the pass took to, under the same passes.
+    pub fn sibling(&self, gene: &mut Gene) -> Option<Vec<u8>> {
+        let statements = bytes_for_seed(gene.bits(), LARGEST_SIZE);
+        Some([first_genes(self.input.as_ref()?, GENES_BEFORE_STATEMENTS), &statements].concat())
     }
 
-    pub fn next_input(&self, seed: u64) -> Vec<u8> {
-        let [luck, first, second, other] = [0, 8, 26, 44].map(|shift| (seed >> shift) as usize);
-        let (count, luck) = (self.inputs.len(), luck as u64 % 8);
-        let fresh = || bytes_for_seed(seed, LARGEST_SIZE);
-        if count > 0 && luck < MUTANTS_IN_EIGHT {
-            // What was found late is rarer. The first gene picks the route, on which all the rest depends.
-            let parent = &self.inputs[(first % count).max(second % count)];
-            mutate_genes(parent, &self.inputs[other % count], 1, seed)
-        } else if self.follows_a_pass && luck < MUTANTS_IN_EIGHT + SIBLINGS_IN_EIGHT {
-            // The first genes pick the route and the features that the pass took to.
-            [first_genes(&self.inputs[first % count], GENES_BEFORE_STATEMENTS), &fresh()].concat()
-        } else {
-            fresh()
-        }
+    pub fn with_other_statements(&self, gene: &mut Gene) -> Option<Vec<u8>> {
+        let (input, other) = (self.input.as_ref()?, bytes_for_seed(gene.bits(), 0));
+        Some(mutate_genes(input, &other, GENES_BEFORE_STATEMENTS, gene.bits()))
     }
 }

@@ -11,6 +11,7 @@ mod faulty_patterns;
 mod guide;
 mod hunt;
 mod known;
+mod near_miss;
 mod record;
 mod reduce;
 mod report;
@@ -51,9 +52,10 @@ pub use crate::untested::Untested;
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum CoverageUse {
-    /// Reports it, and mutates the cases that reach new code.
-    Guide,
+    /// Reports it, and steers by what the passes change.
     #[default]
+    Guide,
+    /// Reports it, and only generates.
     Report,
     Off,
 }
@@ -171,6 +173,11 @@ impl Settings {
             uses_upstream_runtime: true,
             tests_own_passes: false,
         }
+    }
+
+    /// A hunt in the user's own passes is little use without guidance.
+    fn is_guided(&self) -> bool {
+        self.coverage == CoverageUse::Guide || self.tests_own_passes
     }
 
     /// The plainest way to run a case that must be run.

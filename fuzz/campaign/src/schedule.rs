@@ -4,15 +4,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use mlir_hunt_oracle::Oracle;
+use arbitrary::Unstructured;
+use mlir_hunt_generator::{Gene, bytes_for_seed};
+use mlir_hunt_ir::Module;
+use mlir_hunt_mutator::{Material, WRAPPERS};
+use mlir_hunt_oracle::{Oracle, Source};
 
 use crate::draw::{self, Drawn, Origin};
-use crate::guide::Guide;
+use crate::guide::{Guide, Lesson};
 use crate::hunt::{Gain, Hunt, Job};
 use crate::seeds::Seeds;
 use crate::shard_progress::Counts;
 use crate::store::Access;
-use crate::{CoverageUse, Error, Event, STACK_BYTES, Settings, Summary};
+use crate::{Error, Event, STACK_BYTES, Settings, Summary, near_miss};
 
 /// So many cases in a row that fresh workers could not handle mean that the machine or the build is broken.
 const MAX_ERRORS_IN_A_ROW: u64 = 50;
@@ -24,12 +28,34 @@ const MAX_REDRAWS: u64 = 16;
 /// The other cases keep them, because one pattern can have several faults.
 const CASES_FOR_ONE_PAST_KNOWN_PATTERNS: u64 = 2;
 
+#[derive(Clone, Copy)]
+enum Derivation {
+    Fresh,
+    Sibling,
+    OtherStatements,
+    NearMiss,
+}
+
+const SHARES: [(Derivation, usize); 4] = [
+    (Derivation::Fresh, 9),
+    (Derivation::Sibling, 2),
+    (Derivation::OtherStatements, 1),
+    (Derivation::NearMiss, 4),
+];
+/// Most fresh programs give one pass nothing to do.
+const SHARES_FOR_OWN_PASSES: [(Derivation, usize); 4] = [
+    (Derivation::Fresh, 4),
+    (Derivation::Sibling, 4),
+    (Derivation::OtherStatements, 1),
+    (Derivation::NearMiss, 7),
+];
+
 struct Schedule<'a> {
     hunt: Hunt<'a>,
     seeds: Option<Seeds>,
     guide: RwLock<Guide>,
-    /// What earlier runs kept. These come first, so that coverage goes on from where it was.
-    stored: Mutex<std::vec::IntoIter<Vec<u8>>>,
+    /// [`WRAPPERS`], as it was read.
+    wrappers: Module,
     /// In the shard, of the cases that are yet to start.
     positions: Mutex<Box<dyn Iterator<Item = u64> + Send>>,
     began: Instant,
@@ -103,19 +129,7 @@ fn prepare(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Optio
 
 impl<'a> Schedule<'a> {
     fn new(hunt: Hunt<'a>, seeds: Option<Seeds>) -> Result<Self, Error> {
-        let (Settings { cases, time, shard, coverage, resumes, .. }, mut state) =
-            (hunt.settings, hunt.state());
-        let stored = if *coverage == CoverageUse::Guide && seeds.is_none() {
-            state.store.inputs()?
-        } else {
-            Vec::new()
-        };
-        let stored: Vec<_> = stored
-            .into_iter()
-            .enumerate()
-            .filter(|&(number, _)| shard.owns(number))
-            .map(|(_, input)| input)
-            .collect();
+        let (Settings { cases, time, shard, resumes, .. }, mut state) = (hunt.settings, hunt.state());
         let spent = if *resumes { state.tally.progress.counts.clone() } else { Counts::default() };
         let cases = cases.map_or(u64::MAX, |cases| shard.share_of(cases).saturating_sub(spent.cases));
         let positions = state.tally.progress.cursor.clone().remaining().take(cases as usize);
@@ -126,12 +140,14 @@ impl<'a> Schedule<'a> {
         if let Some(deadline) = time.and_then(|time| Instant::now().checked_add(time.saturating_add(GRACE))) {
             hunt.deadline.get_or_init(|| deadline);
         }
+        let wrappers =
+            Oracle::new(hunt.settings.worker.clone()).read_bare(&Source::whole(WRAPPERS.as_bytes()))?;
         Ok(Self {
             time,
             hunt,
             seeds,
             guide: RwLock::default(),
-            stored: Mutex::new(stored.into_iter()),
+            wrappers,
             positions: Mutex::new(Box::new(positions)),
             began: Instant::now(),
             has_failed: AtomicBool::new(false),
@@ -156,7 +172,7 @@ impl<'a> Schedule<'a> {
     fn work(&self) -> Result<(), Error> {
         let mut job = self.hunt.new_job()?;
         while let Some(position) = self.next_position() {
-            let mut drawn = self.draw(position, &mut job.oracle);
+            let mut drawn = self.steered(self.hunt.settings.shard.number_of(position), &mut job.oracle);
             if position % CASES_FOR_ONE_PAST_KNOWN_PATTERNS == 1 {
                 let (passes, named) =
                     (&mut drawn.case.pipeline.passes, self.hunt.settings.passes.passes.len());
@@ -167,27 +183,14 @@ impl<'a> Schedule<'a> {
         Ok(())
     }
 
-    fn draw(&self, position: u64, oracle: &mut Oracle) -> Drawn {
-        let stored = self.stored.lock().unwrap_or_else(PoisonError::into_inner).next();
-        match stored {
-            Some(input) => draw::generated(self.hunt.settings, &input),
-            None => self.steered(self.hunt.settings.shard.number_of(position), oracle),
-        }
-    }
-
     fn try_case(&self, job: &mut Job, position: u64, drawn: Drawn) -> Result<(), Error> {
-        let Gain { blocks, has_new_finding, is_changed, .. } = self.hunt.try_case(job, position, &drawn)?;
-        let is_new = has_new_finding || !blocks.is_empty();
-        match (drawn.origin, &self.seeds) {
-            (Origin::Input(input), _) if is_changed => {
-                self.guide.write().unwrap_or_else(PoisonError::into_inner).keep_changed(input)
-            }
-            _ if !is_new || self.hunt.settings.coverage != CoverageUse::Guide => {}
-            (Origin::Mutant(seed), seeds) => seeds.iter().for_each(|seeds| seeds.keep(seed.clone())),
-            (Origin::Input(input), _) => {
-                self.hunt.state().store.keep_input(&input)?;
-                self.guide.write().unwrap_or_else(PoisonError::into_inner).keep(input);
-            }
+        let Gain { feedback, .. } = self.hunt.try_case(job, position, &drawn)?;
+        let effects = feedback.effects.iter().filter(|_| self.hunt.settings.is_guided());
+        let lessons = Vec::from_iter(effects.filter_map(|effect| Lesson::of(&drawn, effect)));
+        let mut guide = self.guide.write().unwrap_or_else(PoisonError::into_inner);
+        let is_kept = lessons.into_iter().fold(false, |is_kept, lesson| guide.learn(lesson) | is_kept);
+        if let (Origin::Mutant(seed), Some(seeds), true) = (drawn.origin, &self.seeds, is_kept) {
+            seeds.keep(seed);
         }
         Ok(())
     }
@@ -197,16 +200,38 @@ impl<'a> Schedule<'a> {
         let (settings, mut attempt) = (self.hunt.settings, 0);
         loop {
             let (seed, luck) = draw::seed_of(settings.seed, number, attempt);
-            let drawn = match &self.seeds {
+            let drawn = self.derived(seed, oracle).unwrap_or_else(|| match &self.seeds {
                 Some(seeds) => seeds.draw(settings, seed, oracle),
-                None => {
-                    let input = self.guide.read().unwrap_or_else(PoisonError::into_inner).next_input(seed);
-                    draw::generated(settings, &input)
-                }
-            };
+                None => draw::generated(settings, &bytes_for_seed(seed, draw::LARGEST_SIZE)),
+            });
             attempt += 1;
             if attempt > MAX_REDRAWS || self.hunt.accepts(&drawn, luck) {
                 return drawn;
+            }
+        }
+    }
+
+    /// From a program that the guide has kept. `None` if it is the turn of a fresh one.
+    fn derived(&self, seed: u64, oracle: &mut Oracle) -> Option<Drawn> {
+        let (settings, bytes) = (self.hunt.settings, bytes_for_seed(!seed, 0));
+        let gene = &mut Gene::take(&mut Unstructured::new(&bytes));
+        let guide = self.guide.read().unwrap_or_else(PoisonError::into_inner);
+        let (kept, donor) = (guide.pick(gene)?, guide.pick(gene)?);
+        drop(guide);
+        let shares = if settings.tests_own_passes { SHARES_FOR_OWN_PASSES } else { SHARES };
+        match gene.weighted(&shares, |&(_, share)| share)?.0 {
+            Derivation::Fresh => None,
+            Derivation::Sibling => Some(draw::generated(settings, &kept.sibling(gene)?)),
+            Derivation::OtherStatements => {
+                Some(draw::generated(settings, &kept.with_other_statements(gene)?))
+            }
+            Derivation::NearMiss => {
+                let donor = if gene.below(2) == 0 { &kept.program } else { &donor.program };
+                let material = Material { donor, wrappers: &self.wrappers };
+                let mut draw =
+                    |oracle: &mut Oracle| near_miss::draw(settings, &kept, &material, gene, oracle);
+                // Users' seeds may name types and resources, which would meet in one context.
+                if self.seeds.is_none() { oracle.with_shared_contexts(draw) } else { draw(oracle) }
             }
         }
     }

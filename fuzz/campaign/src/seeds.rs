@@ -33,7 +33,7 @@ pub struct Seed {
 
 pub struct Seeds {
     given: Vec<Seed>,
-    /// Mutants that reached new code.
+    /// Mutants that made a pass do something rare.
     kept: RwLock<Vec<Arc<Seed>>>,
     wrappers: Module,
     /// Where each program that cannot be used is, and why not.
@@ -98,7 +98,7 @@ impl Seeds {
             Err(error) => return skip(None, &error.to_string()),
         };
         Source::end_lines_with_lf(&mut file);
-        let lines = RunLine::all_in(&file);
+        let lines = RunLine::all_in(&file, path);
         let pipelines = lines.iter().filter_map(|line| {
             let (mut pipeline, mut lacking) = line.passes(oracle.quickest());
             let is_upstreams = lacking.is_empty() || oracle.toolchain().is_none();
@@ -115,7 +115,14 @@ impl Seeds {
         for source in Source::split(&file) {
             let embedded = source.embedded_pipeline().ok().flatten().filter(|it| oracle.knows(&it.passes));
             let pipelines = of_file.iter().cloned().chain(embedded).collect();
-            match oracle.read_bare(&source) {
+            let read = oracle.read_bare(&source).or_else(|error| {
+                let is_lenient = lines.iter().any(|it| it.allows_unregistered_dialects);
+                is_lenient
+                    .then(|| oracle.read_with_calls_for_unknown_ops(&source).ok())
+                    .flatten()
+                    .ok_or(error)
+            });
+            match read {
                 Ok(program) if program.ops().count() > MAX_OPS => {
                     skip(source.first_line, &format!("it has more than {MAX_OPS} ops"))
                 }
@@ -125,6 +132,10 @@ impl Seeds {
                 }
                 Ok(mut program) => {
                     entry_point.inspect(|name| _ = enter_at(&mut program, name));
+                    if program.symbol("main").is_none() {
+                        let called = oracle.with_main(&program, &Route::for_interpreting(&program));
+                        program = called.filter(|it| it.ops().count() <= MAX_OPS).unwrap_or(program);
+                    }
                     self.given.push(Seed { program, pipelines })
                 }
                 Err(error) => skip(error.line().or(source.first_line), &error.to_string()),

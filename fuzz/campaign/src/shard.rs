@@ -26,10 +26,6 @@ impl Shard {
         total.saturating_sub(self.index).div_ceil(self.count)
     }
 
-    pub(crate) fn owns(self, number: usize) -> bool {
-        number as u64 % self.count == self.index
-    }
-
     /// All shards of its campaign.
     pub(crate) fn siblings(self) -> impl Iterator<Item = Self> {
         (0..self.count).map(move |index| Self { index, ..self })

@@ -66,6 +66,10 @@ pub struct Counts {
     pub unreduced: u64,
     /// The cases that are `ok` and have no result to compare.
     pub uncompared: u64,
+    /// For each optional pass, the programs that it was given and those that it changed.
+    pub passes: BTreeMap<String, [u64; 2]>,
+    /// For each pattern, how often it was tried and how often it applied, in the cases that were traced.
+    pub patterns: BTreeMap<String, [u64; 2]>,
 }
 
 /// What became of one case.
@@ -79,6 +83,9 @@ pub struct Outcome {
     pub is_changed: bool,
     pub is_unreduced: bool,
     pub is_uncompared: bool,
+    /// Each with whether it changed the program.
+    pub passes: Vec<(String, bool)>,
+    pub patterns: Vec<(String, bool)>,
 }
 
 impl From<&'static str> for Outcome {
@@ -96,6 +103,13 @@ impl From<&Verdict> for Outcome {
 
 fn add_counts(own: &mut BTreeMap<String, u64>, others: &BTreeMap<String, u64>) {
     others.iter().for_each(|(key, count)| *own.entry(key.clone()).or_default() += count);
+}
+
+fn add_trials(own: &mut BTreeMap<String, [u64; 2]>, trials: impl IntoIterator<Item = (String, [u64; 2])>) {
+    for (name, [tried, succeeded]) in trials {
+        let counts = own.entry(name).or_default();
+        *counts = [counts[0] + tried, counts[1] + succeeded];
+    }
 }
 
 impl Cursor {
@@ -116,7 +130,6 @@ impl Counts {
     pub fn count(&mut self, source: &str, outcome: Outcome) {
         let one = |key: Option<&str>| key.into_iter().map(|key| (key.to_owned(), 1)).collect();
         self.add(&Self {
-            seconds: 0.0,
             cases: 1,
             verdicts: one(Some(outcome.verdict)),
             reasons: one(outcome.reason.as_deref()),
@@ -126,7 +139,11 @@ impl Counts {
             changed: outcome.is_changed.into(),
             unreduced: outcome.is_unreduced.into(),
             uncompared: outcome.is_uncompared.into(),
+            ..Self::default()
         });
+        let once = |(name, has_succeeded): (String, bool)| (name, [1, has_succeeded.into()]);
+        add_trials(&mut self.passes, outcome.passes.into_iter().map(once));
+        add_trials(&mut self.patterns, outcome.patterns.into_iter().map(once));
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -137,6 +154,8 @@ impl Counts {
         self.unreduced += other.unreduced;
         self.uncompared += other.uncompared;
         add_counts(&mut self.verdicts, &other.verdicts);
+        add_trials(&mut self.passes, other.passes.clone());
+        add_trials(&mut self.patterns, other.patterns.clone());
         add_counts(&mut self.hits, &other.hits);
         add_counts(&mut self.suppressions, &other.suppressions);
         for (source, verdicts) in &other.sources {

@@ -10,6 +10,7 @@ use crate::store::{Contents, UNREDUCED_FOLDER};
 
 /// What the mutants of seeds are counted under, in place of a route.
 pub const SEEDS: &str = "seeds";
+pub const NEAR_MISSES: &str = "near misses";
 /// Of a route's cases.
 const MOST_UNJUDGED: f64 = 0.25;
 /// Of a route's cases, with those that end at a known fault. Also of mutants, many of which have no one result.
@@ -94,7 +95,7 @@ fn shortfall(source: &str, verdicts: &BTreeMap<String, u64>) -> Option<String> {
     let (cases, unjudged) = (verdicts.values().sum::<u64>(), unjudged(verdicts));
     let wasted = unjudged + verdicts.get("known").unwrap_or(&0);
     let is_past = |count: u64, share: f64| count as f64 > share * cases as f64 + SPARE_CASES;
-    if is_past(unjudged, if source == SEEDS { MOST_WASTED } else { MOST_UNJUDGED }) {
+    if is_past(unjudged, if [SEEDS, NEAR_MISSES].contains(&source) { MOST_WASTED } else { MOST_UNJUDGED }) {
         return Some(format!("on {source}, {unjudged} of {cases} cases got no judgement"));
     }
     is_past(wasted, MOST_WASTED)

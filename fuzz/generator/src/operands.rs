@@ -123,6 +123,11 @@ impl Generator<'_, '_> {
         if ty.shaped().is_some() || self.context.is_on_device || !self.tries(CORE_HIDDEN_INPUTS, 4) {
             return self.literal(bits, ty);
         }
+        self.hidden(bits, ty)
+    }
+
+    /// One that always is, for the host.
+    pub fn hidden(&mut self, bits: i64, ty: &Type) -> Value {
         let name = self.fresh_symbol("input");
         self.add_scalar_global(&name, bits as u64 & u64::MAX >> (64 - width_of(ty)), ty);
         self.load_global(&name, ty)

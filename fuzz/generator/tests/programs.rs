@@ -4,7 +4,8 @@ use arbitrary::Unstructured;
 use mlir_hunt_generator::{Feature, Program, bytes_for_seed, generate};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
 
-const GPU_PREFIXES: [&str; 5] = ["gpu-", "kernel-", "token-", "unlowered-", "offload-"];
+const GPU_PREFIXES: [&str; 7] =
+    ["gpu-", "kernel-", "token-", "unlowered-", "offload-", "managed-", "mapping-"];
 
 fn is_for_acc(feature: Feature) -> bool {
     ["acc-", "device-"].iter().any(|prefix| feature.name().starts_with(prefix))
@@ -29,7 +30,7 @@ fn gpu_program(seed: u64, ops: usize) -> Program {
         1 => &["async-", "offload-"],
         2 => &["token-", "unlowered-", "offload-"],
         3 => &["async-", "gpu-", "parallel-"],
-        _ => &["async-", "unlowered-", "offload-"],
+        _ => &["async-", "unlowered-", "offload-", "managed-", "mapping-"],
     };
     program_with(seed, ops, |feature| {
         !is_for_acc(feature) && !absent.iter().any(|prefix| feature.name().starts_with(prefix))

@@ -4,6 +4,7 @@
 //! and the regions of a symbol may be isolated from above.
 
 mod mutations;
+mod near_misses;
 mod site;
 #[cfg(test)]
 mod tests;
@@ -36,6 +37,25 @@ const MUTATIONS: &[(usize, Mutation)] = &[
     (1, mutations::drop_attribute),
 ];
 
+/// Those that most often keep a program valid and defined, and spoil one thing that a rewrite has relied on.
+const NEAR_MISSES: &[(usize, Mutation)] = &[
+    (5, near_misses::nudge_constant),
+    (4, near_misses::nudge_attribute),
+    (3, near_misses::rename),
+    (3, near_misses::swap_operands),
+    (4, near_misses::rewire_nearby),
+    (2, near_misses::copy_attribute),
+    (2, near_misses::move_up),
+    (2, near_misses::repeat_later),
+    (1, near_misses::swap_regions),
+    (2, mutations::move_down),
+    (1, mutations::move_out),
+    (2, mutations::erase_op),
+    (2, mutations::wrap),
+    (2, mutations::splice),
+    (1, mutations::drop_attribute),
+];
+
 /// What mutations take from.
 pub struct Material<'a> {
     pub donor: &'a Module,
@@ -47,5 +67,11 @@ pub struct Material<'a> {
 pub fn mutate(module: &Module, material: &Material, gene: &mut Gene) -> Option<Module> {
     let &(_, mutation) = gene.weighted(MUTATIONS, |&(weight, _)| weight)?;
     let position = gene.below(module.ops().count());
+    site::change_at(module, position, material, gene, mutation)
+}
+
+/// A small change at the op that has this position in the order in which ops print.
+pub fn near_miss(module: &Module, position: usize, material: &Material, gene: &mut Gene) -> Option<Module> {
+    let &(_, mutation) = gene.weighted(NEAR_MISSES, |&(weight, _)| weight)?;
     site::change_at(module, position, material, gene, mutation)
 }

@@ -8,6 +8,8 @@ use crate::{Material, Mutation};
 pub struct Site<'a, 'g> {
     /// Without its ops, which are being changed.
     pub module: &'a mut Module,
+    /// As it was before the change.
+    pub original: &'a Module,
     pub material: &'a Material<'a>,
     pub gene: &'a mut Gene<'g>,
     /// The ops of the block, and the position among them.
@@ -58,8 +60,17 @@ pub fn change_at(
     let mut visible = Vec::new();
     let (block, at) = find(&mut root, position, &mut visible)?;
     let ops = std::mem::take(block);
-    let mut site =
-        Site { module: &mut module, material, gene, ops, at, visible, symbols: Vec::new(), retyping: None };
+    let mut site = Site {
+        module: &mut module,
+        original,
+        material,
+        gene,
+        ops,
+        at,
+        visible,
+        symbols: Vec::new(),
+        retyping: None,
+    };
     mutation(&mut site)?;
     let Site { ops, symbols, retyping, .. } = site;
     *block = ops;

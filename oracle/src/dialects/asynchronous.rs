@@ -19,7 +19,7 @@ use crate::{Case, Error, Evidence, ExecutionPlan, Kind, Oracle, Pipeline, Source
 
 pub const DIALECT: Dialect = Dialect {
     hunt: Some(Hunt { about: "Tasks and parallel loops", is_default: true }),
-    routes: route_files!["async", "cpu"],
+    routes: route_files!["async", "cpu", "shapes"],
     conditions: &[
         CodedCondition::new(
             "async-handle-in-control-flow",

@@ -8,7 +8,7 @@ use mlir_hunt_ops::scf;
 use super::{Dialect, Hunt};
 
 pub const DIALECT: Dialect = Dialect {
-    hunt: Some(Hunt { about: "Tensors, linalg and vectors", is_default: false }),
+    hunt: Some(Hunt { about: "Tensors, linalg and vectors", is_default: true }),
     routes: route_files![
         "tensor",
         "tensor-async",

@@ -114,11 +114,11 @@ impl Lowered {
         let pass = &case.pipeline.passes[step];
         let expected = self.expected.as_ref().ok()?;
         let before = match changed {
-            Some(module) => self.judged.replace(module),
+            Some(module) => self.judged.replace(module.into()),
             None if case.route.counts_references(pass) => self.judged.clone(),
             None => return None,
         };
-        let (before, module) = (before.as_ref().unwrap_or(&case.program), self.judged.as_ref()?);
+        let (before, module) = (before.as_deref().unwrap_or(&case.program), self.judged.as_deref()?);
         let fuel = (expected.work * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
         let output =
             Output { case, step, before, module, interpreted: lowered.unwrap_or(module), expected, fuel };

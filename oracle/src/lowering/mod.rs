@@ -1,6 +1,9 @@
 //! Runs a case's passes one by one, and interprets each output for as long as the interpreter can.
 
 mod judge;
+mod watch;
+
+use std::sync::Arc;
 
 use mlir_hunt_compiler::{Driver, Failure, Form, OpNames, Understanding};
 use mlir_hunt_interpreter::Facts;
@@ -13,7 +16,7 @@ use crate::own_steps::run_pass;
 use crate::subject::{announce, load_for};
 use crate::suppression::{Blamed, PASS_ASSUMPTION};
 use crate::usable::check_usable;
-use crate::{Case, Error, Evidence, Finding, Kind, Pass, Pipeline, Verdict};
+use crate::{Case, Effect, Error, Evidence, Finding, Kind, Pass, Pipeline, Verdict};
 
 /// A case whose passes have all run. The compiler holds the result.
 pub struct Lowered {
@@ -29,12 +32,18 @@ pub struct Lowered {
     pub leak: Option<Finding>,
     pub op_names: OpNames,
     /// The last output that the interpreter judged.
-    judged: Option<Module>,
+    judged: Option<Arc<Module>>,
+    /// `None` unless feedback is wanted.
+    effects: Option<Vec<Effect>>,
 }
 
 /// The inner error is a verdict that ends the case.
-pub fn lower(compiler: &mut Driver, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
-    lower_against(compiler, case, |compiler| match case.program.symbol("main") {
+pub fn lower(
+    compiler: &mut Driver,
+    case: &Case,
+    wants_feedback: bool,
+) -> Result<Result<Lowered, Verdict>, Error> {
+    lower_against(compiler, case, wants_feedback, |compiler| match case.program.symbol("main") {
         _ if case.is_round_trip() => Ok(Err(Verdict::Ok)),
         Some(_) => expected_of(compiler, case),
         None if case.pipeline.passes.is_empty() => {
@@ -62,7 +71,7 @@ fn expected_of(compiler: &mut Driver, case: &Case) -> Result<Result<Expected, Ve
 
 /// Like [`lower`], but interprets nothing.
 pub fn lower_only(compiler: &mut Driver, case: &Case) -> Result<Result<Lowered, Verdict>, Error> {
-    lower_against(compiler, case, |_| Ok(Err(Verdict::Ok)))
+    lower_against(compiler, case, false, |_| Ok(Err(Verdict::Ok)))
 }
 
 pub fn first_failure(compiler: &mut Driver, program: &Module, passes: &[Pass]) -> Result<Verdict, Error> {
@@ -79,6 +88,7 @@ pub fn first_failure(compiler: &mut Driver, program: &Module, passes: &[Pass]) -
 fn lower_against(
     compiler: &mut Driver,
     case: &Case,
+    wants_feedback: bool,
     expected: impl FnOnce(&mut Driver) -> Result<Result<Expected, Verdict>, Error>,
 ) -> Result<Result<Lowered, Verdict>, Error> {
     match load_for(compiler, &case.program, &case.pipeline.passes) {
@@ -92,11 +102,12 @@ fn lower_against(
         }
     }
     let mut lowered = Lowered::before_any_pass(case, expected(compiler)?);
+    lowered.effects = wants_feedback.then(Vec::new);
     for step in 0..case.pipeline.passes.len() {
         if case.pipeline.passes[step].is_ours() {
             announce(compiler, &case.pipeline.passes[step + 1..]);
         }
-        match lowered.run_pass(compiler, case, step)? {
+        match lowered.run_watched_pass(compiler, case, step)? {
             // It is judged again without our pass.
             Some(Verdict::Finding(finding)) if case.pipeline.own_step().is_some_and(|own| own < step) => {
                 return Ok(Err(Verdict::Finding(finding)));
@@ -132,6 +143,7 @@ impl Lowered {
             leak: None,
             op_names,
             judged: None,
+            effects: None,
         }
     }
 

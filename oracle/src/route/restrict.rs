@@ -61,6 +61,15 @@ impl Route {
         Self { coupled_options: coupled, ..route }
     }
 
+    /// The same, but no stage is held to what it lowers.
+    pub(crate) fn without_promises(&self) -> Self {
+        let mut route = self.clone();
+        for stage in &mut route.stages {
+            route.accepts.append(&mut stage.lowers);
+        }
+        route
+    }
+
     pub fn has_passes(&self) -> bool {
         !self.stages.is_empty()
     }

@@ -16,12 +16,9 @@ pub use self::job::{Gain, Job};
 use self::state::State;
 use crate::coverage::CoverageRecord;
 use crate::draw::{Drawn, Origin};
-
 use crate::shard_progress::Outcome;
-
 use crate::store::{Access, Store, Tally, json, unusable};
-
-use crate::untested::SEEDS;
+use crate::untested::{NEAR_MISSES, SEEDS};
 use crate::{CoverageUse, Error, Event, Known, Settings, Summary, Untested, known};
 
 /// The cases of further errors are only counted.
@@ -198,7 +195,7 @@ impl<'a> Hunt<'a> {
             job.oracle = self.settings.oracle();
             handled = self.attempt(job, drawn).inspect_err(|_| job.oracle = self.settings.oracle());
         }
-        let (outcome, gain) = match handled {
+        let (outcome, mut gain) = match handled {
             // A scheduler's signal reaches the workers too. The case is left for a later run.
             Err(Error::Oracle(_)) | Ok((Outcome { verdict: "limit" | CUT_SHORT, .. }, _))
                 if self.is_interrupted() =>
@@ -231,14 +228,26 @@ impl<'a> Hunt<'a> {
         {
             state.tally.progress.untested.notes.push(note);
         }
-        let source = if drawn.origin.is_mutant() { SEEDS } else { drawn.case.route.name() };
-        let mut outcome = Outcome { is_changed: gain.is_changed, ..outcome };
+        let source = match drawn.origin {
+            Origin::Input(_) => drawn.case.route.name(),
+            Origin::Mutant(_) => SEEDS,
+            Origin::NearMiss(_) => NEAR_MISSES,
+        };
+        let passes = gain
+            .feedback
+            .effects
+            .iter()
+            .map(|it| (drawn.case.pipeline.passes[it.step].name.clone(), it.has_changed));
+        let is_idle = self.settings.tests_own_passes && !gain.is_changed;
+        let idle = self.settings.passes.passes.iter().filter(|_| is_idle).map(|it| (it.name.clone(), false));
+        let (passes, patterns) = (passes.chain(idle).collect(), std::mem::take(&mut gain.patterns));
+        let mut outcome = Outcome { is_changed: gain.is_changed, passes, patterns, ..outcome };
         outcome.is_uncompared = outcome.verdict == "ok"
             && (drawn.case.is_round_trip() || drawn.case.program.symbol("main").is_none());
         outcome.suppressions.extend(&gain.checks_left_out);
-        let has_new_finding = state.count(position, source, outcome, gain.blocks.len())?;
+        state.count(position, source, outcome, gain.blocks.len())?;
         (self.notify)(Event::Progress { cases: state.finished, findings: state.news.len() });
-        Ok(Gain { has_new_finding, ..gain })
+        Ok(gain)
     }
 
     fn handle(
@@ -248,7 +257,7 @@ impl<'a> Hunt<'a> {
         verdict: Verdict,
     ) -> Result<Outcome, Error> {
         let verdict = match (verdict, origin) {
-            (Verdict::Finding(finding), Origin::Mutant(_)) if finding.kind == Kind::Rejected => {
+            (Verdict::Finding(finding), origin) if finding.kind == Kind::Rejected && origin.is_mutant() => {
                 Suppression::REFUSED_MUTANT
                     .verdict(format!("`{}` refuses a mutant, and may be right to", finding.pass))
             }

@@ -85,14 +85,13 @@ impl State {
         (if is_known { &mut self.known_hit } else { &mut self.news }).insert(id) && !is_known
     }
 
-    /// Returns whether the case is this run's first to hit a finding that is not known.
     pub fn count(
         &mut self,
         position: u64,
         source: &str,
         mut outcome: Outcome,
         new_blocks: usize,
-    ) -> Result<bool, Error> {
+    ) -> Result<(), Error> {
         let is_news = outcome.hit.clone().is_some_and(|id| self.note_hit(id));
         if outcome.hit.as_ref().is_some_and(|id| self.store.contents.known.has(id)) {
             outcome.verdict = "known";
@@ -105,7 +104,7 @@ impl State {
         if is_news || self.tally.is_due() {
             self.tally.write(&mut self.store)?;
         }
-        self.store.check_room().map(|()| is_news)
+        self.store.check_room()
     }
 
     /// One that was half reduced has turned out to be another.

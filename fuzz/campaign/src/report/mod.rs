@@ -55,6 +55,10 @@ struct Overview<'c> {
     /// Names, counts and bases, the most used first.
     suppressions: Vec<(String, u64, String)>,
     has_known_list: bool,
+    /// The optional passes, each with the programs that it was given and those that it changed. The most idle is first.
+    work: Vec<(String, [u64; 2])>,
+    /// Those that were tried in the traced cases, and never applied.
+    idle_patterns: Vec<String>,
 }
 
 /// Writes the HTML page, the JUnit XML and the Markdown summary of the campaign in `folder` to `out`.
@@ -86,7 +90,7 @@ fn duration(seconds: f64) -> String {
 
 impl<'c> Overview<'c> {
     fn of(contents: &'c Contents) -> Result<Self, Error> {
-        let (Contents { campaign, known, .. }, Counts { hits, suppressions, .. }) =
+        let (Contents { campaign, known, .. }, Counts { hits, suppressions, passes, patterns, .. }) =
             (contents, contents.campaign.counts());
         let mut findings = contents.stored_findings()?;
         findings.retain(|finding| !known.has(&finding.record.id));
@@ -107,6 +111,15 @@ impl<'c> Overview<'c> {
             untested: Untested::of_campaign(contents),
             suppressions: suppressions.collect(),
             has_known_list: !known.is_empty(),
+            work: passes
+                .into_iter()
+                .sorted_by_key(|&(_, [given, changed])| 1000 * changed / given.max(1))
+                .collect(),
+            idle_patterns: patterns
+                .into_iter()
+                .filter(|&(_, [_, applied])| applied == 0)
+                .map(|(name, _)| name)
+                .collect(),
         })
     }
 

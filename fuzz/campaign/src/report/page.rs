@@ -9,7 +9,17 @@ use crate::store::StoredFinding;
 
 pub fn html(overview: &Overview) -> String {
     const MOST_REASONS: usize = 10;
-    let Overview { campaign, findings, known, fixed, untested, suppressions, has_known_list } = overview;
+    let Overview {
+        campaign,
+        findings,
+        known,
+        fixed,
+        untested,
+        suppressions,
+        has_known_list,
+        work,
+        idle_patterns,
+    } = overview;
     let kinds = findings.iter().map(|finding| finding.record.kind).unique().collect_vec();
     let by_pass = findings.iter().into_group_map_by(|finding| &finding.record.pass);
     let passes = by_pass.into_iter().sorted_by_key(|(pass, findings)| (usize::MAX - findings.len(), *pass));
@@ -19,7 +29,7 @@ pub fn html(overview: &Overview) -> String {
     });
     let reasons = campaign.reasons.iter().sorted_by_key(|&(_, count)| u64::MAX - count).take(MOST_REASONS);
     let values = context! {
-        kinds, known, fixed, untested, suppressions, has_known_list,
+        kinds, known, fixed, untested, suppressions, has_known_list, work, idle_patterns,
         headline => overview.headline(),
         effort => overview.effort(),
         toolchain => campaign.toolchain,

@@ -24,7 +24,8 @@ fn list(title: &str, items: Vec<String>) -> String {
 }
 
 pub fn markdown(overview: &Overview) -> String {
-    let Overview { campaign, findings, known, fixed, untested, suppressions, has_known_list } = overview;
+    let Overview { campaign, findings, known, fixed, untested, suppressions, has_known_list, work, .. } =
+        overview;
     let mut text = format!(
         "# mlir-hunt: {}\n\n{} on {}.",
         overview.headline(),
@@ -54,6 +55,9 @@ pub fn markdown(overview: &Overview) -> String {
         .iter()
         .map(|(name, count, basis)| format!("{}: {}. {basis}", line(name), counted(*count as usize, "case")));
     text += &list("Suppressions", suppressed.collect());
+    let idle = work.iter().filter(|(_, [given, changed])| 10 * changed < *given);
+    let idle = idle.map(|(name, [given, changed])| format!("{}: {changed} of {given}", line(name)));
+    text += &list("Passes that changed fewer than one program in ten", idle.collect());
     for finding in findings.iter().filter(|finding| finding.reduced.len() <= LONGEST_SHOWN).take(MOST_SHOWN) {
         // An ID has only letters, digits and hyphens.
         let (id, program) = (&finding.record.id, block("mlir", &finding.reduced));

@@ -13,7 +13,6 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use mlir_hunt_oracle::{Case, Finding, Signature, with_reproducer};
 
 pub use self::contents::{Contents, finding_folders};
@@ -34,6 +33,7 @@ const KNOWN_FILE: &str = "campaign-known.txt";
 const COVERAGE_FILES: [(&str, &str); 2] =
     [("coverage.md", "blocks of MLIR's code."), ("coverage.json", "\"reached\": ")];
 const FINDINGS_FOLDER: &str = "findings";
+/// Earlier releases kept the inputs of guided hunts there.
 const INPUTS_FOLDER: &str = "corpus";
 pub const UNREDUCED_FOLDER: &str = "unreduced";
 const ERRORS_FOLDER: &str = "errors";
@@ -193,17 +193,6 @@ impl Store {
         })?;
         self.contents.findings.remove(old);
         finding::remove(&self.contents.folder_of(old))
-    }
-
-    pub fn keep_input(&mut self, input: &[u8]) -> Result<(), Error> {
-        self.write(Path::new(INPUTS_FOLDER).join(digest(input, 8)), input).map(drop)
-    }
-
-    /// Those that were kept, the shortest first.
-    pub fn inputs(&self) -> Result<Vec<Vec<u8>>, Error> {
-        let paths = entries(&self.contents.folder.join(INPUTS_FOLDER))?;
-        let inputs: Vec<_> = paths.iter().map(|path| at(path, fs::read(path))).try_collect()?;
-        Ok(inputs.into_iter().sorted_by_key(|input| (input.len(), input.clone())).collect())
     }
 
     /// Returns the folder if the finding is new. Of two cases, the one of lower `rank` leads and the other is an example.

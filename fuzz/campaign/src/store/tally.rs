@@ -24,16 +24,15 @@ pub struct Tally {
     blocks: usize,
 }
 
-/// From all that decides the cases.
+/// From all that decides the cases. Stored campaigns go by it, so its text is fixed.
 fn name_of(settings: &Settings) -> String {
-    let Settings { seed, shard, passes, level, coverage, seeds, .. } = settings;
+    let Settings { seed, shard, passes, level, seeds, .. } = settings;
     let routes = settings
         .routes
         .iter()
         .map(|(route, weight)| (route.name(), route.custom_text(), weight))
         .collect_vec();
-    let is_guided = *coverage == crate::CoverageUse::Guide;
-    digest(format!("{seed} {shard} {passes} {level:?} {is_guided} {seeds:?} {routes:?}"), 6)
+    digest(format!("{seed} {shard} {passes} {level:?} false {seeds:?} {routes:?}"), 6)
 }
 
 /// From what decides the cases, but for what may differ between machines.

@@ -86,6 +86,12 @@ ops! {
     View = "memref.view" { traits(Pure) operands(source: One, byte_shift: One, sizes: Variadic) }
 }
 
+impl Global<'_> {
+    pub fn set_initial_value(global: &mut mlir_hunt_ir::Op, contents: mlir_hunt_ir::Attribute) {
+        global.properties.set("initial_value", contents);
+    }
+}
+
 /// Whether its result is its operand's memory, seen otherwise.
 pub fn is_view(op: &mlir_hunt_ir::Op) -> bool {
     const VIEWS: [&str; 8] = [

@@ -105,10 +105,10 @@ impl Driver {
         self.timeout_factor = factor;
     }
 
-    /// From now on, generic form may have ops, types and attributes of any dialect. Such a module is the subject's own, and
-    /// is not converted.
-    pub fn allow_unknown_dialects(&mut self) {
-        self.loading.allows_unknown_dialects = true;
+    /// Whether generic form may have ops, types and attributes of any dialect. Such a module is the subject's own, and is not
+    /// converted.
+    pub fn set_allows_unknown_dialects(&mut self, allows: bool) {
+        (self.loading.allows_unknown_dialects, self.loaded) = (allows, None);
     }
 
     pub fn allows_unknown_dialects(&self) -> bool {

@@ -12,8 +12,8 @@ use super::recipes::{Recipe, has_recipes};
 use super::variables::{Name, Rows, Side};
 use super::{
     ACC_BRANCHING_BODIES, ACC_CONDITIONS, ACC_DEVICE_TYPES, ACC_GANG_GRIDS, ACC_HOST_NAMES,
-    ACC_IMPLICIT_DATA, ACC_PRIVATES, ACC_REDUCTIONS, DEVICE_DISCARDS, DEVICE_PRIVATE_WRITES, DEVICE_ZEROS,
-    Team,
+    ACC_IMPLICIT_DATA, ACC_PLAIN_BODIES, ACC_PRIVATES, ACC_REDUCTIONS, DEVICE_DISCARDS,
+    DEVICE_PRIVATE_WRITES, DEVICE_ZEROS, Team,
 };
 use crate::Generator;
 use crate::builder::is_float;
@@ -256,10 +256,14 @@ fn emit_clauses_and_body(
             if let Some((value, dims)) = scratch {
                 g.add_scratch(value, dims);
             }
-            if construct.is_combined || !g.one_in(4) {
+            if construct.is_combined {
                 super::loops::one_loop(g, construct.combined());
-            }
-            if !construct.is_combined {
+            } else if !g.is_redundant() && g.tries(ACC_PLAIN_BODIES, 2) {
+                (0..g.within(1..=2)).for_each(|_| _ = super::places::assign(g));
+            } else {
+                if !g.one_in(4) {
+                    super::loops::one_loop(g, construct.combined());
+                }
                 g.fill();
                 g.store_digest();
             }

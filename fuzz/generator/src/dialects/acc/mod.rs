@@ -68,6 +68,8 @@ features! {
     ACC_RUNTIME_DIRECTIVES = "acc-runtime-directives", 4 in 8;
     ACC_KERNEL_ENVIRONMENTS = "acc-kernel-environments", 1 in 8;
     ACC_POINTERS = "acc-pointers", 1 in 8;
+    /// A region does one or two accesses and nothing else, so that it may only read a variable, or only write a part of it.
+    ACC_PLAIN_BODIES = "acc-plain-bodies", 4 in 8;
     /// These three give another result on a device that shares the host's memory and makes no private copies.
     DEVICE_DISCARDS = "device-discards", 4 in 8;
     DEVICE_ZEROS = "device-zeros", 4 in 8;

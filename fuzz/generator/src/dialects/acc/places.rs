@@ -161,6 +161,30 @@ pub fn store(g: &mut Generator) -> Option<()> {
     Some(())
 }
 
+/// One element becomes a constant, or one that is read from another place.
+pub fn assign(g: &mut Generator) -> Option<()> {
+    let target = g.place_where(|g, it| it.role == Role::Mutable && g.may_write(it))?;
+    let element = g.element_type(&target);
+    let is_other =
+        |g: &Generator, it: &Place| g.may_read(it) && it.root != target.root && g.element_type(it) == element;
+    let first_of = |g: &mut Generator, place: &Place| {
+        let indices = place.dims.iter().map(|dim| g.literal(dim.start, &Type::Index));
+        place.prefix.iter().copied().chain(indices).collect::<Vec<_>>()
+    };
+    let value = match g.place_where(is_other) {
+        Some(source) => {
+            g.record_access(source.root, Mode::Read);
+            let at = first_of(g, &source);
+            g.load(source.value, &at)
+        }
+        None => g.new_input(&element),
+    };
+    g.record_access(target.root, Mode::Write);
+    let at = first_of(g, &target);
+    g.store(value, target.value, &at);
+    Some(())
+}
+
 /// `cache`, for all of an array that this loop only reads.
 pub fn cache(g: &mut Generator) -> Option<()> {
     g.context.of.acc.team?.level?;

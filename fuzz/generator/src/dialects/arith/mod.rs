@@ -1,5 +1,6 @@
 //! `arith`.
 
+mod chains;
 mod float;
 mod integer;
 mod ops;
@@ -7,7 +8,7 @@ mod ops;
 pub use self::float::number;
 pub use self::integer::{COMMUTATIVE, division_operands, shift_by};
 use crate::dialect::Dialect;
-use crate::production::{Production, anywhere};
+use crate::production::{Production, anywhere, on_host};
 
 features! {
     ARITH_BASIC = "arith-basic", 8 in 8;
@@ -19,6 +20,8 @@ features! {
     ARITH_CASTS = "arith-casts", 4 in 8;
     ARITH_FLOAT = "arith-float", 4 in 8;
     ARITH_EXACT_DIVISION = "arith-exact-division", 8 in 8;
+    SHAPE_INTEGER_CHAINS = "shape-integer-chains", 5 in 8;
+    SHAPE_FLOAT_CHAINS = "shape-float-chains", 3 in 8;
 }
 
 const PRODUCTIONS: &[Production] = &[
@@ -31,6 +34,8 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(ARITH_CASTS, 4, integer::cast),
     anywhere(ARITH_FLOAT, 6, float::arithmetic),
     anywhere(ARITH_CASTS, 3, float::cast),
+    on_host(SHAPE_INTEGER_CHAINS, 24, chains::of_integers),
+    on_host(SHAPE_FLOAT_CHAINS, 16, chains::of_floats),
 ];
 
 pub const DIALECT: Dialect = Dialect { features: FEATURES, productions: PRODUCTIONS, ..Dialect::EMPTY };

@@ -4,6 +4,7 @@ mod awaits;
 mod functions;
 mod groups;
 mod handles;
+mod hazards;
 mod relay;
 mod tasks;
 
@@ -11,7 +12,7 @@ use self::handles::{Handle, Payload};
 pub use self::tasks::{may_spawn, spawn};
 use crate::Generator;
 use crate::dialect::{Boundary, Dialect, Scoped};
-use crate::production::{Production, anywhere};
+use crate::production::{Production, anywhere, on_host};
 
 features! {
     ASYNC_EXECUTE = "async-execute", 7 in 8;
@@ -35,6 +36,7 @@ features! {
     ASYNC_PROMISES = "async-promises", 2 in 8;
     ASYNC_RELAYS = "async-relays", 4 in 8;
     ASYNC_CONDITIONAL_AWAITS = "async-conditional-awaits", 3 in 8;
+    ASYNC_HAZARDS = "async-hazards", 4 in 8;
 }
 
 const PRODUCTIONS: &[Production] = &[
@@ -48,6 +50,7 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(ASYNC_PROMISES, 3, tasks::promise),
     anywhere(ASYNC_RELAYS, 10, relay::relay),
     anywhere(ASYNC_CONDITIONAL_AWAITS, 7, awaits::await_in_branch_first),
+    on_host(ASYNC_HAZARDS, 14, hazards::episode),
 ];
 
 pub const DIALECT: Dialect = Dialect {

@@ -30,7 +30,7 @@ pub enum Binary {
 }
 
 impl Binary {
-    const ALL: [Self; 8] = [
+    pub const ALL: [Self; 8] = [
         Self::Add,
         Self::Sub,
         Self::Mul,
@@ -118,7 +118,7 @@ pub fn expression(g: &mut Generator, leaves: &[Scalar], element: &Type) -> Scala
     result.unwrap_or_else(|| Scalar { value: g.literal(0, element), magnitude: 0 })
 }
 
-fn negated(g: &mut Generator, scalar: Scalar, element: &Type) -> Scalar {
+pub fn negated(g: &mut Generator, scalar: Scalar, element: &Type) -> Scalar {
     let value = match element {
         Type::Float(_) => g.compute(arith::NegF::NAME, &[scalar.value]),
         _ => g.compute_with(arith::XOrI::NAME, scalar.value, -1),

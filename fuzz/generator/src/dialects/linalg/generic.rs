@@ -9,9 +9,9 @@ use crate::Generator;
 use crate::dialects::affine::projection;
 use crate::dialects::tensor::{MAX_RANK, Tensor};
 
-type Operand = (Tensor, AffineMap);
+pub type Operand = (Tensor, AffineMap);
 
-fn build(inputs: &[Operand], outputs: &[Operand], iterators: &[IteratorType], body: Region) -> Op {
+pub fn build(inputs: &[Operand], outputs: &[Operand], iterators: &[IteratorType], body: Region) -> Op {
     let values = |operands: &[Operand]| operands.iter().map(|it| it.0.value).collect::<Vec<Value>>();
     let maps = maps_attribute(inputs.iter().chain(outputs).map(|it| it.1.clone()));
     let op = linalg::Generic::build().inputs(&values(inputs)).outputs(&values(outputs));

@@ -2,6 +2,7 @@
 
 mod body;
 mod generic;
+mod lookalikes;
 mod named;
 mod packing;
 
@@ -20,6 +21,7 @@ features! {
     LINALG_LAYOUTS = "linalg-layouts", 4 in 8;
     LINALG_CONTRACTIONS = "linalg-contractions", 4 in 8;
     LINALG_WINDOWS = "linalg-windows", 3 in 8;
+    LINALG_LOOKALIKES = "linalg-lookalikes", 4 in 8;
     /// No pass lowers these.
     PACKING = "packing-tiles", 6 in 8;
 }
@@ -34,6 +36,8 @@ const PRODUCTIONS: &[Production] = &[
     on_host(LINALG_REDUCTIONS, 12, named::reduce),
     on_host(LINALG_CONTRACTIONS, 30, named::contraction),
     on_host(LINALG_WINDOWS, 25, named::windowed),
+    on_host(LINALG_LOOKALIKES, 25, lookalikes::pointwise),
+    on_host(LINALG_LOOKALIKES, 20, lookalikes::contraction),
     on_host(PACKING, 40, packing::pack),
 ];
 

@@ -2,6 +2,7 @@
 
 mod accesses;
 mod buffers;
+mod episodes;
 mod ops;
 mod views;
 
@@ -21,6 +22,7 @@ features! {
     MEMREF_COPY = "memref-copy", 4 in 8;
     MEMREF_ATOMICS = "memref-atomics", 4 in 8;
     MEMREF_FORWARDING = "memref-forwarding", 2 in 8;
+    SHAPE_MEMORY = "shape-memory", 4 in 8;
     HOST_REALLOCATION = "host-reallocation", 2 in 8;
     HOST_MEMORY_SPACES = "host-memory-spaces", 2 in 8;
 }
@@ -36,6 +38,7 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(MEMREF_VIEWS, 3, views::reshape),
     anywhere(MEMREF_VIEWS, 1, views::dim),
     anywhere(MEMREF_FORWARDING, 5, accesses::store_then_load),
+    on_host(SHAPE_MEMORY, 14, episodes::episode),
     on_host(HOST_REALLOCATION, 2, buffers::reallocate),
     on_host(HOST_MEMORY_SPACES, 4, views::through_other_space),
 ];

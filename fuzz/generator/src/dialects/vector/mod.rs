@@ -1,5 +1,6 @@
 //! Ops on one-dimensional vectors, and on those of any rank that are read from tensors.
 
+mod lanes;
 mod shapes;
 mod transfers;
 
@@ -18,6 +19,7 @@ features! {
     VECTOR_TYPES = "vector-types", 3 in 8;
     VECTOR_OPS = "vector-ops", 4 in 8;
     VECTOR_MEMORY = "vector-memory", 4 in 8;
+    SHAPE_LANES = "shape-lanes", 3 in 8;
     TRANSFERS = "tensor-transfers", 5 in 8;
     TRANSFER_MASKS = "tensor-transfer-masks", 5 in 8;
 }
@@ -27,6 +29,7 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(VECTOR_OPS, 5, reduce),
     anywhere(VECTOR_MEMORY, 3, transfer),
     anywhere(CORE_PRINTS, 2, print),
+    on_host(SHAPE_LANES, 16, lanes::chain),
     on_host(TRANSFERS, 60, transfers::read_and_write),
     on_host(TRANSFERS, 20, transfers::update_in_loop),
 ];

@@ -1,5 +1,7 @@
 //! `func`. A function is written at its first call, where all that holds of its arguments is known.
 
+mod calls;
+
 use mlir_hunt_ir::{FunctionType, Op, Region, Type, Value};
 use mlir_hunt_ops::func;
 
@@ -7,13 +9,18 @@ use crate::Generator;
 use crate::base::EntryPoint;
 use crate::buffer::Buffer;
 use crate::dialect::{Boundary, Dialect, Passed, dialects};
-use crate::production::{Production, anywhere};
+use crate::production::{Production, anywhere, on_host};
 
 features! {
     FUNC_CALLS = "func-calls", 4 in 8;
+    SHAPE_CALLS = "shape-calls", 3 in 8;
 }
 
-const PRODUCTIONS: &[Production] = &[anywhere(FUNC_CALLS, 4, call_new), anywhere(FUNC_CALLS, 3, call_again)];
+const PRODUCTIONS: &[Production] = &[
+    anywhere(FUNC_CALLS, 4, call_new),
+    anywhere(FUNC_CALLS, 3, call_again),
+    on_host(SHAPE_CALLS, 6, calls::family),
+];
 
 pub const DIALECT: Dialect = Dialect { features: FEATURES, productions: PRODUCTIONS, ..Dialect::EMPTY };
 

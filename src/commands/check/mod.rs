@@ -1,5 +1,7 @@
 //! `check`.
 
+mod functions;
+
 use mlir_hunt_oracle::{Case, Error, ExecutionPlan, Judgement, Oracle, Source, Verdict};
 use serde_json::{Value, json};
 
@@ -17,12 +19,14 @@ pub struct Judged {
 }
 
 pub fn run(
-    Check { files, lowering, entry, schedules, upstream_runtime, interpret_only, json, jobs }: Check,
+    Check { files, lowering, entry, schedules, upstream_runtime, interpret_only, out, json, jobs }: Check,
 ) -> Outcome {
     let (route, plan) = (
         lowering.route()?,
         ExecutionPlan { schedules, on_upstream_runtime: upstream_runtime, ..lowering.plan()? },
     );
+    let has_folders = files.iter().any(|path| path.is_dir());
+    let files = crate::files::with_folders_opened(&files)?;
     let check_file = |oracles: &mut [Oracle], path: &std::path::PathBuf| {
         let oracle = &mut oracles[0];
         let input = match Input::read(path) {
@@ -32,29 +36,67 @@ pub fn run(
         let jobs = Job::all_for(&input, lowering.passes.as_ref(), &entry, oracle);
         let mut check = |source: &Source, job: &Job| {
             let (mut case, named_passes) = job.case(oracle, source, route.clone(), plan)?;
+            let has_main = case.program.symbol("main").is_some();
             if interpret_only {
                 case.keep_only_interpretable(named_passes);
             }
             let judgement = oracle.check_named_passes(&case, named_passes)?;
             super::tell_of_simulator(oracle);
             let mut judged = Judged::new(&input, source, &case, &judgement);
+            if !has_main && judged.status != Status::Finding && !case.is_round_trip() {
+                let called =
+                    oracle.check_functions(&case, route.clone(), Some(plan).filter(|_| !interpret_only))?;
+                judged = judged.with_functions(called, (&input, source), oracle)?;
+            }
             if !job.left_out.is_empty() {
                 judged.json["left_out"] = job.left_out.clone().into();
             }
             Ok(judged)
         };
-        // Of several RUN lines, the first that fares worst stands for all.
+        // Of several RUN lines, the first that fares worst stands for all, and best one that has compared a result.
         let mut worst = |source: &Source| {
             let all: Vec<Judged> = jobs.iter().map(|job| check(source, job)).collect::<Result<_, Error>>()?;
-            Ok(all.into_iter().rev().max_by_key(|it| it.status).expect("there is a job"))
+            Ok(all
+                .into_iter()
+                .rev()
+                .max_by_key(|it| (it.status, it.json["compared"] == true))
+                .expect("there is a job"))
         };
         Source::split(&input.bytes).map(|source| worst(&source).map_err(|error| input.blame(error))).collect()
     };
-    super::for_each_in_order(&files, jobs.count(), check_file, |path, results: Vec<_>| {
-        results.into_iter().try_fold(Status::Fine, |status, result| {
+    let mut tally = Tally::default();
+    let status = super::for_each_in_order(&files, jobs.count(), check_file, |path, results: Vec<_>| {
+        results.into_iter().try_fold(Status::Fine, |status, mut result| {
+            if let (Ok(judged), Some(folder)) = (&mut result, &out) {
+                judged.write_program(path, folder)?;
+            }
+            tally.count(result.as_ref().ok());
             Ok(status.max(show(&path.display().to_string(), result, json)?))
         })
-    })
+    })?;
+    if has_folders {
+        let Tally { programs, compared, findings } = tally;
+        terminal::note(&format!(
+            "Of {}, {compared} had a result compared, and {findings} have a finding.",
+            terminal::counted(programs, "program")
+        ));
+    }
+    Ok(status)
+}
+
+#[derive(Default)]
+struct Tally {
+    programs: u64,
+    compared: u64,
+    findings: u64,
+}
+
+impl Tally {
+    fn count(&mut self, judged: Option<&Judged>) {
+        self.programs += 1;
+        self.compared += u64::from(judged.is_some_and(|it| it.json["compared"] == true));
+        self.findings += u64::from(judged.is_some_and(|it| it.status == Status::Finding));
+    }
 }
 
 pub fn show(file: &str, result: Result<Judged, Problem>, as_json: bool) -> Outcome {

@@ -1,5 +1,7 @@
 //! `memref`.
 
+mod inputs;
+
 use mlir_hunt_interpreter::{Facts, Fault};
 use mlir_hunt_ops::memref;
 

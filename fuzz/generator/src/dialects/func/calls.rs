@@ -1,0 +1,87 @@
+//! Small functions as interprocedural passes look for them: recursive, nearly alike, or given the same constant by nearly all
+//! of their callers.
+
+use mlir_hunt_ir::{Type, Value};
+use mlir_hunt_ops::arith::CmpIPredicate;
+use mlir_hunt_ops::{arith, func};
+
+use super::{call_op, declare};
+use crate::Generator;
+use crate::dialects::scf::if_op;
+
+const NUMBER: Type = Type::I32;
+const OPS: [&str; 4] = [arith::SubI::NAME, arith::AddI::NAME, arith::MulI::NAME, arith::XOrI::NAME];
+
+/// A function of a depth and two numbers.
+#[derive(Clone)]
+struct Plan {
+    op: &'static str,
+    /// The positions of the parameters that the op takes.
+    operands: [usize; 2],
+    constant: i64,
+    recursion: Option<Recursion>,
+}
+
+/// What a recursive call hands on.
+#[derive(Clone, Copy)]
+enum Recursion {
+    Same,
+    Swapped,
+    Result,
+}
+
+pub fn family(g: &mut Generator) -> Option<()> {
+    g.may_nest()?;
+    let recursion = g.one_in(2).then(|| g.pick(&[Recursion::Same, Recursion::Swapped, Recursion::Result]));
+    let operands = g.pick(&[[1, 2], [2, 1], [1, 1], [2, 2]]);
+    let mut plan = Plan { op: g.pick(&OPS), operands, constant: g.within(0..=3), recursion };
+    for _ in 0..g.within(1..=2) {
+        let (name, usual) = (write(g, &plan), [g.within(0..=3), g.within(-3..=9), g.within(-3..=9)]);
+        for _ in 0..g.within(1..=3) {
+            let arguments = usual.map(|usual| match g.below(8) {
+                0 => g.hidden(usual, &NUMBER),
+                1 => g.literal(usual + 1, &NUMBER),
+                _ => g.literal(usual, &NUMBER),
+            });
+            let result = g.emit_one(call_op(&name, &arguments), &NUMBER);
+            g.define(result);
+        }
+        match g.below(4) {
+            0 => plan.operands.reverse(),
+            1 => plan.constant += 1,
+            2 => plan.op = g.pick(&OPS),
+            _ => {}
+        }
+    }
+    Some(())
+}
+
+fn write(g: &mut Generator, plan: &Plan) -> String {
+    let (name, parameters) = (g.fresh_symbol("function"), g.fresh(&[NUMBER; 3]));
+    let body = g.region(&parameters, false, |g| {
+        g.isolated(|g| {
+            let combined = g.compute(plan.op, &plan.operands.map(|position| parameters[position]));
+            let own = g.compute_with(arith::AddI::NAME, combined, plan.constant);
+            let result = plan.recursion.map_or(own, |how| recurse(g, &name, &parameters, own, how));
+            g.effect(func::Return::NAME, &[result]);
+        })
+    });
+    declare(g, &name, body, &[NUMBER]);
+    name
+}
+
+fn recurse(g: &mut Generator, name: &str, parameters: &[Value], own: Value, how: Recursion) -> Value {
+    let goes_on = g.compare_with(CmpIPredicate::Sgt, parameters[0], 0);
+    let deeper = g.yielding(&[], |g| {
+        let depth = g.compute_with(arith::SubI::NAME, parameters[0], 1);
+        let arguments = match how {
+            Recursion::Same => [depth, parameters[1], parameters[2]],
+            Recursion::Swapped => [depth, parameters[2], parameters[1]],
+            Recursion::Result => [depth, own, parameters[2]],
+        };
+        let inner = g.emit_one(call_op(name, &arguments), &NUMBER);
+        vec![if g.one_in(2) { inner } else { g.compute(arith::AddI::NAME, &[inner, own]) }]
+    });
+    let last = g.yielding(&[], |_| vec![own]);
+    g.emit_one(if_op(goes_on, [deeper, last]), &NUMBER)
+}
