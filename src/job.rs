@@ -20,6 +20,8 @@ pub struct Job {
     given_entry_point: Option<String>,
     run_line_entry_point: Option<String>,
     allows_unregistered_dialects: bool,
+    expects_failure: bool,
+    verifies_diagnostics: bool,
 }
 
 impl Job {
@@ -62,10 +64,20 @@ impl Job {
             }
         }
         let jobs = if jobs.is_empty() { vec![given] } else { jobs };
-        let allows_unregistered_dialects = lines.iter().any(|line| line.allows_unregistered_dialects);
-        jobs.into_iter()
-            .map(|job| Self { left_out: left_out.clone(), allows_unregistered_dialects, ..job })
-            .collect()
+        let any = |says: fn(&RunLine) -> bool| lines.iter().any(says);
+        let with_flags = |job| Self {
+            left_out: left_out.clone(),
+            allows_unregistered_dialects: any(|line| line.allows_unregistered_dialects),
+            expects_failure: any(|line| line.expects_failure),
+            verifies_diagnostics: any(|line| line.verifies_diagnostics),
+            ..job
+        };
+        jobs.into_iter().map(with_flags).collect()
+    }
+
+    /// Whether it is a test of an error message, which MLIR is right to refuse.
+    pub fn expects_refusal(&self, source: &Source) -> bool {
+        self.expects_failure || self.verifies_diagnostics && source.expects_an_error()
     }
 
     pub fn passes(&self, source: &Source) -> Result<Pipeline, Error> {

@@ -45,16 +45,16 @@ impl Oracle {
         };
         let judge =
             |oracle: &mut Self, program| oracle.judge_calls(program, route.clone(), &case.pipeline, plan);
-        let whole = match judge(self, program)? {
+        let (whole, is_in_a_call) = match judge(self, program)? {
             (_, Verdict::Ok) => return Ok(OfFunctions::Compared(harness.left_out)),
-            (whole, Verdict::Finding(_)) => whole,
+            (whole, Verdict::Finding(it)) => (whole, it.expected.is_some()),
             (_, verdict) => {
                 return Ok(OfFunctions::NotCompared(
                     verdict.reason().map(|it| it.message.clone()).unwrap_or_default(),
                 ));
             }
         };
-        let mut single = harness.single_calls().filter_map(|(call, program)| match judge(self, program) {
+        let mut single = harness.single_calls().take_while(|_| is_in_a_call).filter_map(|(call, program)| match judge(self, program) {
             Ok((case, Verdict::Finding(_))) => Some((Some(call), case)),
             _ => None,
         });

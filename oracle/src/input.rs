@@ -99,6 +99,12 @@ impl<'f> Source<'f> {
         if self.is_bytecode() { Cow::from(self.bytes) } else { REPRODUCER.replace(self.bytes, b"$1") }
     }
 
+    /// In a comment that `--verify-diagnostics` reads.
+    pub fn expects_an_error(&self) -> bool {
+        static EXPECTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)//.*\bexpected-error"));
+        EXPECTED.is_match(self.bytes)
+    }
+
     pub fn is_bytecode_file(file: &[u8]) -> bool {
         file.starts_with(BYTECODE_MAGIC)
     }

@@ -29,6 +29,10 @@ pub struct RunLine {
     written: Vec<Pass>,
     pub entry_point: Option<String>,
     pub allows_unregistered_dialects: bool,
+    /// It is run by lit's `not`.
+    pub expects_failure: bool,
+    /// Then the file's comments say which errors it expects.
+    pub verifies_diagnostics: bool,
 }
 
 impl RunLine {
@@ -80,6 +84,7 @@ impl RunLine {
                 stage.iter().take_while(|word| !word.starts_with('-')).any(|word| word.ends_with(end))
             };
             let (is_opt, is_runner) = (is_run_by("-opt"), !is_run_by("FileCheck"));
+            line.expects_failure |= is_opt && stage[0] == "not";
             for (word, next) in stage.iter().zip(stage.iter().skip(1).map(String::as_str).chain([""])) {
                 let Some(flag) = word.strip_prefix('-').map(|it| it.trim_start_matches('-')) else {
                     continue;
@@ -94,6 +99,10 @@ impl RunLine {
                     }
                     "allow-unregistered-dialect" => {
                         line.allows_unregistered_dialects = true;
+                        continue;
+                    }
+                    "verify-diagnostics" => {
+                        line.verifies_diagnostics = true;
                         continue;
                     }
                     _ if !is_opt || name == "o" || OTHER_FLAGS.iter().any(|it| name.starts_with(it)) => {

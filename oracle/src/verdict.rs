@@ -146,7 +146,7 @@ pub enum Error {
 }
 
 impl Verdict {
-    pub(crate) fn unsupported(why: impl Into<String>) -> Self {
+    pub fn unsupported(why: impl Into<String>) -> Self {
         Self::Unsupported(why.into().into())
     }
 

@@ -47,6 +47,7 @@ const NEAR_MISSES: &[(usize, Mutation)] = &[
     (2, near_misses::copy_attribute),
     (2, near_misses::move_up),
     (2, near_misses::repeat_later),
+    (2, near_misses::repeat_in_region),
     (1, near_misses::swap_regions),
     (2, mutations::move_down),
     (1, mutations::move_out),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mlir_hunt_generator::Gene;
-use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Attribute, Op, Type};
+use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Attribute, Op, Type, Value};
 use mlir_hunt_ops::{DIALECTS, Definition, OpExt, Trait, definition};
 
 use crate::site::Site;
@@ -169,6 +169,22 @@ pub fn repeat_later(site: &mut Site) -> Option<()> {
     let replacements = site.ops[site.at].results.iter().copied().zip(copy.results.iter().copied()).collect();
     site.ops[at..].iter_mut().for_each(|op| op.replace_uses(&replacements));
     site.insert(at, vec![copy]);
+    Some(())
+}
+
+/// Into a region of an op near it, which may then run it once, often or never.
+pub fn repeat_in_region(site: &mut Site) -> Option<()> {
+    let holders = (site.at + 1..site.ops.len().min(site.at + 1 + NEAR)).filter(|&it| !site.ops[it].regions.is_empty());
+    let holder = site.pick(Vec::from_iter(holders))?;
+    let (copy, count) = (site.module.duplicate(&site.ops[site.at]), site.ops[holder].blocks().count());
+    let block = site.ops[holder].blocks_mut().nth(site.gene.below(count))?;
+    // It is observed where it stands in for a value that the region hands out.
+    let fits = |value: Value| copy.results.iter().find(|&&it| site.module.type_of(it) == site.module.type_of(value));
+    let yielded = block.ops.last_mut()?.operands.iter_mut();
+    if let Some((operand, &result)) = yielded.filter_map(|it| fits(*it).map(|result| (it, result))).next() {
+        *operand = result;
+    }
+    block.ops.insert(site.gene.below(block.ops.len()), copy);
     Some(())
 }
 

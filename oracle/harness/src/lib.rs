@@ -2,13 +2,15 @@
 //!
 //! It gains a `@main` that calls each function a few times, and prints what that returns and leaves in its arguments. Nothing
 //! is known of what a function needs, so arguments are drawn until the interpreter finds the call defined. A result that is
-//! still not, such as one that was never initialised, is left out. External functions get a body.
+//! still not, such as one that was never initialised, is left out. External functions get a body, and a
+//! function that shows nothing is [opened](opened::opened).
 //!
 //! The passes see all of this. So that it seldom matters to them, it is written with ops that few passes or scripts look for.
 
 mod arguments;
 mod externals;
 mod observe;
+mod opened;
 mod values;
 mod writer;
 
@@ -56,7 +58,7 @@ impl Harness {
         let mut attempt = |shows_arguments| {
             let (module, has_externals) = externals::with_bodies(module, is_provided, shows_arguments);
             let mut harness = Self { module, calls: Vec::new(), left_out: Vec::new() };
-            functions.iter().for_each(|function| harness.add_calls(function, interpret));
+            functions.iter().for_each(|function| harness.add_function(function, interpret));
             (harness, has_externals)
         };
         // What an external function is given may be uninitialised, and a parallel loop must not print.
@@ -99,14 +101,34 @@ impl Harness {
         run
     }
 
-    fn add_calls(&mut self, function: &Op, interpret: Interpret) {
+    fn add_function(&mut self, function: &Op, interpret: Interpret) {
+        let Err(obstacle) = self.add_calls(function, interpret) else { return };
+        if let (Obstacle::OfTheseArguments(_), Some(opened)) = (&obstacle, opened::opened(&self.module, function)) {
+            self.replace(&opened);
+            if self.add_calls(&opened, interpret).is_ok() {
+                return;
+            }
+            self.replace(function);
+        }
+        let (Obstacle::OfTheseArguments(why) | Obstacle::Final(why)) = obstacle;
+        self.left_out.push(format!("`@{}`: {why}", function.symbol_name().unwrap_or_default()));
+    }
+
+    /// The function of the same name.
+    fn replace(&mut self, function: &Op) {
+        let ops = self.module.root.blocks_mut().flat_map(|block| &mut block.ops);
+        ops.filter(|op| op.symbol_name() == function.symbol_name()).for_each(|op| op.clone_from(function));
+    }
+
+    /// Fails if it adds none.
+    fn add_calls(&mut self, function: &Op, interpret: Interpret) -> Result<(), Obstacle> {
         let (Some(name), Some(signature)) = (function.symbol_name(), function.function_type()) else {
-            return;
+            return Ok(());
         };
-        let (first, mut fuel, mut obstacle) = (self.calls.len(), 0, String::new());
+        let (first, mut fuel, mut obstacle) = (self.calls.len(), 0, None);
         let draws = (0..ATTEMPTS).map(|attempt| arguments::draw(function, signature, attempt)).unique();
         for arguments in draws {
-            let drawn = arguments.map_err(Obstacle::Final).and_then(|arguments| {
+            let drawn = arguments.map_err(Obstacle::OfTheseArguments).and_then(|arguments| {
                 let call = Call {
                     function: name.to_owned(),
                     signature: signature.clone(),
@@ -120,17 +142,18 @@ impl Harness {
                     self.calls.push(call);
                     fuel += used;
                 }
-                Err(Obstacle::OfTheseArguments(why)) => obstacle = why,
-                Err(Obstacle::Final(why)) => {
-                    obstacle = why;
+                Err(last @ Obstacle::Final(_)) => {
+                    obstacle = Some(last);
                     break;
                 }
+                // The first arguments are the likeliest.
+                Err(other) => _ = obstacle.get_or_insert(other),
             }
             if self.calls.len() - first == CALLS || fuel > FUEL {
                 break;
             }
         }
-        self.left_out.extend((self.calls.len() == first).then(|| format!("`@{name}`: {obstacle}")));
+        obstacle.filter(|_| self.calls.len() == first).map_or(Ok(()), Err)
     }
 
     /// With the fuel that it takes.

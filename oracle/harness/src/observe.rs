@@ -1,6 +1,6 @@
 //! Prints a value: a scalar or a vector as it is, and a tensor or a memref as its sizes and a digest of its elements.
 
-use mlir_hunt_ir::{FloatKind, FunctionType, Shaped, Type, Value};
+use mlir_hunt_ir::{Dim, FloatKind, FunctionType, Shaped, Type, Value};
 use mlir_hunt_ops::arith::CmpFPredicate;
 use mlir_hunt_ops::vector::CombiningKind;
 use mlir_hunt_ops::{arith, index, memref, tensor, vector};
@@ -51,7 +51,11 @@ pub fn print(writer: &mut Writer, value: Value) {
 
 fn sizes_and_digest(writer: &mut Writer, value: Value, shaped: &Shaped) -> Vec<Value> {
     let is_tensor = matches!(writer.type_of(value), Type::Tensor(_));
-    let size = |dim: usize| {
+    // A pass that changes a layout may change the sizes with it.
+    let size = |(dim, stated): (usize, &Dim)| {
+        if let Dim::Fixed(size) = stated {
+            return writer.index(*size as i64);
+        }
         let position = writer.index(dim as i64);
         writer.compute(
             if is_tensor { tensor::Dim::NAME } else { memref::Dim::NAME },
@@ -59,7 +63,7 @@ fn sizes_and_digest(writer: &mut Writer, value: Value, shaped: &Shaped) -> Vec<V
             &Type::Index,
         )
     };
-    let mut shown = Vec::from_iter((0..shaped.dims.iter().flatten().count()).map(size));
+    let mut shown = Vec::from_iter(shaped.dims.iter().flatten().enumerate().map(size));
     let one = writer.index(1);
     shown.push(writer.for_each(&shown, &[], one, &mut |writer, indices, total| {
         let name = if is_tensor { tensor::Extract::NAME } else { memref::Load::NAME };

@@ -2,7 +2,7 @@
 
 mod functions;
 
-use mlir_hunt_oracle::{Case, Error, ExecutionPlan, Judgement, Oracle, Source, Verdict};
+use mlir_hunt_oracle::{Case, Error, ExecutionPlan, Judgement, Kind, Oracle, Source, Verdict};
 use serde_json::{Value, json};
 
 use crate::arguments::Check;
@@ -55,7 +55,14 @@ pub fn run(
         };
         // Of several RUN lines, the first that fares worst stands for all, and best one that has compared a result.
         let mut worst = |source: &Source| {
-            let all: Vec<Judged> = jobs.iter().map(|job| check(source, job)).collect::<Result<_, Error>>()?;
+            let check_or_excuse = |job: &Job| match check(source, job) {
+                Err(Error::Input(_)) if job.expects_refusal(source) => Ok(Judged::of_expected_refusal(&input, source)),
+                Ok(judged) if judged.json["kind"] == json!(Kind::Rejected) && job.expects_refusal(source) => {
+                    Ok(Judged::of_expected_refusal(&input, source))
+                }
+                result => result,
+            };
+            let all: Vec<Judged> = jobs.iter().map(check_or_excuse).collect::<Result<_, Error>>()?;
             Ok(all
                 .into_iter()
                 .rev()
@@ -116,6 +123,16 @@ pub fn show(file: &str, result: Result<Judged, Problem>, as_json: bool) -> Outco
 }
 
 impl Judged {
+    fn of_expected_refusal(input: &Input, source: &Source) -> Self {
+        const WHY: &str = "the test expects an error, and gets one";
+        let verdict = Verdict::unsupported(WHY);
+        let mut json = json!({ "file": input.name, "verdict": verdict.name(), "compared": false, "message": WHY });
+        if let Some(line) = source.first_line {
+            json["part_line"] = line.into();
+        }
+        Self { text: format!("{}: {}: {WHY}\n", input.name_of(source), verdict.name()), status: (&verdict).into(), json }
+    }
+
     pub fn new(
         input: &Input,
         source: &Source,

@@ -14,8 +14,12 @@ fn some_place(g: &mut Generator) -> Option<(Tensor, Vec<Value>)> {
 
 pub fn extract(g: &mut Generator) -> Option<()> {
     let (source, indices) = some_place(g)?;
+    extract_at(g, &source, &indices)
+}
+
+pub fn extract_at(g: &mut Generator, source: &Tensor, indices: &[Value]) -> Option<()> {
     let element =
-        g.emit_one(tensor::Extract::build().tensor(source.value).indices(&indices), &source.element);
+        g.emit_one(tensor::Extract::build().tensor(source.value).indices(indices), &source.element);
     let value =
         if source.is_float() { g.convert(arith::FPToSI::NAME, &[element], &Type::I32) } else { element };
     g.define(value)
@@ -26,7 +30,9 @@ pub fn insert(g: &mut Generator) -> Option<()> {
     let (scalar, magnitude) = g.scalar_element(&dest.element);
     let op = tensor::Insert::build().scalar(scalar).dest(dest.value).indices(&indices);
     let value = g.emit_one(op, &g.type_of(dest.value));
-    g.define_tensor(Tensor { value, magnitude: dest.magnitude.max(magnitude), ..dest })
+    let result = Tensor { value, magnitude: dest.magnitude.max(magnitude), ..dest };
+    super::slices::read_parts(g, &result);
+    g.define_tensor(result)
 }
 
 pub fn dim(g: &mut Generator) -> Option<()> {

@@ -1,6 +1,7 @@
 //! Slices, which often overlap, or go back to the place that they came from.
 
-use mlir_hunt_ir::{Dim, Value};
+use itertools::Itertools;
+use mlir_hunt_ir::{Dim, Type, Value};
 use mlir_hunt_ops::tensor;
 
 use super::{Tensor, dims_from, tensor_type};
@@ -19,7 +20,7 @@ impl Slice {
     fn placed(g: &mut Generator, outer: &[i64], sizes: &[i64]) -> Self {
         let (mut offsets, mut strides) = (Vec::new(), Vec::new());
         for (&outer, &size) in outer.iter().zip(sizes) {
-            let stride = if 2 * size - 1 <= outer && g.one_in(3) { 2 } else { 1 };
+            let stride = if 2 * size - 1 <= outer && g.one_in(2) { 2 } else { 1 };
             let extent = (size - 1).max(0) * stride + 1;
             offsets.push(g.within(0..=outer - extent));
             strides.push(stride);
@@ -95,10 +96,25 @@ pub fn insert(g: &mut Generator) -> Option<()> {
         slice = Slice::placed(g, &dest.sizes, &slice.sizes);
     }
     let result = slice.insert(g, &source, &dest);
-    // Rewrites forward it, whether or not the two slices are the same.
-    if g.one_in(3) {
-        let again = if g.one_in(2) { slice } else { Slice::any(g, &dest.sizes) }.extract(g, &result);
+    // Rewrites forward it to a read, or let the read pass it by, as the two overlap or not.
+    if g.one_in(4) {
+        let again = slice.extract(g, &result);
         g.define_tensor(again);
     }
+    read_parts(g, &result);
     g.define_tensor(result)
+}
+
+/// Of a tensor that was just written.
+pub fn read_parts(g: &mut Generator, source: &Tensor) {
+    for _ in 0..g.pick(&[0, 0, 1, 2, 3]) {
+        if source.can_be_sliced() && g.one_in(3) {
+            let part = Slice::any(g, &source.sizes).extract(g, source);
+            g.define_tensor(part);
+        } else {
+            let place = source.sizes.iter().map(|&size| g.within(0..=size - 1)).collect_vec();
+            let indices = place.into_iter().map(|index| g.known(index, &Type::Index)).collect_vec();
+            super::elements::extract_at(g, source, &indices);
+        }
+    }
 }

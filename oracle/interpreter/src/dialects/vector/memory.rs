@@ -77,7 +77,18 @@ fn masked_block(step: &Step, base: &Base, corner: &[Value], mask: Value) -> Chec
         0 => block.next().map(|_| None).or_unsupported(),
         _ => block.next().map(Some).or_unsupported(),
     };
-    step.get(mask)?.lanes()?.iter().map(place).collect()
+    let places: Vec<Place> = step.get(mask)?.lanes()?.iter().map(place).collect::<Checked<_>>()?;
+    // Upstream's folds of reshapes count on a row running on into the next.
+    let is_in_later_row = |indices: &Vec<i64>| match (&indices[..], &base.sizes[..]) {
+        ([outer @ .., row, column], [.., length]) if *length > 0 && column >= length => {
+            base.contains(&[outer, &[row.saturating_add(column / length), column % length]].concat())
+        }
+        _ => false,
+    };
+    if places.iter().flatten().any(is_in_later_row) {
+        return unspecified("a vector in memory runs on into the next row");
+    }
+    Ok(places)
 }
 
 fn load_under_mask<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
