@@ -18,6 +18,7 @@ mod attribute;
 mod blob;
 mod compact;
 
+mod edges;
 mod edit;
 mod float;
 mod leaves;

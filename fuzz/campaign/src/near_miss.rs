@@ -13,7 +13,7 @@ use crate::Settings;
 use crate::draw::{self, Drawn, Origin};
 use crate::guide::Kept;
 
-const MAX_CHANGES: usize = 6;
+const MAX_CHANGES: usize = 8;
 /// Many changes do not fit their op, or make the program undefined.
 const ATTEMPTS_PER_CHANGE: usize = 8;
 const FUEL: u64 = 30_000;
@@ -29,7 +29,9 @@ pub fn draw(
     // A reference lowering does not show what its dialect leaves undefined.
     let Kept { program, route, pass, .. } =
         Some(&**kept).filter(|it| it.route.reference_lowering().is_empty())?;
-    let (mut mutant, changes) = (None::<Module>, 1 + gene.below(MAX_CHANGES).min(gene.below(MAX_CHANGES)));
+    // One change often stops a rewrite, so several are of use only if it applied in several places.
+    let most = (2 + kept.touched.len() / 3).min(MAX_CHANGES);
+    let (mut mutant, changes) = (None::<Module>, 1 + gene.below(most));
     let mut positions = Vec::from_iter((0..changes).filter_map(|_| position_near_touched(kept, gene)));
     // A change moves only the ops after it.
     positions.sort_unstable_by(|a, b| b.cmp(a));

@@ -74,29 +74,15 @@ impl Generator<'_, '_> {
     pub fn interesting_bits(&mut self, ty: &Type) -> u64 {
         let width = width_of(ty);
         let random = self.one_in(6).then(|| self.gene.bits());
-        if let Type::Float(kind) = *ty.element() {
-            let largest = kind.decode(kind.encode(f64::INFINITY) - 1);
-            let edges = [
-                0.0,
-                -0.0,
-                0.5,
-                -1.5,
-                2.5,
-                0.1,
-                largest,
-                kind.decode(1),
-                f64::INFINITY,
-                f64::NEG_INFINITY,
-                f64::NAN,
-            ];
-            let number = if self.one_in(2) { self.pick(&edges) } else { self.within(-3..=8) as f64 };
-            return kind.encode(random.map_or(number, |bits| kind.decode(bits >> (64 - width))));
+        let edge = self.one_in(2).then(|| ty.element().edge_bits(&mut |bound| self.below(bound))).flatten();
+        let small = self.within(-3..=8);
+        match *ty.element() {
+            // All NaNs become one.
+            Type::Float(kind) => {
+                kind.encode(random.map(|bits| bits >> (64 - width)).or(edge).map_or(small as f64, |bits| kind.decode(bits)))
+            }
+            _ => random.or(edge).unwrap_or(small as u64) & u64::MAX >> (64 - width),
         }
-        let least = -1i64 << (width - 1);
-        let power = 1i64 << self.below(width as usize);
-        let edges = [0, 1, -1, least, !least, least + 1, width.into(), power, power.wrapping_sub(1)];
-        let number = if self.one_in(2) { self.pick(&edges) } else { self.within(-3..=8) };
-        random.unwrap_or(number as u64) & u64::MAX >> (64 - width)
     }
 
     pub fn constant(&mut self, attribute: Attribute, ty: &Type) -> Value {

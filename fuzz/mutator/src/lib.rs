@@ -52,7 +52,9 @@ const NEAR_MISSES: &[(usize, Mutation)] = &[
     (2, mutations::move_down),
     (1, mutations::move_out),
     (2, mutations::erase_op),
-    (2, mutations::wrap),
+    (4, near_misses::disguise_operand),
+    (4, mutations::wrap_one),
+    (1, mutations::wrap),
     (2, mutations::splice),
     (1, mutations::drop_attribute),
 ];

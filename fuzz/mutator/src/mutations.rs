@@ -33,9 +33,22 @@ pub fn splice(site: &mut Site) -> Option<()> {
     Some(())
 }
 
-/// A few ops go into a region. If others use their results, copies do.
+/// Whether a function of [`crate::WRAPPERS`] is for a value, and not for ops.
+pub fn is_disguise(function: &Op) -> bool {
+    function.function_type().is_some_and(|signature| !signature.results.is_empty())
+}
+
 pub fn wrap(site: &mut Site) -> Option<()> {
-    let end = site.pick(site.at + 1..site.ops.len().min(site.at + 1 + MAX_WRAPPED))?;
+    wrap_up_to(site, MAX_WRAPPED)
+}
+
+pub fn wrap_one(site: &mut Site) -> Option<()> {
+    wrap_up_to(site, 1)
+}
+
+/// Some ops go into a region. If others use their results, copies do.
+fn wrap_up_to(site: &mut Site, count: usize) -> Option<()> {
+    let end = site.pick(site.at + 1..site.ops.len().min(site.at + 1 + count))?;
     let mut wrapped: Vec<Op> = site.ops.drain(site.at..end).collect();
     let is_wrapped = |value| wrapped.iter().any(|op| op.results.contains(value));
     if site.ops[site.at..].iter().flat_map(Op::walk).flat_map(|op| &op.operands).any(is_wrapped) {
@@ -44,7 +57,7 @@ pub fn wrap(site: &mut Site) -> Option<()> {
         site.insert(site.at, std::mem::replace(&mut wrapped, copies));
     }
     let wrappers = site.material.wrappers;
-    let wrapper = site.pick(wrappers.body())?.blocks().next()?;
+    let wrapper = site.pick(wrappers.body().iter().filter(|it| !is_disguise(it)))?.blocks().next()?;
     let mut transplant = Transplant::new(wrappers);
     without_terminator(wrapper).iter().for_each(|op| transplant.copy(site, op));
     let hole = transplant.copy_of(*wrapper.arguments.first()?)?;

@@ -6,7 +6,9 @@ use mlir_hunt_generator::Gene;
 use mlir_hunt_ir::{AffineExpr, AffineMap, AffineOperator, Attribute, Op, Type, Value};
 use mlir_hunt_ops::{DIALECTS, Definition, OpExt, Trait, definition};
 
+use crate::mutations::is_disguise;
 use crate::site::Site;
+use crate::transplant::Transplant;
 
 /// How many ops on either side count as near.
 const NEAR: usize = 4;
@@ -21,11 +23,14 @@ fn nudged(number: i64, width: u32, gene: &mut Gene) -> i64 {
 
 fn nudged_bits(bits: u64, element: &Type, gene: &mut Gene) -> Option<u64> {
     let width = element.bit_width().filter(|width| (1..=64).contains(width))?;
+    if gene.below(4) == 0 {
+        return element.edge_bits(&mut |bound| gene.below(bound));
+    }
     let Type::Float(kind) = element else {
         return Some(nudged(bits as i64, width, gene) as u64 & u64::MAX >> (64 - width));
     };
     let number = kind.decode(bits);
-    let others = [-number, number + 1.0, 0.0, -0.0, 1.0, 3.0, f64::INFINITY, f64::NAN];
+    let others = [-number, number + 1.0, 0.0, -0.0, 1.0, 3.0];
     kind.try_encode(others[gene.below(others.len())])
 }
 
@@ -114,8 +119,10 @@ pub fn rename(site: &mut Site) -> Option<()> {
     names.sort_by_key(|name| name.len().max(own.name.len()) - common(name));
     names.truncate(if site.gene.below(3) == 0 { names.len() } else { 2 });
     site.op().name = site.pick(names)?.into();
-    // Its flags may mean nothing to the other.
-    site.op().properties = Default::default();
+    // Its flags may mean nothing to the other, or be just what that needs.
+    if site.gene.below(2) == 0 {
+        site.op().properties = Default::default();
+    }
     Some(())
 }
 
@@ -185,6 +192,28 @@ pub fn repeat_in_region(site: &mut Site) -> Option<()> {
         *operand = result;
     }
     block.ops.insert(site.gene.below(block.ops.len()), copy);
+    Some(())
+}
+
+/// An operand gets another name, behind which an analysis may not know it.
+pub fn disguise_operand(site: &mut Site) -> Option<()> {
+    let operands = site.op().operands.clone();
+    let is_memref = |position: &usize| matches!(site.module.type_of(operands[*position]), Type::MemRef(_));
+    let memrefs = Vec::from_iter((0..operands.len()).filter(is_memref));
+    let position = site.pick(memrefs).or_else(|| site.pick_operand())?;
+    let (wrappers, ty) = (site.material.wrappers, site.module.type_of(operands[position]).clone());
+    let body = site.pick(wrappers.body().iter().filter(|it| is_disguise(it)))?.blocks().next()?;
+    let (&hole, (last, ops)) = (body.arguments.first()?, body.ops.split_last()?);
+    let mut transplant = Transplant::new(wrappers);
+    transplant.bind(hole, operands[position]);
+    for value in ops.iter().flat_map(Op::walk).flat_map(Op::definitions) {
+        if wrappers.type_of(value) == wrappers.type_of(hole) {
+            transplant.bind(value, site.module.new_value(ty.clone()));
+        }
+    }
+    ops.iter().for_each(|op| transplant.copy(site, op));
+    site.op().operands[position] = transplant.copy_of(*last.operands.first()?)?;
+    site.insert(site.at, transplant.ops);
     Some(())
 }
 

@@ -50,6 +50,10 @@ impl<'d> Transplant<'d> {
         self.ops.push(copy);
     }
 
+    pub fn bind(&mut self, theirs: Value, ours: Value) {
+        self.values.insert(theirs, ours);
+    }
+
     /// Our value for one of the donor's that a copied op has.
     pub fn copy_of(&self, value: Value) -> Option<Value> {
         self.values.get(&value).copied()

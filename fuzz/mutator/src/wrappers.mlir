@@ -13,6 +13,29 @@ func.func @branch(%hole: memref<i1>) {
   }
   return
 }
+func.func @other_branch(%hole: memref<i1>) {
+  %false = arith.constant false
+  scf.if %false {
+  } else {
+    %0 = memref.assume_alignment %hole, 1 : memref<i1>
+  }
+  return
+}
+func.func @one_trip(%hole: memref<i1>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c0 to %c1 step %c1 {
+    %0 = memref.assume_alignment %hole, 1 : memref<i1>
+  }
+  return
+}
+func.func @no_trip(%hole: memref<i1>) {
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c1 to %c1 step %c1 {
+    %0 = memref.assume_alignment %hole, 1 : memref<i1>
+  }
+  return
+}
 func.func @loop(%hole: memref<i1>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -72,4 +95,21 @@ func.func @kernels(%hole: memref<i1>) {
     acc.terminator
   }
   return
+}
+
+// Each of these returns its argument under another name. That argument's type stands for any.
+func.func @view(%value: memref<i1>) -> memref<i1> {
+  %0 = memref.cast %value : memref<i1> to memref<i1>
+  return %0 : memref<i1>
+}
+func.func @choice(%value: memref<i1>) -> memref<i1> {
+  %true = arith.constant true
+  %0 = arith.select %true, %value, %value : memref<i1>
+  return %0 : memref<i1>
+}
+func.func @result(%value: memref<i1>) -> memref<i1> {
+  %0 = scf.execute_region -> memref<i1> {
+    scf.yield %value : memref<i1>
+  }
+  return %0 : memref<i1>
 }

@@ -9,7 +9,7 @@ use crate::{Error, Settings};
 
 /// How many other inputs are tried on a case that is right on its own.
 const INPUTS: usize = 4;
-const INPUTS_FOR_OWN_PASSES: usize = 24;
+const INPUTS_FOR_OWN_PASSES: usize = 32;
 const CASES_FOR_ONE_TRACED: u64 = 50;
 
 pub struct Job {

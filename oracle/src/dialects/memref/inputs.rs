@@ -31,51 +31,21 @@ fn set_contents(module: &mut Module, name: &str, contents: &Attribute) {
     }
 }
 
-fn at_an_edge(bits: u64, element: &Type, below: Luck) -> Option<u64> {
-    let width = element.bit_width().filter(|width| (1..=64).contains(width))?;
+/// At an edge, small, or near what it was.
+fn other_number(bits: u64, element: &Type, below: Luck) -> Option<u64> {
+    let (edge, small) = (element.edge_bits(below)?, below(12) as i64 - 4);
     if let Type::Float(kind) = element {
-        let (largest, number) = (kind.decode(kind.try_encode(f64::INFINITY)? - 1), kind.decode(bits));
-        let edges = [
-            0.0,
-            -0.0,
-            f64::NAN,
-            f64::INFINITY,
-            -f64::INFINITY,
-            1.0,
-            -1.0,
-            -number,
-            largest,
-            kind.decode(1),
-            0.5,
-            2.5,
-            0.1,
-            7.0,
-        ];
-        return kind.try_encode(edges[below(edges.len())]);
+        let numbers = [kind.decode(edge), kind.decode(edge), kind.decode(edge), small as f64, -kind.decode(bits)];
+        return kind.try_encode(numbers[below(numbers.len())]);
     }
-    let (least, power, small) = (-1i64 << (width - 1), 1i64 << below(width as usize), below(12) as i64 - 4);
-    let number = bits as i64;
-    let edges = [
-        0,
-        0,
-        1,
-        -1,
-        least,
-        !least,
-        power,
-        power.wrapping_sub(1),
-        small,
-        small,
-        number.wrapping_add(1),
-        number.wrapping_sub(1),
-    ];
-    Some(edges[below(edges.len())] as u64 & u64::MAX >> (64 - width))
+    let numbers = [edge, edge, edge, edge, small as u64, small as u64, bits.wrapping_add(1), bits.wrapping_sub(1)];
+    Some(numbers[below(numbers.len())] & u64::MAX >> (64 - element.bit_width()?))
 }
 
 fn varied(contents: &Attribute, below: Luck) -> Option<Attribute> {
     let Attribute::Dense(elements, ty) = contents else { return None };
     let (position, mut elements) = (below(elements.len()), elements.to_vec());
-    *elements.get_mut(position)? = at_an_edge(*elements.get(position)?, ty.element(), below)?;
+    *elements.get_mut(position)? = other_number(*elements.get(position)?, ty.element(), below)?;
     Some(Attribute::Dense(elements.into(), ty.clone()))
 }
 

@@ -76,7 +76,7 @@ fn perform(g: &mut Generator, Access { cell, reads, writes }: Access) -> Option<
 
 /// Makes the code here wait for all of them.
 fn wait(g: &mut Generator, tasks: &[Task]) {
-    if !tasks.is_empty() && g.one_in(4) {
+    if g.below(4) < tasks.len() {
         let size = g.literal(tasks.len() as i64, &Type::Index);
         let group = g.convert(asynchronous::CreateGroup::NAME, &[size], &asynchronous::group_type());
         for task in tasks {

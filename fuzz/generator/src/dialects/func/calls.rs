@@ -7,6 +7,8 @@ use mlir_hunt_ops::{arith, func};
 
 use super::{call_op, declare};
 use crate::Generator;
+use crate::base::Globals;
+use crate::dialects::memref::{fixed_type, get_global};
 use crate::dialects::scf::if_op;
 
 const NUMBER: Type = Type::I32;
@@ -20,6 +22,8 @@ struct Plan {
     operands: [usize; 2],
     constant: i64,
     recursion: Option<Recursion>,
+    /// A global that it adds to.
+    counter: Option<String>,
 }
 
 /// What a recursive call hands on.
@@ -34,7 +38,10 @@ pub fn family(g: &mut Generator) -> Option<()> {
     g.may_nest()?;
     let recursion = g.one_in(2).then(|| g.pick(&[Recursion::Same, Recursion::Swapped, Recursion::Result]));
     let operands = g.pick(&[[1, 2], [2, 1], [1, 1], [2, 2]]);
-    let mut plan = Plan { op: g.pick(&OPS), operands, constant: g.within(0..=3), recursion };
+    // No other production sees it, so it needs no claim.
+    let counter = (g.may_own_global() && g.one_in(3)).then(|| g.fresh_symbol("counter"));
+    counter.iter().for_each(|name| g.add_scalar_global(name, 1, &NUMBER));
+    let mut plan = Plan { op: g.pick(&OPS), operands, constant: g.within(0..=3), recursion, counter };
     for _ in 0..g.within(1..=2) {
         let (name, usual) = (write(g, &plan), [g.within(0..=3), g.within(-3..=9), g.within(-3..=9)]);
         for _ in 0..g.within(1..=3) {
@@ -44,7 +51,9 @@ pub fn family(g: &mut Generator) -> Option<()> {
                 _ => g.literal(usual, &NUMBER),
             });
             let result = g.emit_one(call_op(&name, &arguments), &NUMBER);
-            g.define(result);
+            if plan.counter.is_none() || g.one_in(2) {
+                g.define(result);
+            }
         }
         match g.below(4) {
             0 => plan.operands.reverse(),
@@ -53,6 +62,8 @@ pub fn family(g: &mut Generator) -> Option<()> {
             _ => {}
         }
     }
+    let count = plan.counter.map(|name| g.load_global(&name, &NUMBER));
+    g.scope.unused.extend(count);
     Some(())
 }
 
@@ -62,6 +73,12 @@ fn write(g: &mut Generator, plan: &Plan) -> String {
         g.isolated(|g| {
             let combined = g.compute(plan.op, &plan.operands.map(|position| parameters[position]));
             let own = g.compute_with(arith::AddI::NAME, combined, plan.constant);
+            if let Some(counter) = &plan.counter {
+                let global = g.emit_one(get_global(counter), &fixed_type(&[], &NUMBER, None));
+                let old = g.load(global, &[]);
+                let new = g.mix(old, own);
+                g.store(new, global, &[]);
+            }
             let result = plan.recursion.map_or(own, |how| recurse(g, &name, &parameters, own, how));
             g.effect(func::Return::NAME, &[result]);
         })

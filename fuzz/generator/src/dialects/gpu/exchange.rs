@@ -180,7 +180,11 @@ impl Generator<'_, '_> {
         if self.one_in(2) || ty.shaped().is_some() {
             return self.value(ty);
         }
-        let rank = self.rank();
+        let rank = match self.below(4) {
+            0 => self.id(gpu::LaneId::NAME, 0),
+            1 => self.id(gpu::GlobalId::NAME, 0),
+            _ => self.rank(),
+        };
         // Often on both sides of zero, where a signed and an unsigned order differ.
         let own = self.compute_with(arith::AddI::NAME, rank, self.emitted as i64 % 7 - 4);
         if !matches!(ty, Type::Float(_)) {

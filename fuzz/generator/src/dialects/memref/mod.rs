@@ -39,6 +39,7 @@ const PRODUCTIONS: &[Production] = &[
     anywhere(MEMREF_VIEWS, 1, views::dim),
     anywhere(MEMREF_FORWARDING, 5, accesses::store_then_load),
     on_host(SHAPE_MEMORY, 14, episodes::episode),
+    on_host(SHAPE_MEMORY, 5, views::chain),
     on_host(HOST_REALLOCATION, 2, buffers::reallocate),
     on_host(HOST_MEMORY_SPACES, 4, views::through_other_space),
 ];

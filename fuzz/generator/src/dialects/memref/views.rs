@@ -54,9 +54,9 @@ pub fn subview_of(g: &mut Generator, source: &Buffer) -> Buffer {
     let (mut view, mut dims) =
         (Buffer { sizes: Vec::new(), strides: Vec::new(), ..source.clone() }, Vec::new());
     for (&outer_size, &outer_stride) in source.sizes.iter().zip(&source.strides) {
-        let (offset, stride) = (g.within(0..=outer_size - 1), g.pick(&[1, 1, 2]));
+        let (offset, stride) = (g.within(0..=outer_size - 1).min(g.within(0..=outer_size - 1)), g.pick(&[1, 1, 2, 2, 3]));
         let most = (outer_size - offset + stride - 1) / stride;
-        let size = most - g.within(0..=most - 1);
+        let size = most - g.within(0..=most - 1).min(g.within(0..=most - 1));
         view.offset = view.offset.zip(product(offsets.push(g, offset), outer_stride)).map(|(a, b)| a + b);
         let (known_size, known_stride) = (sizes.push(g, size), strides.push(g, stride));
         // Among three unit dimensions, MLIR's verifier may guess another to be the dropped one.
@@ -80,7 +80,12 @@ pub fn subview_of(g: &mut Generator, source: &Buffer) -> Buffer {
 
 /// Forgets some of what the type knows, and may learn sizes that it did not.
 pub fn cast(g: &mut Generator) -> Option<()> {
-    let source = any_ranked(g)?;
+    let view = any_ranked(g).map(|source| cast_of(g, &source))?;
+    g.scope.buffers.push(view);
+    Some(())
+}
+
+fn cast_of(g: &mut Generator, source: &Buffer) -> Buffer {
     let dims = source
         .sizes
         .iter()
@@ -90,6 +95,36 @@ pub fn cast(g: &mut Generator) -> Option<()> {
     let mut view = Buffer { strides, offset: source.offset.filter(|_| g.one_in(2)), ..source.clone() };
     view.value =
         g.convert(memref::Cast::NAME, &[source.value], &strided_type(dims, &view, &g.type_of(source.value)));
+    view
+}
+
+/// Views of views, as folds compose them, of a buffer that is large enough for offsets and strides at each level. All is
+/// observed through the last view, and through the buffer.
+pub fn chain(g: &mut Generator) -> Option<()> {
+    let sizes = g.pick(&[&[16][..], &[24], &[4, 6], &[6, 1, 4], &[2, 3, 4], &[1, 12]]);
+    let (root, contents) = (g.blank_buffer(sizes, &Type::I32), g.table(sizes, &Type::I32, true));
+    g.copy(contents, root.value);
+    let mut view = root;
+    for _ in 0..g.within(2..=3) {
+        view = match g.below(6) {
+            _ if view.sizes.is_empty() => break,
+            0 => cast_of(g, &view),
+            1 | 2 => reshaped(g, view.clone()).unwrap_or_else(|| subview_of(g, &view)),
+            _ => subview_of(g, &view),
+        };
+    }
+    for _ in 0..g.within(2..=3) {
+        let indices = Vec::from_iter(view.sizes.iter().map(|&size| g.index_below(size)));
+        if g.one_in(3) {
+            let value = g.value(&Type::I32);
+            g.store(value, view.value, &indices);
+        } else {
+            let loaded = g.load(view.value, &indices);
+            g.scope.unused.push(loaded);
+        }
+    }
+    let size = (!view.sizes.is_empty() && g.one_in(2)).then(|| size_of(g, &view));
+    g.scope.unused.extend(size);
     g.scope.buffers.push(view);
     Some(())
 }
@@ -108,7 +143,12 @@ pub fn through_other_space(g: &mut Generator) -> Option<()> {
 
 /// Of a packed buffer: all its dimensions become one, or its one becomes two.
 pub fn reshape(g: &mut Generator) -> Option<()> {
-    let source = any_ranked(g)?;
+    let view = any_ranked(g).and_then(|source| reshaped(g, source))?;
+    g.scope.buffers.push(view);
+    Some(())
+}
+
+fn reshaped(g: &mut Generator, source: Buffer) -> Option<Buffer> {
     let (ty, count) = (g.type_of(source.value), source.element_count());
     let has_layout = |parameter: &Attribute| matches!(parameter, Attribute::Strided { .. });
     let shaped =
@@ -131,15 +171,17 @@ pub fn reshape(g: &mut Generator) -> Option<()> {
         memref::CollapseShape::build().src(source.value).reassociation(vec![group]).finish()
     };
     let value = g.emit_one(op, &ty);
-    g.scope.buffers.push(Buffer { value, sizes, strides, ..source });
-    Some(())
+    Some(Buffer { value, sizes, strides, ..source })
 }
 
 pub fn dim(g: &mut Generator) -> Option<()> {
-    let buffer = any_ranked(g)?;
-    let position = g.index_below(buffer.sizes.len() as i64);
-    let size = g.emit_one(memref::Dim::build().source(buffer.value).index(position), &Type::Index);
+    let size = any_ranked(g).map(|buffer| size_of(g, &buffer))?;
     g.define(size)
+}
+
+fn size_of(g: &mut Generator, buffer: &Buffer) -> Value {
+    let position = g.index_below(buffer.sizes.len() as i64);
+    g.emit_one(memref::Dim::build().source(buffer.value).index(position), &Type::Index)
 }
 
 /// The type of a view of `source`, which `buffer` describes.

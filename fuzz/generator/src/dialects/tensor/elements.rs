@@ -37,6 +37,10 @@ pub fn insert(g: &mut Generator) -> Option<()> {
 
 pub fn dim(g: &mut Generator) -> Option<()> {
     let source = g.tensor_where(|it| !it.sizes.is_empty())?;
+    size_of(g, &source)
+}
+
+pub fn size_of(g: &mut Generator, source: &Tensor) -> Option<()> {
     let position = g.below(source.sizes.len()) as i64;
     let index = g.literal(position, &Type::Index);
     let size = g.emit_one(tensor::Dim::build().source(source.value).index(index), &Type::Index);

@@ -1,6 +1,6 @@
 //! The tensors in scope: how an op finds its operands, and how results reach the output.
 
-use mlir_hunt_ir::{Type, Value};
+use mlir_hunt_ir::{Dim, Type, Value};
 use mlir_hunt_ops::{arith, tensor};
 
 use super::{MAX_ELEMENTS, MAX_MAGNITUDE, MAX_RANK, Tensor};
@@ -41,6 +41,10 @@ impl Generator<'_, '_> {
     pub fn define_tensor(&mut self, tensor: Tensor) -> Option<()> {
         // Its share of the ops that will observe it.
         self.emitted += 3;
+        // Each op has a rule for the sizes of its result, which matters where the type does not state them.
+        if self.dims_of(tensor.value).contains(&Dim::Dynamic) && self.one_in(3) {
+            super::elements::size_of(self, &tensor);
+        }
         self.scope.of.tensor.visible.push((tensor, false));
         Some(())
     }

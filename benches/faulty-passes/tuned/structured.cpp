@@ -107,11 +107,11 @@ void inlineFills(linalg::GenericOp op, RewriterBase &b, bool fixed) {
 }
 
 const Definition passes[] = {
-    {"unseen-06", halveReductions},
-    {"unseen-09", transposeAsShapeCast},
-    {"unseen-14", resolveSliceDims},
-    {"unseen-12", orderLoopsByOutput},
-    {"unseen-11", inlineFills},
+    {"halve-reductions", halveReductions},
+    {"transpose-as-shape-cast", transposeAsShapeCast},
+    {"resolve-slice-dims", resolveSliceDims},
+    {"order-loops-by-output", orderLoopsByOutput},
+    {"inline-fills", inlineFills},
 };
 } // namespace
 } // namespace faulty

@@ -124,11 +124,11 @@ void eraseDeadCalls(func::CallOp op, RewriterBase &b, bool fixed) {
 }
 
 const Definition passes[] = {
-    {"unseen-03", narrowCompare},
-    {"unseen-16", expandRound},
-    {"unseen-17", expandCeilDivU},
-    {"unseen-15", pruneSwitchCases},
-    {"unseen-10", eraseDeadCalls},
+    {"narrow-compare", narrowCompare},
+    {"expand-round", expandRound},
+    {"expand-ceildivu", expandCeilDivU},
+    {"prune-switch-cases", pruneSwitchCases},
+    {"erase-dead-calls", eraseDeadCalls},
 };
 } // namespace
 } // namespace faulty

@@ -249,12 +249,12 @@ void lowerSequentialLoops(acc::LoopOp op, RewriterBase &b, bool fixed) {
 }
 
 const Definition passes[] = {
-    {"unseen-07", inlineAwaitedTasks},
-    {"unseen-13", awaitGroupMembers},
-    {"unseen-04", pruneStreamWaits},
-    {"unseen-01", foldUniformExchanges},
-    {"unseen-18", skipUnchangedCopyout},
-    {"unseen-20", lowerSequentialLoops, creates<scf::SCFDialect>},
+    {"inline-awaited-tasks", inlineAwaitedTasks},
+    {"await-group-members", awaitGroupMembers},
+    {"prune-stream-waits", pruneStreamWaits},
+    {"fold-uniform-exchanges", foldUniformExchanges},
+    {"skip-unchanged-copyout", skipUnchangedCopyout},
+    {"lower-sequential-loops", lowerSequentialLoops, creates<scf::SCFDialect>},
 };
 } // namespace
 } // namespace faulty

@@ -160,10 +160,10 @@ void foldSubviewChains(memref::LoadOp op, RewriterBase &b, bool fixed) {
 }
 
 const Definition passes[] = {
-    {"unseen-08", unrollShortLoops},
-    {"unseen-05", flattenParallel},
-    {"unseen-19", simplifyBoundedDivision},
-    {"unseen-02", foldSubviewChains},
+    {"unroll-short-loops", unrollShortLoops},
+    {"flatten-parallel", flattenParallel},
+    {"simplify-bounded-division", simplifyBoundedDivision},
+    {"fold-subview-chains", foldSubviewChains},
 };
 } // namespace
 } // namespace faulty
