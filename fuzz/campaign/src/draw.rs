@@ -1,10 +1,11 @@
 //! From bytes to a case. The first gene picks the route and the way to run it, the second the passes, and the rest the program.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use arbitrary::Unstructured;
 use itertools::Itertools;
-use mlir_hunt_generator::{Feature, Gene, Program, bytes_for_seed, generate};
+use mlir_hunt_generator::{Feature, Gene, Program, bytes_for_seed, generate_without};
 use mlir_hunt_oracle::{Case, Error, ExecutionPlan, OptLevel, Oracle, Pipeline, Route};
 use sha2::{Digest, Sha256};
 
@@ -41,9 +42,16 @@ pub struct Drawn {
     pub origin: Origin,
 }
 
+/// What a case is generated from.
+#[derive(Default)]
+pub struct Recipe {
+    pub bytes: Vec<u8>,
+    pub left_out: Vec<Feature>,
+}
+
 pub enum Origin {
-    /// The bytes that were used.
-    Input(Vec<u8>),
+    /// With only the bytes that were used, and the features that the program has.
+    Input(Arc<(Recipe, BTreeSet<Feature>)>),
     Mutant(Arc<Seed>),
     /// With its parent.
     NearMiss(Arc<Kept>),
@@ -72,13 +80,12 @@ pub fn check_features(route: &Route) -> Result<(), Error> {
 
 /// The program that `generate --seed` prints.
 pub fn program_for_seed(route: &Route, seed: u64, ops: usize, has_libdevice: bool) -> Program {
-    program_for(route, &mut Unstructured::new(&bytes_for_seed(seed, ops)), ops, has_libdevice)
+    program_for(route, &mut Unstructured::new(&bytes_for_seed(seed, ops)), ops, has_libdevice, &[])
 }
 
-fn program_for(route: &Route, input: &mut Unstructured, ops: usize, has_libdevice: bool) -> Program {
-    generate(input, ops, |feature| {
-        route.lowers_feature(feature.name()) && (has_libdevice || !feature.needs_libdevice())
-    })
+fn program_for(route: &Route, input: &mut Unstructured, ops: usize, has_libdevice: bool, left_out: &[Feature]) -> Program {
+    let is_allowed = |feature: Feature| route.lowers_feature(feature.name()) && (has_libdevice || !feature.needs_libdevice());
+    generate_without(input, ops, is_allowed, left_out)
 }
 
 /// A seed for one attempt at a case, and luck from 0 to 1. They are hashed, so that neighbouring seeds share no cases.
@@ -89,7 +96,11 @@ pub fn seed_of(campaign: u64, number: u64, attempt: u64) -> (u64, f64) {
 }
 
 pub fn generated(settings: &Settings, bytes: &[u8]) -> Drawn {
-    let (mut drawn, mut gene) = with_whole_pipeline(settings, bytes);
+    from_recipe(settings, &Recipe { bytes: bytes.to_vec(), ..Recipe::default() })
+}
+
+pub fn from_recipe(settings: &Settings, Recipe { bytes, left_out }: &Recipe) -> Drawn {
+    let (mut drawn, mut gene) = with_whole_pipeline(settings, bytes, left_out);
     plan_execution(settings, &mut drawn.case, &mut gene);
     drawn.traits = traits_of(&drawn.case, drawn.traits.iter().map(String::as_str));
     drawn
@@ -97,7 +108,7 @@ pub fn generated(settings: &Settings, bytes: &[u8]) -> Drawn {
 
 /// What some of the passes make of the program, or the program itself if they fail.
 pub fn round_trip(settings: &Settings, bytes: &[u8], oracle: &mut Oracle) -> Drawn {
-    let (mut drawn, mut gene) = with_whole_pipeline(settings, bytes);
+    let (mut drawn, mut gene) = with_whole_pipeline(settings, bytes, &[]);
     let Case { program, pipeline, .. } = &mut drawn.case;
     let most = pipeline.own_step().unwrap_or(pipeline.passes.len());
     // Both ends have the most kinds of op.
@@ -110,19 +121,20 @@ pub fn round_trip(settings: &Settings, bytes: &[u8], oracle: &mut Oracle) -> Dra
 }
 
 /// With what is left of the first gene.
-fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8]) -> (Drawn, Gene<'a>) {
+fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8], left_out: &[Feature]) -> (Drawn, Gene<'a>) {
     let mut input = Unstructured::new(bytes);
     let (mut gene, passes) = (Gene::take(&mut input), Gene::take(&mut input).unfold(PIPELINE_BYTES));
     let route =
         gene.weighted(&settings.routes, |(_, weight)| *weight).unwrap_or(&settings.routes[0]).0.clone();
     // Most of a program is no work for any one pass, and no other pass has faults that could be in the way.
     let ops = SIZES[gene.below(SIZES.len())] * if settings.tests_own_passes { 2 } else { 1 };
-    let Program { module, features, .. } = program_for(&route, &mut input, ops, settings.has_libdevice());
+    let Program { module, features, .. } = program_for(&route, &mut input, ops, settings.has_libdevice(), left_out);
     let pipeline = route.draw(&settings.passes, &module, &mut Unstructured::new(&passes));
+    let recipe = Recipe { bytes: bytes[..bytes.len() - input.len()].to_vec(), left_out: left_out.to_vec() };
     let drawn = Drawn {
         case: Case { program: module, route, pipeline, execution: None },
         traits: features.iter().map(|feature| feature.name().to_owned()).collect(),
-        origin: Origin::Input(bytes[..bytes.len() - input.len()].to_vec()),
+        origin: Origin::Input((recipe, features).into()),
     };
     (drawn, gene)
 }

@@ -44,10 +44,10 @@ const SHARES: [(Derivation, usize); 4] = [
 ];
 /// Most fresh programs give one pass nothing to do.
 const SHARES_FOR_OWN_PASSES: [(Derivation, usize); 4] = [
-    (Derivation::Fresh, 4),
-    (Derivation::Sibling, 4),
+    (Derivation::Fresh, 3),
+    (Derivation::Sibling, 6),
     (Derivation::OtherStatements, 1),
-    (Derivation::NearMiss, 7),
+    (Derivation::NearMiss, 6),
 ];
 
 struct Schedule<'a> {
@@ -221,9 +221,9 @@ impl<'a> Schedule<'a> {
         let shares = if settings.tests_own_passes { SHARES_FOR_OWN_PASSES } else { SHARES };
         match gene.weighted(&shares, |&(_, share)| share)?.0 {
             Derivation::Fresh => None,
-            Derivation::Sibling => Some(draw::generated(settings, &kept.sibling(gene)?)),
+            Derivation::Sibling => Some(draw::from_recipe(settings, &kept.sibling(gene)?)),
             Derivation::OtherStatements => {
-                Some(draw::generated(settings, &kept.with_other_statements(gene)?))
+                Some(draw::from_recipe(settings, &kept.with_other_statements(gene)?))
             }
             Derivation::NearMiss => {
                 let donor = if gene.below(2) == 0 { &kept.program } else { &donor.program };

@@ -45,8 +45,19 @@ pub struct Program {
 
 /// Makes a program of about `ops` ops, or fewer if `input` runs out, from a random subset of the allowed features.
 pub fn generate(input: &mut Unstructured, ops: usize, is_allowed: impl Fn(Feature) -> bool) -> Program {
+    generate_without(input, ops, is_allowed, &[])
+}
+
+/// As [`generate`], as if the features `left_out` had not been drawn. Those that every program has stay.
+pub fn generate_without(
+    input: &mut Unstructured,
+    ops: usize,
+    is_allowed: impl Fn(Feature) -> bool,
+    left_out: &[Feature],
+) -> Program {
     let mut gene = Gene::take(input);
-    let enabled = feature::draw_features(&mut gene, is_allowed);
+    let mut enabled = feature::draw_features(&mut gene, is_allowed);
+    enabled.retain(|feature| feature.is_always_drawn() || !left_out.contains(feature));
     let mut generator = Generator {
         input,
         gene,
