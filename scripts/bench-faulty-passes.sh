@@ -11,6 +11,7 @@ benches/faulty-passes/build.sh "$half" "$scratch/passes.so"
 hunt_one() {
   local pass=$1 out=$scratch/$1 found=()
   local with_plugin=(--load-pass-plugin "$scratch/passes.so")
+  touch "$out.log"
   "$hunt" fuzz "${with_plugin[@]}" --passes "$pass" --seed "$seed" --cases 2000 -j1 --out "$out" &>"$out.log" &
   while kill -0 $! 2>/dev/null && ! grep -q '^new:' "$out.log"; do sleep 0.1; done
   kill $! 2>/dev/null || true

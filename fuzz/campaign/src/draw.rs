@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arbitrary::Unstructured;
 use itertools::Itertools;
-use mlir_hunt_generator::{Feature, Gene, Program, bytes_for_seed, generate_without};
+use mlir_hunt_generator::{Feature, Gene, Program, bytes_for_seed, generate_favouring};
 use mlir_hunt_oracle::{Case, Error, ExecutionPlan, OptLevel, Oracle, Pipeline, Route};
 use sha2::{Digest, Sha256};
 
@@ -46,7 +46,7 @@ pub struct Drawn {
 #[derive(Default)]
 pub struct Recipe {
     pub bytes: Vec<u8>,
-    pub left_out: Vec<Feature>,
+    pub favoured: Vec<Feature>,
 }
 
 pub enum Origin {
@@ -83,9 +83,9 @@ pub fn program_for_seed(route: &Route, seed: u64, ops: usize, has_libdevice: boo
     program_for(route, &mut Unstructured::new(&bytes_for_seed(seed, ops)), ops, has_libdevice, &[])
 }
 
-fn program_for(route: &Route, input: &mut Unstructured, ops: usize, has_libdevice: bool, left_out: &[Feature]) -> Program {
+fn program_for(route: &Route, input: &mut Unstructured, ops: usize, has_libdevice: bool, favoured: &[Feature]) -> Program {
     let is_allowed = |feature: Feature| route.lowers_feature(feature.name()) && (has_libdevice || !feature.needs_libdevice());
-    generate_without(input, ops, is_allowed, left_out)
+    generate_favouring(input, ops, is_allowed, favoured)
 }
 
 /// A seed for one attempt at a case, and luck from 0 to 1. They are hashed, so that neighbouring seeds share no cases.
@@ -99,8 +99,8 @@ pub fn generated(settings: &Settings, bytes: &[u8]) -> Drawn {
     from_recipe(settings, &Recipe { bytes: bytes.to_vec(), ..Recipe::default() })
 }
 
-pub fn from_recipe(settings: &Settings, Recipe { bytes, left_out }: &Recipe) -> Drawn {
-    let (mut drawn, mut gene) = with_whole_pipeline(settings, bytes, left_out);
+pub fn from_recipe(settings: &Settings, Recipe { bytes, favoured }: &Recipe) -> Drawn {
+    let (mut drawn, mut gene) = with_whole_pipeline(settings, bytes, favoured);
     plan_execution(settings, &mut drawn.case, &mut gene);
     drawn.traits = traits_of(&drawn.case, drawn.traits.iter().map(String::as_str));
     drawn
@@ -121,16 +121,16 @@ pub fn round_trip(settings: &Settings, bytes: &[u8], oracle: &mut Oracle) -> Dra
 }
 
 /// With what is left of the first gene.
-fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8], left_out: &[Feature]) -> (Drawn, Gene<'a>) {
+fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8], favoured: &[Feature]) -> (Drawn, Gene<'a>) {
     let mut input = Unstructured::new(bytes);
     let (mut gene, passes) = (Gene::take(&mut input), Gene::take(&mut input).unfold(PIPELINE_BYTES));
     let route =
         gene.weighted(&settings.routes, |(_, weight)| *weight).unwrap_or(&settings.routes[0]).0.clone();
     // Most of a program is no work for any one pass, and no other pass has faults that could be in the way.
     let ops = SIZES[gene.below(SIZES.len())] * if settings.tests_own_passes { 2 } else { 1 };
-    let Program { module, features, .. } = program_for(&route, &mut input, ops, settings.has_libdevice(), left_out);
+    let Program { module, features, .. } = program_for(&route, &mut input, ops, settings.has_libdevice(), favoured);
     let pipeline = route.draw(&settings.passes, &module, &mut Unstructured::new(&passes));
-    let recipe = Recipe { bytes: bytes[..bytes.len() - input.len()].to_vec(), left_out: left_out.to_vec() };
+    let recipe = Recipe { bytes: bytes[..bytes.len() - input.len()].to_vec(), favoured: favoured.to_vec() };
     let drawn = Drawn {
         case: Case { program: module, route, pipeline, execution: None },
         traits: features.iter().map(|feature| feature.name().to_owned()).collect(),

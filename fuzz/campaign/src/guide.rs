@@ -2,8 +2,8 @@
 //!
 //! A program is kept for a pass if that touches an op in a [situation](Touched::situation) in which it has seldom done so, or
 //! in more situations than in most programs. New cases then derive from kept ones, for each pass alike, so that a rare rewrite gets as many as a common one. They are near
-//! misses, in which something around the touched ops is changed; other programs with some of its features, under the same
-//! passes, so that over generations the weights shift to what the pass works on; and the same program with some statements drawn anew.
+//! misses, in which something around the touched ops is changed; other programs with its features and passes and more weight
+//! on some features, so that over generations the weights shift to what the pass works on; and the same program with some statements drawn anew.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -18,8 +18,9 @@ use crate::draw::{Drawn, LARGEST_SIZE, Origin, Recipe};
 
 /// Of all passes together.
 const MAX_KEPT: usize = 3000;
-const MAX_KEPT_FOR_A_PASS: usize = 400;
-const MAX_RICHEST: usize = 16;
+const MAX_KEPT_IN_A_POOL: usize = 200;
+const MAX_RICHEST: usize = 8;
+const MAX_FAVOURED: usize = 4;
 /// A situation is rare until so many programs were kept for it.
 const RARE: u8 = 2;
 /// Of one pass. Past this, the counts begin anew.
@@ -43,11 +44,17 @@ pub struct Kept {
 
 #[derive(Default)]
 struct OfPass {
-    /// The oldest make room.
-    kept: VecDeque<Arc<Kept>>,
-    /// The generated programs in which it met the most situations, with their number. The richest comes first.
-    richest: Vec<(usize, Arc<Kept>)>,
+    /// By route, so that the first to succeed does not crowd out the others.
+    pools: BTreeMap<String, Pool>,
     situations: FxHashMap<u64, u8>,
+}
+
+#[derive(Default)]
+struct Pool {
+    /// The oldest make room.
+    rare: VecDeque<Arc<Kept>>,
+    /// The generated programs with the most situations, and their number. The richest comes first.
+    richest: Vec<(usize, Arc<Kept>)>,
 }
 
 #[derive(Default)]
@@ -79,7 +86,8 @@ impl Lesson {
 impl Guide {
     /// Returns whether its program is kept.
     pub fn learn(&mut self, Lesson { mut kept, situations, is_generated }: Lesson) -> bool {
-        let room = (MAX_KEPT / self.0.len().max(1)).min(MAX_KEPT_FOR_A_PASS);
+        let pools: usize = self.0.values().map(|it| it.pools.len()).sum();
+        let room = (MAX_KEPT / 2 / pools.max(1)).clamp(1, MAX_KEPT_IN_A_POOL);
         let own = self.0.entry(kept.pass.name.clone()).or_default();
         if own.situations.len() > MAX_SITUATIONS {
             own.situations.clear();
@@ -93,19 +101,21 @@ impl Guide {
         rare.iter().for_each(|&situation| *own.situations.entry(situation).or_default() += 1);
         kept.rare = if rare.is_empty() { kept.touched.clone() } else { positions };
         let (kept, richness) = (Arc::new(kept), situations.iter().unique().count());
+        let pool = own.pools.entry(kept.route.name().to_owned()).or_default();
         if is_generated && richness > 0 {
-            own.richest.insert(own.richest.partition_point(|it| it.0 > richness), (richness, kept.clone()));
-            own.richest.truncate(MAX_RICHEST);
+            pool.richest.insert(pool.richest.partition_point(|it| it.0 > richness), (richness, kept.clone()));
+            pool.richest.truncate(MAX_RICHEST.min(room));
         }
-        own.kept.extend((!rare.is_empty()).then_some(kept));
-        own.kept.drain(..own.kept.len().saturating_sub(room));
+        pool.rare.extend((!rare.is_empty()).then_some(kept));
+        pool.rare.drain(..pool.rare.len().saturating_sub(room));
         !rare.is_empty()
     }
 
     pub fn pick(&self, gene: &mut Gene) -> Option<Arc<Kept>> {
-        let OfPass { kept, richest, .. } = self.0.values().nth(gene.below(self.0.len()))?;
-        let rich = richest.get(gene.below(2 * richest.len())).map(|it| &it.1);
-        rich.or_else(|| kept.get(gene.below(kept.len()))).cloned()
+        let pools = Vec::from_iter(self.0.values().nth(gene.below(self.0.len()))?.pools.values());
+        let Pool { rare, richest } = gene.weighted(&pools, |pool| pool.richest.first().map_or(1, |it| it.0))?;
+        let rich = richest.get(gene.below(richest.len())).map(|it| &it.1).filter(|_| gene.below(2) == 0);
+        rich.or_else(|| rare.get(gene.below(rare.len()))).cloned()
     }
 }
 
@@ -113,16 +123,15 @@ impl Kept {
     /// For a new program of the kind that the pass took to, under the same passes.
     pub fn sibling(&self, gene: &mut Gene) -> Option<Recipe> {
         let ((recipe, features), statements) = (self.input.as_deref()?, bytes_for_seed(gene.bits(), LARGEST_SIZE));
-        // Some come back, because what spoils a rewrite need not be what makes it apply.
-        let mut left_out = recipe.left_out.clone();
-        left_out.retain(|_| gene.below(8) > 0);
-        let eighths = gene.below(5);
-        left_out.extend(features.iter().filter(|_| gene.below(8) < eighths));
-        Some(Recipe { bytes: [first_genes(&recipe.bytes, GENES_BEFORE_STATEMENTS), &statements].concat(), left_out })
+        let (mut favoured, features) = (recipe.favoured.clone(), Vec::from_iter(features));
+        favoured.retain(|_| gene.below(6) > 0);
+        favoured.extend((0..gene.below(3)).filter_map(|_| features.get(gene.below(features.len())).copied()));
+        favoured.drain(..favoured.len().saturating_sub(MAX_FAVOURED));
+        Some(Recipe { bytes: [first_genes(&recipe.bytes, GENES_BEFORE_STATEMENTS), &statements].concat(), favoured })
     }
 
     pub fn with_other_statements(&self, gene: &mut Gene) -> Option<Recipe> {
-        let (Recipe { bytes, left_out }, other) = (&self.input.as_ref()?.0, bytes_for_seed(gene.bits(), 0));
-        Some(Recipe { bytes: mutate_genes(bytes, &other, GENES_BEFORE_STATEMENTS, gene.bits()), left_out: left_out.clone() })
+        let (Recipe { bytes, favoured }, other) = (&self.input.as_ref()?.0, bytes_for_seed(gene.bits(), 0));
+        Some(Recipe { bytes: mutate_genes(bytes, &other, GENES_BEFORE_STATEMENTS, gene.bits()), favoured: favoured.clone() })
     }
 }

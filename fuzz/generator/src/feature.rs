@@ -67,10 +67,6 @@ impl Feature {
         self.0.name
     }
 
-    pub(crate) fn is_always_drawn(self) -> bool {
-        self.0.eighths == 8
-    }
-
     /// Whether it may be allowed only where the compiler has libdevice.
     pub fn needs_libdevice(self) -> bool {
         self.0.needs_libdevice

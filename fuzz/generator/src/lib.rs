@@ -45,23 +45,22 @@ pub struct Program {
 
 /// Makes a program of about `ops` ops, or fewer if `input` runs out, from a random subset of the allowed features.
 pub fn generate(input: &mut Unstructured, ops: usize, is_allowed: impl Fn(Feature) -> bool) -> Program {
-    generate_without(input, ops, is_allowed, &[])
+    generate_favouring(input, ops, is_allowed, &[])
 }
 
-/// As [`generate`], as if the features `left_out` had not been drawn. Those that every program has stay.
-pub fn generate_without(
+/// As [`generate`], with more weight on the productions of each feature in `favoured`, for each time that it is there.
+pub fn generate_favouring(
     input: &mut Unstructured,
     ops: usize,
     is_allowed: impl Fn(Feature) -> bool,
-    left_out: &[Feature],
+    favoured: &[Feature],
 ) -> Program {
     let mut gene = Gene::take(input);
-    let mut enabled = feature::draw_features(&mut gene, is_allowed);
-    enabled.retain(|feature| feature.is_always_drawn() || !left_out.contains(feature));
+    let enabled = feature::draw_features(&mut gene, is_allowed);
     let mut generator = Generator {
         input,
         gene,
-        productions: production::productions_of(&enabled),
+        productions: production::productions_of(&enabled, favoured),
         enabled,
         used: BTreeSet::new(),
         palette: Vec::new(),

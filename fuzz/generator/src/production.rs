@@ -27,13 +27,17 @@ pub const fn on_host(feature: Feature, weight: usize, produce: Produce) -> Produ
     Production { fits: |context| !context.is_on_device, feature, weight, produce }
 }
 
-/// In the order of the draw.
-pub fn productions_of(features: &BTreeSet<Feature>) -> Vec<&'static Production> {
+const FAVOUR: usize = 6;
+
+/// In the order of the draw. Those of a favoured feature come several times.
+pub fn productions_of(features: &BTreeSet<Feature>, favoured: &[Feature]) -> Vec<&'static Production> {
     static ALL: LazyLock<Vec<&Production>> = LazyLock::new(|| {
         let registered = dialects().flat_map(|dialect| dialect.productions).collect();
         released::sorted("[productions]", registered, |production| production.feature.name())
     });
-    ALL.iter().copied().filter(|production| features.contains(&production.feature)).collect()
+    let times = |it: &Production| 1 + FAVOUR * favoured.iter().filter(|&&feature| feature == it.feature).count();
+    let enabled = ALL.iter().copied().filter(|production| features.contains(&production.feature));
+    enabled.flat_map(|production| std::iter::repeat_n(production, times(production))).collect()
 }
 
 impl Generator<'_, '_> {
