@@ -26,7 +26,7 @@ jobs:
         env:
           URL: ${{ vars.TOOLCHAIN_ARCHIVE }}
         run: mkdir toolchain && curl --fail --location "$URL" | tar --extract --xz --strip-components=1 --directory=toolchain
-      - name: Restore the corpus and the known findings
+      - name: Restore the known findings
         uses: actions/cache/restore@v4
         with:
           path: memory
@@ -34,7 +34,7 @@ jobs:
           restore-keys: mlir-hunt-
       - name: Pack
         run: |
-          mkdir -p memory/corpus
+          mkdir -p memory
           [ -e memory/known.txt ] || hunter/bin/mlir-hunt known mlir-22.1.8 >memory/known.txt
           hunter/bin/mlir-hunt doctor --toolchain toolchain
           tar --create --file=kit.tar hunter toolchain memory
@@ -58,12 +58,10 @@ jobs:
       - name: Hunt
         env:
           SHARD: ${{ matrix.shard }}
-        # Guidance keeps the inputs of findings in corpus/, and mutates them.
         # Status 1 is a new finding, which is for the last job to report.
         run: |
           tar --extract --file=kit.tar
-          mkdir shard && cp -r memory/corpus shard/
-          hunter/bin/mlir-hunt fuzz --toolchain toolchain --known memory/known.txt --coverage guide --time 1h \
+          hunter/bin/mlir-hunt fuzz --toolchain toolchain --known memory/known.txt --time 1h \
             --seed "$GITHUB_RUN_ID" --shard "$SHARD/$SHARDS" --out shard || [ $? = 1 ]
       - if: always()
         uses: actions/upload-artifact@v4
@@ -88,11 +86,11 @@ jobs:
           hunter/bin/mlir-hunt merge --out night shards/* || touch shard-left-out
           hunter/bin/mlir-hunt report night
           cat night/summary.md >>"$GITHUB_STEP_SUMMARY"
-          mkdir -p memory night/corpus && cp -r night/corpus memory/
+          mkdir -p memory
           hunter/bin/mlir-hunt known night >memory/known.txt
       - uses: actions/upload-artifact@v4
         with: { name: night, path: night, overwrite: true }
-      - name: Save the corpus and the known findings
+      - name: Save the known findings
         uses: actions/cache/save@v4
         with:
           path: memory

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Compares `interpret` with upstream `mlir-opt | mlir-runner` on generated programs. A difference is explained if `check`
-# finds a fault in that program, and the script fails if one is not. Usage: compare-upstream.sh [PROGRAMS]
+# finds a fault in that program, and the script fails if one is not. Usage: compare-upstream.sh [PROGRAMS [ROUTE]]
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 count=${1:-500}
 ulimit -c 0
 
-generate "$count" 100
+generate "$count" 100 "${2:-async}"
 for ((seed = 1; seed <= count; seed++)); do
   program=$scratch/$seed.mlir
   expected=$("$hunt" interpret "$program" 2>"$scratch/note")

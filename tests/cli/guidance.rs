@@ -15,26 +15,11 @@ fn json(path: impl AsRef<Path>) -> Value {
 
 #[test]
 #[cfg(target_arch = "x86_64")]
-fn coverage_says_what_ran_and_a_guided_campaign_goes_on_from_what_it_kept() {
+fn coverage_says_what_ran() {
     let scratch = tempfile::tempdir().unwrap();
     let out = scratch.path();
-    let run = |cases: &str| {
-        hunt!(
-            "fuzz",
-            "--route",
-            "cpu",
-            "--coverage",
-            "guide",
-            "--seed",
-            "2",
-            "-j1",
-            "--cases",
-            cases,
-            "--out",
-            out
-        )
-    };
-    assert!(run("40").out.contains("blocks of MLIR were reached"));
+    let hunted = hunt!("fuzz", "--route", "cpu", "--seed", "2", "-j1", "--cases", "40", "--out", out);
+    assert!(hunted.out.contains("blocks of MLIR were reached"));
     let first = json(out.join("coverage.json"));
     let reached = |name: &str| {
         let unit = first["units"].as_array().unwrap().iter().find(|unit| unit["name"] == name);
@@ -49,11 +34,23 @@ fn coverage_says_what_ran_and_a_guided_campaign_goes_on_from_what_it_kept() {
             .unwrap()
             .contains("`ConvertAsyncToLLVMPass`")
     );
+}
 
-    // Blocks that depend on addresses come and go.
-    run(&fs::read_dir(out.join("corpus")).unwrap().count().to_string());
-    let [first, again] = [first, json(out.join("coverage.json"))].map(|it| it["reached"].as_f64().unwrap());
-    assert!((0.98..1.02).contains(&(again / first)), "{first} {again}");
+#[test]
+fn guidance_gives_a_pass_more_to_do_and_the_report_says_how_much() {
+    let scratch = tempfile::tempdir().unwrap();
+    let route = scratch.path().join("rare.toml");
+    let text = "name = 'rare'\nfeatures = ['core-', 'arith-', 'scf-', 'memref-', 'func-', 'cf-']\nexecutes = false\n\
+                [[stage]]\npasses = ['fold-memref-alias-ops']\nchance = 0.99";
+    fs::write(&route, text).unwrap();
+    let changed = ["off", "guide"].map(|coverage| {
+        let out = scratch.path().join(coverage);
+        hunt!("fuzz", "--route", route, "--coverage", coverage, "--seed=1", "-j1", "--cases=300", "--out", out);
+        hunt!("report", out);
+        assert!(read(out.join("report.html")).contains("fold-memref-alias-ops"));
+        json(out.join("campaign.json"))["parts"][0]["passes"]["fold-memref-alias-ops"][1].as_u64().unwrap()
+    });
+    assert!(changed[0] > 0 && changed[1] > changed[0] * 3 / 2, "{changed:?}");
 }
 
 #[test]

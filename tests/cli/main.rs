@@ -7,6 +7,7 @@ mod campaigns;
 mod declarations;
 mod devices;
 mod fixtures;
+mod functions;
 mod generated;
 mod gpu;
 mod guidance;

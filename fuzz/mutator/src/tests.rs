@@ -7,6 +7,7 @@ use mlir_hunt_generator::{Gene, bytes_for_seed};
 use mlir_hunt_ir::{Module, Op, Value};
 
 use crate::mutations::*;
+use crate::near_misses::*;
 use crate::{MUTATIONS, Material, Mutation, mutate, site};
 
 const PROGRAM: &str = r#"
@@ -38,6 +39,11 @@ const WRAPPERS: &str = r#"
       %0 = "w.condition"() : () -> i1
       "w.if"(%0) ({ "w.hole"(%hole) : (i1) -> ()  "t.end"() : () -> () }) : (i1) -> ()
       "t.end"() : () -> ()
+    }) : () -> ()
+    "t.func"() <{sym_name = "disguise", function_type = (i1) -> i1}> ({
+    ^entry(%value: i1):
+      %0 = "w.view"(%value) : (i1) -> i1
+      "t.end"(%0) : (i1) -> ()
     }) : () -> ()"#;
 
 const END: &str = "t.end";
@@ -198,4 +204,22 @@ fn a_mutant_depends_on_the_input_bytes_alone() {
     let mutants = run();
     assert_eq!(mutants, run());
     assert!(BTreeSet::from_iter(mutants).len() > 60);
+}
+
+#[test]
+fn near_misses_move_and_copy_an_op_only_where_its_operands_are_visible() {
+    assert!(mutants(move_up, "t.b").is_empty());
+    assert_eq!(outlines(move_up, "t.d"), ["func{a b loop{d c end} end}"]);
+    assert_eq!(outlines(repeat_later, "t.b"), ["func{a b b loop{c d end} end}", "func{a b loop{c d end} b end}"]);
+    let sunk = mutants(repeat_in_region, "t.b");
+    assert!(!sunk.is_empty() && sunk.iter().all(has_well_formed_ops));
+    assert!(outlines(repeat_in_region, "t.b").contains(&"func{a b loop{c b d end} end}".to_owned()));
+}
+
+#[test]
+fn a_disguise_takes_the_type_of_the_operand() {
+    let disguised = mutants(disguise_operand, "t.loop").remove(0);
+    let [view, user] = ["w.view", "t.loop"].map(|name| disguised.ops().find(|op| op.is(name)).unwrap());
+    assert_eq!(user.operands, view.results);
+    assert_eq!(disguised.type_of(view.results[0]).to_string(), "memref<8xf32>");
 }
