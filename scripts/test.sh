@@ -25,7 +25,7 @@ installer=$!
 cargo test --workspace --locked --no-run
 cargo clippy --workspace --all-targets --locked -- --deny warnings
 wait "$installer"
-shellcheck --external-sources .ci/run scripts/*.sh examples/slurm/* tests/tools/* corpus/reduce/*/*.sh
+shellcheck --external-sources .ci/run scripts/*.sh benches/faulty-passes/build.sh examples/slurm/* tests/tools/* corpus/reduce/*/*.sh
 
 skipped=()
 if command -v micromamba >/dev/null; then

@@ -32,7 +32,20 @@ fn float_edge(kind: FloatKind, below: &mut dyn FnMut(usize) -> usize) -> Option<
     let whole = 2f64.powi(kind.fraction_width() as i32);
     let (least, largest) = (kind.decode(1), kind.decode(kind.try_encode(f64::INFINITY)? - 1));
     let bounds_of_integers = [128.0, 256.0, 2f64.powi(31), 2f64.powi(32), 2f64.powi(63)];
-    let edges = [0.5, 0.5, 1.0, 1.5, 2.5, 0.1, whole, whole, 2.0 * whole, least, largest, bounds_of_integers[below(5)]];
+    let edges = [
+        0.5,
+        0.5,
+        1.0,
+        1.5,
+        2.5,
+        0.1,
+        whole,
+        whole,
+        2.0 * whole,
+        least,
+        largest,
+        bounds_of_integers[below(5)],
+    ];
     let bits = kind.try_encode(sign * edges[below(edges.len())])?;
     // The number itself, or its neighbour.
     let near = bits.wrapping_add_signed([0, 0, 1, -1][below(4)]);

@@ -54,9 +54,11 @@ impl Oracle {
                 ));
             }
         };
-        let mut single = harness.single_calls().take_while(|_| is_in_a_call).filter_map(|(call, program)| match judge(self, program) {
-            Ok((case, Verdict::Finding(_))) => Some((Some(call), case)),
-            _ => None,
+        let mut single = harness.single_calls().take_while(|_| is_in_a_call).filter_map(|(call, program)| {
+            match judge(self, program) {
+                Ok((case, Verdict::Finding(_))) => Some((Some(call), case)),
+                _ => None,
+            }
         });
         let (call, case) = single.next().unwrap_or((None, whole));
         Ok(match self.confirm(&case)? {

@@ -23,8 +23,12 @@ fn drawn_pipelines_keep_the_required_order_and_reach_every_pass() {
     ["vector.mask", "vector.multi_reduction", "memref.realloc"]
         .into_iter()
         .for_each(|name| program.push(mlir_hunt_ir::Op::new(name)));
-    let tiled =
-        program.new_value("memref<4xi8, affine_map<(d0) -> (d0 floordiv 2, d0 mod 2)>>".parse().unwrap());
+    let Ok(mlir_hunt_ir::Attribute::Type(tiled)) =
+        "memref<4xi8, affine_map<(d0) -> (d0 floordiv 2, d0 mod 2)>>".parse()
+    else {
+        panic!()
+    };
+    let tiled = program.new_value(tiled);
     program.push(mlir_hunt_ir::Op::new("memref.alloc").with_results(&[tiled]));
     let draw = |bytes: &[u8]| route.draw(&Pipeline::default(), &program, &mut Unstructured::new(bytes));
     let required = |pipeline: &Pipeline| -> Vec<String> {

@@ -37,9 +37,13 @@ fn a_folder_is_checked_for_meaning_and_a_finding_becomes_a_program() {
     fs::create_dir_all(tests.join("deeper")).unwrap();
     fs::write(tests.join("deeper/peel.mlir"), format!("{PEEL}{parts}").replace('\n', "\r\n")).unwrap();
     let folder = hunt!("check", tests, "--json", "--out", out);
-    let verdicts = Vec::from_iter(folder.json_lines().iter().map(|it| format!("{} {}", it["verdict"], it["compared"])));
+    let verdicts =
+        Vec::from_iter(folder.json_lines().iter().map(|it| format!("{} {}", it["verdict"], it["compared"])));
     assert_eq!(verdicts, [r#""finding" true"#, r#""ok" true"#, r#""unsupported" false"#], "{folder:?}");
-    assert!(folder.status == 1 && folder.err.contains("Of 3 programs, 2 had a result compared"), "{folder:?}");
+    assert!(
+        folder.status == 1 && folder.err.contains("Of 3 programs, 2 had a result compared"),
+        "{folder:?}"
+    );
     assert!(folder.json_lines()[0]["call"].as_str().unwrap().starts_with("@count("));
 
     let again = hunt!("check", "--json", out.join("peel-1.mlir")).json_lines().remove(0);
@@ -71,7 +75,10 @@ fn a_function_that_is_never_defined_is_not_compared() {
            return %0 : i8
          }}"
     ));
-    assert!(judged["compared"] == false && judged["uncompared"].as_str().unwrap().contains("out of bounds"), "{judged}");
+    assert!(
+        judged["compared"] == false && judged["uncompared"].as_str().unwrap().contains("out of bounds"),
+        "{judged}"
+    );
 }
 
 #[test]
@@ -83,7 +90,9 @@ fn a_dialect_is_judged_through_the_lowering_that_the_user_names() {
       }";
     let lowering = "func.func(tosa-to-linalg,tosa-to-arith)";
     let kind = |passes: &str| {
-        let judged = hunt!("check", "-", "--json", "--reference", lowering, "--passes", passes; test).json_lines().remove(0);
+        let judged = hunt!("check", "-", "--json", "--reference", lowering, "--passes", passes; test)
+            .json_lines()
+            .remove(0);
         assert_eq!(judged["compared"], true, "{judged}");
         judged["kind"].clone()
     };

@@ -45,7 +45,18 @@ fn guidance_gives_a_pass_more_to_do_and_the_report_says_how_much() {
     fs::write(&route, text).unwrap();
     let changed = ["off", "guide"].map(|coverage| {
         let out = scratch.path().join(coverage);
-        hunt!("fuzz", "--route", route, "--coverage", coverage, "--seed=1", "-j1", "--cases=300", "--out", out);
+        hunt!(
+            "fuzz",
+            "--route",
+            route,
+            "--coverage",
+            coverage,
+            "--seed=1",
+            "-j1",
+            "--cases=300",
+            "--out",
+            out
+        );
         hunt!("report", out);
         assert!(read(out.join("report.html")).contains("fold-memref-alias-ops"));
         json(out.join("campaign.json"))["parts"][0]["passes"]["fold-memref-alias-ops"][1].as_u64().unwrap()

@@ -83,8 +83,16 @@ pub fn program_for_seed(route: &Route, seed: u64, ops: usize, has_libdevice: boo
     program_for(route, &mut Unstructured::new(&bytes_for_seed(seed, ops)), ops, has_libdevice, &[])
 }
 
-fn program_for(route: &Route, input: &mut Unstructured, ops: usize, has_libdevice: bool, favoured: &[Feature]) -> Program {
-    let is_allowed = |feature: Feature| route.lowers_feature(feature.name()) && (has_libdevice || !feature.needs_libdevice());
+fn program_for(
+    route: &Route,
+    input: &mut Unstructured,
+    ops: usize,
+    has_libdevice: bool,
+    favoured: &[Feature],
+) -> Program {
+    let is_allowed = |feature: Feature| {
+        route.lowers_feature(feature.name()) && (has_libdevice || !feature.needs_libdevice())
+    };
     generate_favouring(input, ops, is_allowed, favoured)
 }
 
@@ -128,7 +136,8 @@ fn with_whole_pipeline<'a>(settings: &Settings, bytes: &'a [u8], favoured: &[Fea
         gene.weighted(&settings.routes, |(_, weight)| *weight).unwrap_or(&settings.routes[0]).0.clone();
     // Most of a program is no work for any one pass, and no other pass has faults that could be in the way.
     let ops = SIZES[gene.below(SIZES.len())] * if settings.tests_own_passes { 2 } else { 1 };
-    let Program { module, features, .. } = program_for(&route, &mut input, ops, settings.has_libdevice(), favoured);
+    let Program { module, features, .. } =
+        program_for(&route, &mut input, ops, settings.has_libdevice(), favoured);
     let pipeline = route.draw(&settings.passes, &module, &mut Unstructured::new(&passes));
     let recipe = Recipe { bytes: bytes[..bytes.len() - input.len()].to_vec(), favoured: favoured.to_vec() };
     let drawn = Drawn {

@@ -79,7 +79,11 @@ impl Lesson {
         };
         let (program, route, pass) =
             (before.clone(), case.route.clone(), case.pipeline.passes[effect.step].clone());
-        Some(Self { kept: Kept { program, route, pass, rare: Vec::new(), touched, input }, situations, is_generated: !origin.is_mutant() })
+        Some(Self {
+            kept: Kept { program, route, pass, rare: Vec::new(), touched, input },
+            situations,
+            is_generated: !origin.is_mutant(),
+        })
     }
 }
 
@@ -113,7 +117,8 @@ impl Guide {
 
     pub fn pick(&self, gene: &mut Gene) -> Option<Arc<Kept>> {
         let pools = Vec::from_iter(self.0.values().nth(gene.below(self.0.len()))?.pools.values());
-        let Pool { rare, richest } = gene.weighted(&pools, |pool| pool.richest.first().map_or(1, |it| it.0))?;
+        let Pool { rare, richest } =
+            gene.weighted(&pools, |pool| pool.richest.first().map_or(1, |it| it.0))?;
         let rich = richest.get(gene.below(richest.len())).map(|it| &it.1).filter(|_| gene.below(2) == 0);
         rich.or_else(|| rare.get(gene.below(rare.len()))).cloned()
     }
@@ -122,16 +127,23 @@ impl Guide {
 impl Kept {
     /// For a new program of the kind that the pass took to, under the same passes.
     pub fn sibling(&self, gene: &mut Gene) -> Option<Recipe> {
-        let ((recipe, features), statements) = (self.input.as_deref()?, bytes_for_seed(gene.bits(), LARGEST_SIZE));
+        let ((recipe, features), statements) =
+            (self.input.as_deref()?, bytes_for_seed(gene.bits(), LARGEST_SIZE));
         let (mut favoured, features) = (recipe.favoured.clone(), Vec::from_iter(features));
         favoured.retain(|_| gene.below(6) > 0);
         favoured.extend((0..gene.below(3)).filter_map(|_| features.get(gene.below(features.len())).copied()));
         favoured.drain(..favoured.len().saturating_sub(MAX_FAVOURED));
-        Some(Recipe { bytes: [first_genes(&recipe.bytes, GENES_BEFORE_STATEMENTS), &statements].concat(), favoured })
+        Some(Recipe {
+            bytes: [first_genes(&recipe.bytes, GENES_BEFORE_STATEMENTS), &statements].concat(),
+            favoured,
+        })
     }
 
     pub fn with_other_statements(&self, gene: &mut Gene) -> Option<Recipe> {
         let (Recipe { bytes, favoured }, other) = (&self.input.as_ref()?.0, bytes_for_seed(gene.bits(), 0));
-        Some(Recipe { bytes: mutate_genes(bytes, &other, GENES_BEFORE_STATEMENTS, gene.bits()), favoured: favoured.clone() })
+        Some(Recipe {
+            bytes: mutate_genes(bytes, &other, GENES_BEFORE_STATEMENTS, gene.bits()),
+            favoured: favoured.clone(),
+        })
     }
 }

@@ -78,9 +78,12 @@ impl Generator<'_, '_> {
         let small = self.within(-3..=8);
         match *ty.element() {
             // All NaNs become one.
-            Type::Float(kind) => {
-                kind.encode(random.map(|bits| bits >> (64 - width)).or(edge).map_or(small as f64, |bits| kind.decode(bits)))
-            }
+            Type::Float(kind) => kind.encode(
+                random
+                    .map(|bits| bits >> (64 - width))
+                    .or(edge)
+                    .map_or(small as f64, |bits| kind.decode(bits)),
+            ),
             _ => random.or(edge).unwrap_or(small as u64) & u64::MAX >> (64 - width),
         }
     }

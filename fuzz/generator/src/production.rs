@@ -35,7 +35,8 @@ pub fn productions_of(features: &BTreeSet<Feature>, favoured: &[Feature]) -> Vec
         let registered = dialects().flat_map(|dialect| dialect.productions).collect();
         released::sorted("[productions]", registered, |production| production.feature.name())
     });
-    let times = |it: &Production| 1 + FAVOUR * favoured.iter().filter(|&&feature| feature == it.feature).count();
+    let times =
+        |it: &Production| 1 + FAVOUR * favoured.iter().filter(|&&feature| feature == it.feature).count();
     let enabled = ALL.iter().copied().filter(|production| features.contains(&production.feature));
     enabled.flat_map(|production| std::iter::repeat_n(production, times(production))).collect()
 }

@@ -181,12 +181,14 @@ pub fn repeat_later(site: &mut Site) -> Option<()> {
 
 /// Into a region of an op near it, which may then run it once, often or never.
 pub fn repeat_in_region(site: &mut Site) -> Option<()> {
-    let holders = (site.at + 1..site.ops.len().min(site.at + 1 + NEAR)).filter(|&it| !site.ops[it].regions.is_empty());
+    let holders =
+        (site.at + 1..site.ops.len().min(site.at + 1 + NEAR)).filter(|&it| !site.ops[it].regions.is_empty());
     let holder = site.pick(Vec::from_iter(holders))?;
     let (copy, count) = (site.module.duplicate(&site.ops[site.at]), site.ops[holder].blocks().count());
     let block = site.ops[holder].blocks_mut().nth(site.gene.below(count))?;
     // It is observed where it stands in for a value that the region hands out.
-    let fits = |value: Value| copy.results.iter().find(|&&it| site.module.type_of(it) == site.module.type_of(value));
+    let fits =
+        |value: Value| copy.results.iter().find(|&&it| site.module.type_of(it) == site.module.type_of(value));
     let yielded = block.ops.last_mut()?.operands.iter_mut();
     if let Some((operand, &result)) = yielded.filter_map(|it| fits(*it).map(|result| (it, result))).next() {
         *operand = result;

@@ -210,7 +210,10 @@ fn a_mutant_depends_on_the_input_bytes_alone() {
 fn near_misses_move_and_copy_an_op_only_where_its_operands_are_visible() {
     assert!(mutants(move_up, "t.b").is_empty());
     assert_eq!(outlines(move_up, "t.d"), ["func{a b loop{d c end} end}"]);
-    assert_eq!(outlines(repeat_later, "t.b"), ["func{a b b loop{c d end} end}", "func{a b loop{c d end} b end}"]);
+    assert_eq!(
+        outlines(repeat_later, "t.b"),
+        ["func{a b b loop{c d end} end}", "func{a b loop{c d end} b end}"]
+    );
     let sunk = mutants(repeat_in_region, "t.b");
     assert!(!sunk.is_empty() && sunk.iter().all(has_well_formed_ops));
     assert!(outlines(repeat_in_region, "t.b").contains(&"func{a b loop{c b d end} end}".to_owned()));

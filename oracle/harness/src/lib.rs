@@ -103,7 +103,9 @@ impl Harness {
 
     fn add_function(&mut self, function: &Op, interpret: Interpret) {
         let Err(obstacle) = self.add_calls(function, interpret) else { return };
-        if let (Obstacle::OfTheseArguments(_), Some(opened)) = (&obstacle, opened::opened(&self.module, function)) {
+        if let (Obstacle::OfTheseArguments(_), Some(opened)) =
+            (&obstacle, opened::opened(&self.module, function))
+        {
             self.replace(&opened);
             if self.add_calls(&opened, interpret).is_ok() {
                 return;

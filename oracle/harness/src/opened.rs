@@ -16,13 +16,16 @@ pub fn opened(module: &Module, function: &Op) -> Option<Op> {
     }
     let used: HashSet<Value> = function.walk().flat_map(|op| &op.operands).copied().collect();
     let is_buffer = |op: &mut Op| {
-        op.isa::<memref::Allocation>() && op.operands.is_empty() && is_observable(module.type_of(op.results[0]))
+        op.isa::<memref::Allocation>()
+            && op.operands.is_empty()
+            && is_observable(module.type_of(op.results[0]))
     };
     let (mut opened, is_one_block) = (function.clone(), function.blocks().count() == 1);
     let entry = opened.blocks_mut().next()?;
     let buffers = Vec::from_iter(entry.ops.extract_if(.., is_buffer).flat_map(|op| op.results));
     let results = entry.ops.iter().flat_map(|op| &op.results).copied();
-    let is_shown = |value: &Value| is_one_block && !used.contains(value) && is_observable(module.type_of(*value));
+    let is_shown =
+        |value: &Value| is_one_block && !used.contains(value) && is_observable(module.type_of(*value));
     let unused = Vec::from_iter(results.filter(is_shown));
     entry.arguments.extend(&buffers);
     if !unused.is_empty() {

@@ -56,7 +56,9 @@ pub fn run(
         // Of several RUN lines, the first that fares worst stands for all, and best one that has compared a result.
         let mut worst = |source: &Source| {
             let check_or_excuse = |job: &Job| match check(source, job) {
-                Err(Error::Input(_)) if job.expects_refusal(source) => Ok(Judged::of_expected_refusal(&input, source)),
+                Err(Error::Input(_)) if job.expects_refusal(source) => {
+                    Ok(Judged::of_expected_refusal(&input, source))
+                }
                 Ok(judged) if judged.json["kind"] == json!(Kind::Rejected) && job.expects_refusal(source) => {
                     Ok(Judged::of_expected_refusal(&input, source))
                 }
@@ -126,11 +128,16 @@ impl Judged {
     fn of_expected_refusal(input: &Input, source: &Source) -> Self {
         const WHY: &str = "the test expects an error, and gets one";
         let verdict = Verdict::unsupported(WHY);
-        let mut json = json!({ "file": input.name, "verdict": verdict.name(), "compared": false, "message": WHY });
+        let mut json =
+            json!({ "file": input.name, "verdict": verdict.name(), "compared": false, "message": WHY });
         if let Some(line) = source.first_line {
             json["part_line"] = line.into();
         }
-        Self { text: format!("{}: {}: {WHY}\n", input.name_of(source), verdict.name()), status: (&verdict).into(), json }
+        Self {
+            text: format!("{}: {}: {WHY}\n", input.name_of(source), verdict.name()),
+            status: (&verdict).into(),
+            json,
+        }
     }
 
     pub fn new(

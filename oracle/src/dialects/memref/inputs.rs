@@ -35,10 +35,12 @@ fn set_contents(module: &mut Module, name: &str, contents: &Attribute) {
 fn other_number(bits: u64, element: &Type, below: Luck) -> Option<u64> {
     let (edge, small) = (element.edge_bits(below)?, below(12) as i64 - 4);
     if let Type::Float(kind) = element {
-        let numbers = [kind.decode(edge), kind.decode(edge), kind.decode(edge), small as f64, -kind.decode(bits)];
+        let numbers =
+            [kind.decode(edge), kind.decode(edge), kind.decode(edge), small as f64, -kind.decode(bits)];
         return kind.try_encode(numbers[below(numbers.len())]);
     }
-    let numbers = [edge, edge, edge, edge, small as u64, small as u64, bits.wrapping_add(1), bits.wrapping_sub(1)];
+    let numbers =
+        [edge, edge, edge, edge, small as u64, small as u64, bits.wrapping_add(1), bits.wrapping_sub(1)];
     Some(numbers[below(numbers.len())] & u64::MAX >> (64 - element.bit_width()?))
 }
 

@@ -54,7 +54,8 @@ pub fn subview_of(g: &mut Generator, source: &Buffer) -> Buffer {
     let (mut view, mut dims) =
         (Buffer { sizes: Vec::new(), strides: Vec::new(), ..source.clone() }, Vec::new());
     for (&outer_size, &outer_stride) in source.sizes.iter().zip(&source.strides) {
-        let (offset, stride) = (g.within(0..=outer_size - 1).min(g.within(0..=outer_size - 1)), g.pick(&[1, 1, 2, 2, 3]));
+        let (offset, stride) =
+            (g.within(0..=outer_size - 1).min(g.within(0..=outer_size - 1)), g.pick(&[1, 1, 2, 2, 3]));
         let most = (outer_size - offset + stride - 1) / stride;
         let size = most - g.within(0..=most - 1).min(g.within(0..=most - 1));
         view.offset = view.offset.zip(product(offsets.push(g, offset), outer_stride)).map(|(a, b)| a + b);

@@ -18,8 +18,7 @@ pub fn extract(g: &mut Generator) -> Option<()> {
 }
 
 pub fn extract_at(g: &mut Generator, source: &Tensor, indices: &[Value]) -> Option<()> {
-    let element =
-        g.emit_one(tensor::Extract::build().tensor(source.value).indices(indices), &source.element);
+    let element = g.emit_one(tensor::Extract::build().tensor(source.value).indices(indices), &source.element);
     let value =
         if source.is_float() { g.convert(arith::FPToSI::NAME, &[element], &Type::I32) } else { element };
     g.define(value)
