@@ -146,8 +146,8 @@ impl Oracle {
         })
     }
 
-    /// Says of a program that the subject has refused which dialect it lacks, which MLIR's own message leaves out.
-    pub(crate) fn lacking_dialect_of(&mut self, program: &Module) -> Option<Reason> {
+    /// Says which of a program's dialects the subject lacks, which MLIR's own refusal leaves out.
+    pub fn lacking_dialect_of(&mut self, program: &Module) -> Option<Reason> {
         let lacking = self.lacking_dialects().ok()?;
         let op = program
             .ops()

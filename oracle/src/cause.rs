@@ -58,7 +58,8 @@ impl Cause {
     pub fn is_same_as(&self, other: &Self) -> bool {
         let (fewer, more) = if self.keys.len() < other.keys.len() { (self, other) } else { (other, self) };
         let is_contained = fewer.keys.is_subset(&more.keys);
-        if self.is_debatable != other.is_debatable && (self.has_keys || !is_contained) {
+        let is_one_named = self.rewrite.is_some() != other.rewrite.is_some();
+        if self.is_debatable != other.is_debatable && (self.has_keys || !is_contained || is_one_named) {
             return false;
         }
         let is_same_pass = self.pass == other.pass;

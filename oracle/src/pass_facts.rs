@@ -27,6 +27,8 @@ pub enum Role {
     Deallocates,
     /// It refuses a program that brings no script.
     RunsScript,
+    /// It refuses a program that has no op of the LLVM dialect.
+    NeedsLlvm,
 }
 
 #[derive(Deserialize)]

@@ -12,6 +12,8 @@ use crate::{Error, Pass, Role};
 pub fn trial_program(pass: &Pass) -> &'static [u8] {
     if pass.name == SERIALISATION {
         mlir_hunt_compiler::EMPTY_KERNELS
+    } else if pass.has_role(Role::NeedsLlvm) {
+        b"llvm.func @main() { llvm.return }"
     } else {
         b"func.func @main() { return }"
     }

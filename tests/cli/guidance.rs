@@ -59,7 +59,10 @@ fn guidance_gives_a_pass_more_to_do_and_the_report_says_how_much() {
         );
         hunt!("report", out);
         assert!(read(out.join("report.html")).contains("fold-memref-alias-ops"));
-        json(out.join("campaign.json"))["parts"][0]["passes"]["fold-memref-alias-ops"][1].as_u64().unwrap()
+        let parts = json(out.join("campaign.json"))["parts"].take();
+        parts.as_object().unwrap().values().next().unwrap()["passes"]["fold-memref-alias-ops"][1]
+            .as_u64()
+            .unwrap()
     });
     assert!(changed[0] > 0 && changed[1] > changed[0] * 3 / 2, "{changed:?}");
 }
@@ -103,7 +106,7 @@ func.func @broken() { arith.addi }
     let folders = finding_folders(&out).unwrap();
     let folder =
         folders.iter().find(|it| read_finding(it).unwrap().pass == "affine-loop-invariant-code-motion");
-    assert!(read(folder.unwrap().join("report.md")).contains("It verifies."));
+    assert!(read(folder.unwrap().join("report.md")).contains("It is free of undefined behaviour"));
     assert!(hunt!("replay", "--json", out).json_lines().iter().all(|line| line["state"] == "reproduced"));
 
     let refused = hunt!("fuzz", "--seeds", out.join("nothing"), "--out", scratch.path().join("other"));

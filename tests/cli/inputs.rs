@@ -116,11 +116,12 @@ fn references_are_counted_once_whatever_has_run() {
 }
 
 #[test]
-fn a_file_without_main_is_checked_for_compile_time_faults() {
+fn a_file_without_main_is_checked_too() {
     let text = read(in_project(CRASHING)).replace("@main", "@other");
     assert_eq!(hunt!("check", "-", "--passes", "async-to-async-runtime"; text).status, 1);
     assert_eq!(hunt!("check", "-", "--passes", "cse"; text).status, 0);
-    assert_eq!(hunt!("check", "-"; text).status, 3);
+    assert_eq!(hunt!("check", "-"; text).status, 1);
+    assert_eq!(hunt!("check", "-"; "func.func private @declared()").status, 3);
 }
 
 #[test]

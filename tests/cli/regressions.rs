@@ -97,7 +97,7 @@ fn invalid_ir_with_the_message_of_a_known_fault_is_news() {
 
 #[test]
 fn a_race_is_news() {
-    assert_is_news("cse erase async.await", "--route=async --passes=cse --cases=6", "wrong-result: cse");
+    assert_is_news("cse erase async.await", "--route=async --passes=cse --cases=25", "wrong-result: cse");
 }
 
 #[test]

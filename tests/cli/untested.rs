@@ -26,8 +26,8 @@ fn a_verdict_says_whether_a_result_was_compared() {
 
 #[test]
 fn what_stops_the_judge_is_named() {
-    let blind = hunt!("check", "-", "--interpret-only", "--passes=convert-arith-to-llvm"; PRINTS);
-    assert!(blind.status == 3 && blind.out.contains("`llvm.mlir.constant`"), "{blind:?}");
+    let blind = hunt!("check", "-", "--interpret-only", "--passes=convert-func-to-llvm"; PRINTS);
+    assert!(blind.status == 3 && blind.out.contains("`llvm."), "{blind:?}");
     let tensors = "func.func @main() { %t = tensor.empty() : tensor<2xi128> %i = arith.constant 0 : index
 %x = tensor.extract %t[%i] : tensor<2xi128> vector.print %x : i128 return }";
     let unknown = hunt!("check", "-"; tensors);
@@ -58,6 +58,7 @@ fn a_case_that_the_interpreter_cannot_follow_is_compiled() {
         "--cases=12",
         "--route=cpu",
         "--passes=convert-arith-to-llvm",
+        "--coverage=off",
         "--seeds",
         seed,
         "--toolchain",
@@ -161,10 +162,11 @@ fn a_seed_gets_the_users_own_pass_of_its_run_line() {
 fn mutants_without_a_result_are_counted() {
     let scratch = tempfile::tempdir().unwrap();
     let (seed, out) = (scratch.path().join("seed.mlir"), scratch.path().join("out"));
-    fs::write(&seed, PRINTS.replace("main", "other")).unwrap();
+    fs::write(&seed, "func.func @other(%x: i128) -> i128 { %0 = arith.muli %x, %x : i128 return %0 : i128 }")
+        .unwrap();
     let hunted = hunt!("fuzz", "-j1", "--seed=1", "--cases=3", "--route=cpu", "--seeds", seed, "--out", out);
     assert!(
-        hunted.out.contains("no result was compared, as in a seed without `@main`: 3 of 3"),
+        hunted.out.contains("no result was compared, as in a seed whose functions cannot be called: 3 of 3"),
         "{hunted:?}"
     );
 }

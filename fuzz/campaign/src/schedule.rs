@@ -205,7 +205,8 @@ impl<'a> Schedule<'a> {
                 None => draw::generated(settings, &bytes_for_seed(seed, draw::LARGEST_SIZE)),
             });
             attempt += 1;
-            if attempt > MAX_REDRAWS || self.hunt.accepts(&drawn, luck) {
+            let is_readable = |oracle: &mut Oracle| oracle.lacking_dialect_of(&drawn.case.program).is_none();
+            if attempt > MAX_REDRAWS || self.hunt.accepts(&drawn, luck) && is_readable(oracle) {
                 return drawn;
             }
         }

@@ -65,7 +65,8 @@ impl Untested {
             (unjudged, "cases without a judgement".to_owned()),
             (
                 counts.uncompared,
-                "cases in which no result was compared, as in a seed without `@main`".to_owned(),
+                "cases in which no result was compared, as in a seed whose functions cannot be called"
+                    .to_owned(),
             ),
             (errors, "cases on which mlir-hunt itself failed".to_owned()),
             (

@@ -50,12 +50,12 @@ fn stored_seeds_give_the_programs_that_they_gave() {
     assert_eq!(
         sets.map(hash_with),
         [
-            "e5d75fcfc53ffb9c",
-            "b990c2a7345c27bc",
-            "ca0a8cbc90d1415d",
-            "1d380ef9d2c6dc9f",
-            "10621e627b96648a",
-            "fde8e8d2711e4013"
+            "3dcd64b1eb26d7e1",
+            "513d9dbb3e62c322",
+            "d3b61d9f0808f6b4",
+            "f1b9030419085fff",
+            "a0316d36e67661a5",
+            "5f91cd5418ddfd66"
         ]
     );
 }

@@ -15,8 +15,19 @@ fn is_for_gpu(feature: Feature) -> bool {
     GPU_PREFIXES.iter().any(|prefix| feature.name().starts_with(prefix))
 }
 
+/// The interpreter needs MLIR's lowering for the others.
+fn interpretable() -> impl Iterator<Item = Feature> {
+    Feature::all().filter(|&feature| is_interpretable(feature))
+}
+
+fn is_interpretable(feature: Feature) -> bool {
+    !feature.name().starts_with("tosa-")
+}
+
 fn program_with(seed: u64, ops: usize, is_allowed: impl Fn(Feature) -> bool) -> Program {
-    generate(&mut Unstructured::new(&bytes_for_seed(seed, ops)), ops, is_allowed)
+    generate(&mut Unstructured::new(&bytes_for_seed(seed, ops)), ops, |it| {
+        is_interpretable(it) && is_allowed(it)
+    })
 }
 
 fn program(seed: u64, ops: usize) -> Program {
@@ -61,7 +72,7 @@ fn ten_thousand_programs_are_defined_and_reach_every_feature() {
     }
     assert_eq!(
         features,
-        Feature::all().filter(|&feature| !is_for_gpu(feature) && !is_for_acc(feature)).collect()
+        interpretable().filter(|&feature| !is_for_gpu(feature) && !is_for_acc(feature)).collect()
     );
     assert!(silent < 300, "{silent} programs print nothing");
 }
@@ -74,7 +85,7 @@ fn ten_thousand_gpu_programs_are_defined_and_reach_every_feature() {
         silent += usize::from(assert_defined(&program, &format!("seed {seed}")).is_empty());
         features.extend(program.features);
     }
-    assert_eq!(features, Feature::all().filter(|&feature| !is_for_acc(feature)).collect());
+    assert_eq!(features, interpretable().filter(|&feature| !is_for_acc(feature)).collect());
     assert!(silent < 300, "{silent} programs print nothing");
 }
 
@@ -95,7 +106,9 @@ fn input_that_runs_out_anywhere_gives_a_defined_program() {
     for length in 0..600 {
         let bytes = &bytes_for_seed(length, 100)[..length as usize];
         assert_defined(
-            &generate(&mut Unstructured::new(bytes), 100, |it| length % 3 == 0 || !is_for_acc(it)),
+            &generate(&mut Unstructured::new(bytes), 100, |it| {
+                is_interpretable(it) && (length % 3 == 0 || !is_for_acc(it))
+            }),
             &format!("length {length}"),
         );
     }
@@ -105,7 +118,7 @@ fn input_that_runs_out_anywhere_gives_a_defined_program() {
 fn programs_have_about_the_size_asked_for() {
     for ops in [100, 1000] {
         // The loops that observe tensors, and a script, come on top.
-        for (absent, most) in [("acc device tensor linalg packing transform", 12), ("acc device", 16)] {
+        for (absent, most) in [("acc device tensor linalg packing transform", 13), ("acc device", 17)] {
             let is_allowed = |it: Feature| !absent.split(' ').any(|prefix| it.name().starts_with(prefix));
             let size = |seed: u64| {
                 let program = program_with(seed, ops, |it| {

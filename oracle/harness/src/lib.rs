@@ -25,7 +25,7 @@ use crate::writer::Writer;
 
 const MAIN: &str = "main";
 const ATTEMPTS: u64 = 24;
-const CALLS: usize = 4;
+const CALLS: usize = 6;
 /// Of the calls of one function together. The first may take more.
 const FUEL: u64 = 200_000;
 
@@ -128,6 +128,8 @@ impl Harness {
             return Ok(());
         };
         let (first, mut fuel, mut obstacle) = (self.calls.len(), 0, None);
+        // A call that shows nothing must go on doing so. But if all are like that, nothing is compared.
+        let mut shows_something = false;
         let draws = (0..ATTEMPTS).map(|attempt| arguments::draw(function, signature, attempt)).unique();
         for arguments in draws {
             let drawn = arguments.map_err(Obstacle::OfTheseArguments).and_then(|arguments| {
@@ -140,9 +142,10 @@ impl Harness {
                 self.observing_what_is_defined(call, interpret)
             });
             match drawn {
-                Ok((call, used)) => {
+                Ok((call, run)) => {
                     self.calls.push(call);
-                    fuel += used;
+                    fuel += run.fuel_used;
+                    shows_something |= !run.output.is_empty();
                 }
                 Err(last @ Obstacle::Final(_)) => {
                     obstacle = Some(last);
@@ -151,19 +154,24 @@ impl Harness {
                 // The first arguments are the likeliest.
                 Err(other) => _ = obstacle.get_or_insert(other),
             }
-            if self.calls.len() - first == CALLS || fuel > FUEL {
+            if shows_something && self.calls.len() - first >= CALLS || fuel > FUEL {
                 break;
             }
         }
-        obstacle.filter(|_| self.calls.len() == first).map_or(Ok(()), Err)
+        if shows_something {
+            return Ok(());
+        }
+        let is_silent = self.calls.len() > first;
+        self.calls.truncate(first);
+        let silence = || Obstacle::OfTheseArguments("it has no result and no effect".to_owned());
+        Err(obstacle.filter(|_| !is_silent).unwrap_or_else(silence))
     }
 
-    /// With the fuel that it takes.
     fn observing_what_is_defined(
         &mut self,
         mut call: Call,
         interpret: Interpret,
-    ) -> Result<(Call, u64), Obstacle> {
+    ) -> Result<(Call, Run), Obstacle> {
         let all = observe::observable(&call.signature);
         let mut try_with = |observed: &[usize]| {
             call.observed = observed.to_vec();
@@ -186,10 +194,7 @@ impl Harness {
                 Vec::from_iter(all.iter().copied().filter(|&position| try_with(&[position]).is_ok()));
             try_with(&defined).and_then(|run| if run.output.is_empty() { Err(obstacle) } else { Ok(run) })
         })?;
-        if run.output.is_empty() {
-            return Err(Obstacle::OfTheseArguments("it has no result and no effect".to_owned()));
-        }
-        Ok((call, run.fuel_used))
+        Ok((call, run))
     }
 }
 

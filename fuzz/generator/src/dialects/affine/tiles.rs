@@ -18,20 +18,33 @@ pub fn strip_mined(g: &mut Generator) -> Option<()> {
     let step = width + g.pick(&[0, 0, 0, 0, 1, -1]);
     let ([zero, one, first, step], end) =
         ([0, 1, first, step].map(|it| g.literal(it, &Type::Index)), g.known(end, &Type::Index));
-    let total = g.emit_loop([first, end, step], &[one], |g, strip, total| {
-        let rest = Dim(1).apply(Add, Dim(0).apply(Mul, Constant(-1)));
-        let op = affine::Min::build().arguments(&[strip, end]).map(map(2, 0, vec![Constant(width), rest]));
-        let length = g.emit_one(op, &Type::Index);
-        g.emit_loop([zero, length, one], total, |g, offset, total| {
-            let op = affine::Apply::build().map_operands(&[strip, offset]).map(map(
-                2,
-                0,
-                vec![Dim(0).apply(Add, Dim(1))],
-            ));
-            let index = g.emit_one(op, &Type::Index);
-            vec![g.mix(total[0], index)]
-        })
-    });
+    // Some passes take only loops that carry nothing.
+    let cell = g.one_in(2).then(|| g.emit_one(allocation(false, &[]), &fixed_type(&[], &Type::Index, None)));
+    cell.into_iter().for_each(|cell| g.store(one, cell, &[]));
+    let mut total =
+        g.emit_loop([first, end, step], cell.is_none().then_some(one).as_slice(), |g, strip, total| {
+            let rest = Dim(1).apply(Add, Dim(0).apply(Mul, Constant(-1)));
+            let op =
+                affine::Min::build().arguments(&[strip, end]).map(map(2, 0, vec![Constant(width), rest]));
+            let length = g.emit_one(op, &Type::Index);
+            g.emit_loop([zero, length, one], total, |g, offset, total| {
+                let op = affine::Apply::build().map_operands(&[strip, offset]).map(map(
+                    2,
+                    0,
+                    vec![Dim(0).apply(Add, Dim(1))],
+                ));
+                let index = g.emit_one(op, &Type::Index);
+                let Some(cell) = cell else { return vec![g.mix(total[0], index)] };
+                let old = g.load(cell, &[]);
+                let new = g.mix(old, index);
+                g.store(new, cell, &[]);
+                Vec::new()
+            })
+        });
+    if let Some(cell) = cell {
+        total.push(g.load(cell, &[]));
+        g.dealloc(cell);
+    }
     g.define_all(&total)
 }
 

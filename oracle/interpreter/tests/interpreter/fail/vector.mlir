@@ -49,7 +49,7 @@
   %2 = "arith.constant"() <{value = 2 : index}> : () -> index
   %3 = "arith.constant"() <{value = dense<1> : vector<2xi32>}> : () -> vector<2xi32>
   %4 = "arith.constant"() <{value = dense<true> : vector<2xi1>}> : () -> vector<2xi1>
-  "vector.maskedstore"(%0, %1, %2, %4, %3) : (memref<2x3xi32>, index, index, vector<2xi1>, vector<2xi32>) -> () // ! Undefined: an index is out of bounds
+  "vector.maskedstore"(%0, %1, %2, %4, %3) : (memref<2x3xi32>, index, index, vector<2xi1>, vector<2xi32>) -> () // ! Unspecified: a vector in memory runs on into the next row
   "func.return"() : () -> ()
 }) : () -> ()
 
