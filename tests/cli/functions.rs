@@ -83,10 +83,10 @@ fn a_function_that_is_never_defined_is_not_compared() {
 
 #[test]
 fn a_dialect_is_judged_through_the_lowering_that_the_user_names() {
-    let test = "func.func @f(%x: tensor<i1>) -> tensor<i32> {
-        %true = \"tosa.const\"() <{values = dense<true> : tensor<i1>}> : () -> tensor<i1>
-        %0 = tosa.cast %true : (tensor<i1>) -> tensor<i32>
-        return %0 : tensor<i32>
+    let test = "func.func @f() -> tensor<1xi1> {
+        %three = \"tosa.const\"() <{values = dense<3.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+        %0 = tosa.cast %three : (tensor<1xf32>) -> tensor<1xi1>
+        return %0 : tensor<1xi1>
       }";
     let lowering = "func.func(tosa-to-linalg,tosa-to-arith)";
     let kind = |passes: &str| {

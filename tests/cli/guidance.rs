@@ -41,7 +41,7 @@ fn guidance_gives_a_pass_more_to_do_and_the_report_says_how_much() {
     let scratch = tempfile::tempdir().unwrap();
     let route = scratch.path().join("rare.toml");
     let text = "name = 'rare'\nfeatures = ['core-', 'arith-', 'scf-', 'memref-', 'func-', 'cf-']\nexecutes = false\n\
-                [[stage]]\npasses = ['fold-memref-alias-ops']\nchance = 0.99";
+                [[stage]]\npasses = ['sroa']\nchance = 0.99";
     fs::write(&route, text).unwrap();
     let changed = ["off", "guide"].map(|coverage| {
         let out = scratch.path().join(coverage);
@@ -58,13 +58,11 @@ fn guidance_gives_a_pass_more_to_do_and_the_report_says_how_much() {
             out
         );
         hunt!("report", out);
-        assert!(read(out.join("report.html")).contains("fold-memref-alias-ops"));
+        assert!(read(out.join("report.html")).contains("sroa"));
         let parts = json(out.join("campaign.json"))["parts"].take();
-        parts.as_object().unwrap().values().next().unwrap()["passes"]["fold-memref-alias-ops"][1]
-            .as_u64()
-            .unwrap()
+        parts.as_object().unwrap().values().next().unwrap()["passes"]["sroa"][1].as_u64().unwrap()
     });
-    assert!(changed[0] > 0 && changed[1] > changed[0] * 3 / 2, "{changed:?}");
+    assert!(changed[0] > 0 && changed[1] > 2 * changed[0], "{changed:?}");
 }
 
 #[test]

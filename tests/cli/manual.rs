@@ -20,9 +20,13 @@ fn the_page_of_ops_is_that_of_the_code() {
     let mut generated = BTreeSet::new();
     for (route, seed) in Route::built_in().iter().cartesian_product(0..1500) {
         let program = program_for_seed(route, seed, 100, true).module;
-        // A script is run by a pass.
-        generated
-            .extend(program.ops().filter(|op| op.dialect() != "transform").map(|op| op.name.to_string()));
+        // A script is run by a pass, and `tosa` is lowered before it is interpreted.
+        generated.extend(
+            program
+                .ops()
+                .filter(|op| !["transform", "tosa"].contains(&op.dialect()))
+                .map(|op| op.name.to_string()),
+        );
     }
     let supported: BTreeSet<String> = supported_ops().into_iter().map(str::to_owned).collect();
     assert!(generated.is_subset(&supported), "{:?}", generated.difference(&supported));

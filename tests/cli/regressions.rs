@@ -52,11 +52,10 @@ fn assert_is_news(regression: &str, options: &str, signature: &str) {
         json(folder.join("finding.json"))["signature"].as_str().unwrap().starts_with(signature)
     };
     let folder = findings(&merged).into_iter().find(is_it).unwrap_or_else(|| panic!("{hunted:?}"));
-    assert!(
-        read(folder.join("report.md")).contains("showed in 3 of 3 runs"),
-        "{}",
-        read(folder.join("report.md"))
-    );
+    let report = read(folder.join("report.md"));
+    // A race may be won.
+    let is_race = json(folder.join("finding.json"))["symptoms"]["is_race"] == true;
+    assert!(report.contains("showed in 3 of 3 runs") || is_race && report.contains(" of 3 runs"), "{report}");
     assert_eq!(hunt!("replay", folder, "--toolchain=linked").status, 0);
 }
 

@@ -166,7 +166,9 @@ fn two_faults_on_one_op_are_two_findings_and_an_older_list_knows_them_by_its_rep
     }
 
     // As a release that named no rewrites wrote it, where the first fault stood for both.
-    let is_wide = |folder: &PathBuf| read(folder.join("finding.json")).contains("[rewrite=WideSubAsAdd ");
+    let is_wide = |folder: &PathBuf| {
+        read(folder.join("finding.json")).contains("[rewrite=WideSubAsAdd arith.subi makes=arith.addi]")
+    };
     let old = hunt!("known", findings(&first).into_iter().find(is_wide).unwrap())
         .out
         .replace("rewrite=WideSubAsAdd arith.subi makes=arith.addi", "arith.subi");

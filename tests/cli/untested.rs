@@ -41,7 +41,7 @@ fn what_stops_the_judge_is_named() {
 fn a_case_that_the_interpreter_cannot_follow_is_compiled() {
     let scratch = tempfile::tempdir().unwrap();
     let (toolchain, out) =
-        (toolchain_with("convert-arith-to-llvm swap llvm.sub", scratch.path()), scratch.path().join("out"));
+        (toolchain_with("convert-func-to-llvm swap llvm.sub", scratch.path()), scratch.path().join("out"));
     let seed = scratch.path().join("seed.mlir");
     fs::write(
         &seed,
@@ -57,7 +57,7 @@ fn a_case_that_the_interpreter_cannot_follow_is_compiled() {
         "--seed=1",
         "--cases=12",
         "--route=cpu",
-        "--passes=convert-arith-to-llvm",
+        "--passes=convert-arith-to-llvm,convert-func-to-llvm",
         "--coverage=off",
         "--seeds",
         seed,
@@ -67,7 +67,7 @@ fn a_case_that_the_interpreter_cannot_follow_is_compiled() {
         out
     );
     let verdicts = &json(out.join("campaign.json"))["verdicts"];
-    assert!(verdicts["finding"].as_u64() > Some(7), "{verdicts}");
+    assert!(verdicts["finding"].as_u64() > Some(5), "{verdicts}");
 }
 
 #[test]

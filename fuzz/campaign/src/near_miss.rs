@@ -4,10 +4,11 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use mlir_hunt_generator::Gene;
 use mlir_hunt_ir::{Module, Op};
 use mlir_hunt_mutator::{Material, near_miss};
-use mlir_hunt_oracle::{Case, Oracle, Pipeline};
+use mlir_hunt_oracle::{Case, Oracle, Pipeline, Route};
 
 use crate::Settings;
 use crate::draw::{self, Drawn, Origin};
@@ -39,8 +40,11 @@ pub fn draw(
         let current = mutant.as_ref().unwrap_or(program);
         let mut candidates =
             (0..ATTEMPTS_PER_CHANGE).filter_map(|_| near_miss(current, position, material, gene));
-        let changed = candidates
-            .find(|it| oracle.interpret(route, it, FUEL).ending.is_ok() && oracle.quickest().verifies(it));
+        let changed = candidates.find(|it| {
+            keeps_to_its_dialects(it, program)
+                && oracle.interpret(route, it, FUEL).ending.is_ok()
+                && oracle.quickest().verifies(it)
+        });
         mutant = changed.or(mutant);
     }
     let mut program = mutant
@@ -57,6 +61,13 @@ pub fn draw(
         case,
         origin: Origin::NearMiss(kept.clone()),
     })
+}
+
+/// A construct of one programming model inside one of another has no meaning that MLIR states.
+fn keeps_to_its_dialects(mutant: &Module, parent: &Module) -> bool {
+    let has_route = |dialect| Route::built_in().iter().any(|route| route.needs_dialect(dialect));
+    let mut dialects = mutant.ops().map(Op::dialect).unique();
+    dialects.all(|dialect| !has_route(dialect) || parent.ops().any(|op| op.dialect() == dialect))
 }
 
 /// That of a touched op, of the op that makes one of its operands, of one inside or around it, or of a neighbour.

@@ -19,7 +19,7 @@ use crate::store::{DECORATED_FILE, REDUCED_FILE};
 
 const RUNS: u32 = 3;
 
-const TIME_FOR_A_RUN: Duration = Duration::from_secs(20);
+const TIME_FOR_A_RUN: Duration = Duration::from_secs(10);
 /// Of `timeout`.
 const TIMED_OUT: i32 = 124;
 /// Of a tool whose reader has ended first: by the signal, or as LLVM handles it.
@@ -87,25 +87,30 @@ impl Bench<'_> {
 
     /// Memory is overwritten only if the fault then shows more often.
     fn count_runs(&mut self, extent: Extent) -> Result<Trial, String> {
-        let runs = match self.reproduction.record {
-            record if record.kind == Kind::Hang => 1,
-            record if record.evidence == Evidence::UpstreamRuntime => RUNS_OF_A_RACE,
-            _ => RUNS,
-        };
+        let record = self.reproduction.record;
+        let most = if record.evidence == Evidence::UpstreamRuntime { RUNS_OF_A_RACE } else { RUNS };
         let mut count = |perturbs| {
-            let shown = (0..runs).map(|_| self.shows(extent, perturbs).map(u32::from)).sum::<Result<_, _>>();
-            shown.map(|shown| Trial { extent, perturbs, runs, shown, obstacle: None, is_flaky: false })
+            let mut trial = Trial { extent, perturbs, runs: 0, shown: 0, obstacle: None, is_flaky: false };
+            while trial.runs < most {
+                let ran = self.run(&self.reproduction.script(extent, perturbs), extent)?;
+                trial.runs += 1;
+                trial.shown += u32::from(self.shows(&ran, extent)?);
+                // Each further run would take all its time too.
+                if record.kind == Kind::Hang || ran.statuses.is_empty() {
+                    break;
+                }
+            }
+            Ok::<_, String>(trial)
         };
         let plain = count(false)?;
-        if plain.shown == runs {
+        if plain.shown == plain.runs {
             return Ok(plain);
         }
         Ok(Some(count(true)?).filter(|perturbed| perturbed.shown > plain.shown).unwrap_or(plain))
     }
 
     /// The error says why this run cannot tell.
-    fn shows(&mut self, extent: Extent, perturbs: bool) -> Result<bool, String> {
-        let ran = self.run(&self.reproduction.script(extent, perturbs), extent)?;
+    fn shows(&mut self, ran: &Ran, extent: Extent) -> Result<bool, String> {
         let record = self.reproduction.record;
         let complaint =
             || ran.log.lines().find(|line| !line.trim().is_empty()).unwrap_or("no message").to_owned();
@@ -131,7 +136,7 @@ impl Bench<'_> {
                     || extent == Extent::Run && ran.log.contains("deadlock")
             }
             (Extent::Run, _) => self
-                .has_run_wrongly(&ran)
+                .has_run_wrongly(ran)
                 .ok_or_else(|| format!("the runner cannot run it: {}", complaint()))?,
             (_, Kind::Crash) => ran.statuses.iter().any(has_died),
             _ => has_failed || record.unlowered_op.as_ref().is_some_and(|name| ran.output.contains(name)),
