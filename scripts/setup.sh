@@ -3,6 +3,8 @@
 # Further Debian packages may be named as arguments. Source it to get the tools on PATH.
 set -euo pipefail
 
+# A Vulkan driver that needs no GPU, and the validator of SPIR-V.
+readonly VULKAN_PACKAGES=(libvulkan1 mesa-vulkan-drivers spirv-tools)
 readonly BUILD_PACKAGES=(libmlir-22-dev mlir-22-tools llvm-22-dev libpolly-22-dev libclang-22-dev libzstd-dev zlib1g-dev g++)
 readonly SECURITY_SOURCE='deb http://deb.debian.org/debian-security bookworm-security main'
 readonly DEBIAN_PREFIX=/usr/lib/llvm-22
@@ -49,6 +51,7 @@ prefix=${MLIR_SYS_220_PREFIX:-$DEBIAN_PREFIX}
 if command -v apt-get >/dev/null; then
   [[ $prefix != "$DEBIAN_PREFIX" ]] || set -- "${BUILD_PACKAGES[@]}" "$@"
   install_packages "$@" || explain_and_fail
+  install_packages "${VULKAN_PACKAGES[@]}" || echo "Without ${VULKAN_PACKAGES[*]}, SPIR-V is only interpreted." >&2
 fi
 [[ -e $prefix/include/mlir-c/IR.h && $("$prefix/bin/llvm-config" --version) == 22.* ]] || explain_and_fail
 export MLIR_SYS_220_PREFIX=$prefix TABLEGEN_220_PREFIX=$prefix PATH=$prefix/bin:$PATH

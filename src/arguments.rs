@@ -132,12 +132,14 @@ fn dialect_parser() -> impl TypedValueParser<Value = HuntedDialect> {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum DeviceChoice {
-    /// The simulator, and CUDA too where it is present
+    /// The simulator, and CUDA too where it is present. For SPIR-V, Vulkan
     Auto,
     /// The PTX simulator
     Sim,
     /// The first GPU of this machine
     Cuda,
+    /// A Vulkan GPU, or else lavapipe. The route is `gpu-spirv` unless another is named
+    Vulkan,
 }
 
 #[derive(Args)]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use mlir_hunt_oracle::{Error, ExecutionPlan, Route, Source};
 
-use crate::arguments::Lowering;
+use crate::arguments::{DeviceChoice, Lowering};
 use crate::outcome::Problem;
 
 pub struct Input {
@@ -108,6 +108,9 @@ impl Lowering {
 
     pub fn routes(&self) -> Result<Vec<Arc<Route>>, Problem> {
         let Some(lowering) = &self.reference else {
+            if self.route.is_empty() && self.device == DeviceChoice::Vulkan {
+                return Ok(Vec::from_iter(Route::named("gpu-spirv")));
+            }
             return self.route.iter().map(|path| route(path)).collect();
         };
         let route = Route::with_reference(lowering)?;

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # One shard of a hunt, as submit.sh starts it. A task that is requeued goes on where it was.
 #SBATCH --job-name=mlir-hunt
+#SBATCH --cpus-per-task=8
 #SBATCH --requeue
 #SBATCH --open-mode=append
 set -euo pipefail

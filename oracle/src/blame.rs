@@ -2,6 +2,7 @@
 
 use mlir_hunt_compiler::{Device, OptLevel, Subject};
 
+use crate::dialects::spirv::vulkan;
 use crate::execution::LLVM;
 use crate::lowering::{Lowered, first_failure};
 use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict};
@@ -46,6 +47,9 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
     if let Some((step, how)) = suspect_by_subject(case, lowered, &finding) {
         return finding.blaming(case, step, how.to_owned());
     }
+    if let Some(of_driver) = vulkan::blaming_driver(case, lowered, &finding) {
+        return of_driver;
+    }
     match (lowered.first_blocking(), lowered.first_unjudged) {
         // The stage that failed stays accused, unless a pass from here on proves to be the cause.
         (_, step) if finding.evidence == Evidence::Backend => Finding { step, ..finding },
@@ -77,6 +81,7 @@ fn suspect_by_subject(case: &Case, lowered: &Lowered, finding: &Finding) -> Opti
             case.host_lowering()?,
             "the check is about the calls that this pass makes to the GPU runtime",
         )),
+        Subject::Spirv => vulkan::author_of_invalid_binary(case),
         Subject::AsyncCalls => {
             let step = case.pipeline.passes.iter().position(|pass| case.route.counts_references(pass))?;
             (Some(step) > lowered.first_unjudged && finding.device.is_some())
@@ -161,6 +166,14 @@ fn earlier_crash(oracle: &Oracle, case: &Case, finding: &Finding) -> Result<Opti
 
 /// Tries the case without the suspect, without each optional pass from there on, and without LLVM's optimisations.
 pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
+    if finding.pass == vulkan::DRIVER {
+        return Ok(shown_without_kernels(oracle, case, finding.kind)?.map_or(finding.clone(), |host| Finding {
+            elimination: Some(format!("the fault stays without any kernel, and then {}", host.elimination.unwrap_or_default())),
+            pass: host.pass,
+            step: host.step,
+            ..finding
+        }));
+    }
     let (Evidence::Execution | Evidence::Backend, Some(suspect), Some(plan)) =
         (finding.evidence, finding.step, case.execution)
     else {

@@ -8,6 +8,7 @@ use mlir_hunt_compiler::{
 };
 use mlir_hunt_interpreter::MemoryModel;
 
+use crate::dialects::spirv::vulkan;
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
 use crate::lowering::Lowered;
 use crate::suppression::STREAM_REUSE;
@@ -79,7 +80,7 @@ impl Deviation {
                 let (expected, actual) = (expected.map(|expected| expected.result.to_string()), Some(actual));
                 let quoted = message
                     .split_once('\n')
-                    .filter(|_| matches!(subject, Some(Subject::Kernel | Subject::Ptx)));
+                    .filter(|_| matches!(subject, Some(Subject::Kernel | Subject::Ptx | Subject::Spirv)));
                 let (message, ptx) =
                     quoted.map_or((&*message, None), |(message, ptx)| (message, Some(ptx.to_owned())));
                 let symptoms = Symptoms {
@@ -105,7 +106,7 @@ impl Deviation {
 /// The result of a run that came to its end with no failed check.
 pub fn result_of(Execution { output, ending, fault, subject, .. }: Execution) -> Result<Observed, Deviation> {
     let ending = match (fault, ending) {
-        (Some(fault), _) if subject == Some(Subject::Ptx) => {
+        (Some(fault), _) if matches!(subject, Some(Subject::Ptx | Subject::Spirv)) => {
             return Err(Deviation::ending_in(Kind::InvalidIr, fault, &output, subject));
         }
         (Some(fault), _) => return Err(Deviation::ending_in(Kind::RuntimeFault, fault, &output, subject)),
@@ -215,7 +216,11 @@ pub fn judge(
 pub fn gpu_settings(compiler: &mut Driver, case: &Case, plan: &ExecutionPlan) -> GpuSettings {
     let mut settings = GpuSettings::default();
     if case.uses_device() {
-        settings.device = plan.device.unwrap_or_else(|| compiler.best_device());
+        settings.device = match plan.device {
+            _ if case.pipeline.is_for_vulkan() => Device::Vulkan,
+            Some(Device::Vulkan) => Device::Sim,
+            asked => asked.unwrap_or_else(|| compiler.best_device()),
+        };
         settings.is_heap_managed = case.route.memory_model() == MemoryModel::Managed;
         settings.are_streams_eager = plan.are_streams_eager;
     }
@@ -224,6 +229,23 @@ pub fn gpu_settings(compiler: &mut Driver, case: &Case, plan: &ExecutionPlan) ->
 
 /// The finding names no pass yet.
 pub fn judge_schedules(
+    compiler: &mut Driver,
+    case: &Case,
+    plan: &ExecutionPlan,
+    expected: &Expected,
+    lowered: &Lowered,
+) -> Result<Verdict, Error> {
+    if !case.pipeline.is_for_vulkan() {
+        return judge_runs(compiler, case, plan, expected, lowered);
+    }
+    let verdict = match vulkan::obstacle(compiler, plan, expected) {
+        Some(why) => Verdict::unsupported(why),
+        None => judge_runs(compiler, case, &ExecutionPlan { schedules: 1, ..*plan }, expected, lowered)?,
+    };
+    Ok(vulkan::settle(case, plan, lowered, verdict))
+}
+
+fn judge_runs(
     compiler: &mut Driver,
     case: &Case,
     plan: &ExecutionPlan,
@@ -261,7 +283,7 @@ pub fn judge_schedules(
         (&worst, device, plan.device)
     {
         let on_simulator = ExecutionPlan { device: Some(Device::Sim), ..*plan };
-        return Ok(match judge_schedules(compiler, case, &on_simulator, expected, lowered)? {
+        return Ok(match judge_runs(compiler, case, &on_simulator, expected, lowered)? {
             Verdict::Unsupported(_) if worst.is_none() => Verdict::Ok,
             verdict => verdict,
         });

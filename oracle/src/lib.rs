@@ -41,7 +41,7 @@ mod verdict;
 
 pub use mlir_hunt_compiler::{
     Borrowed, Coverage, Device, Libdevice, OptLevel, Probe, Rewrite, Toolchain, ToolchainPaths, Unit,
-    UnitKind, WorkerCommand,
+    UnitKind, VulkanDevice, WorkerCommand,
 };
 use mlir_hunt_compiler::{Driver, Failure, OpNames};
 
@@ -226,9 +226,18 @@ impl Oracle {
         Ok(self.compiler.open_cuda()?)
     }
 
+    pub fn open_vulkan(&mut self) -> Result<VulkanDevice, Error> {
+        self.compiler.vulkan().map_err(|why| Error::Internal(format!("cannot use Vulkan: {why}")))
+    }
+
     /// Why kernels that were free to run on a GPU have run on the simulator alone, if they have.
     pub fn why_not_on_cuda(&self) -> Option<&str> {
         self.compiler.why_not_on_cuda()
+    }
+
+    /// Why SPIR-V has only been interpreted, if it has.
+    pub fn why_not_on_vulkan(&self) -> Option<&str> {
+        self.compiler.why_not_on_vulkan()
     }
 
     /// The first pass of the case that crashes, hangs, fails or makes invalid IR, whether or not it has a right to.

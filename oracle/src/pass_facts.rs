@@ -15,6 +15,9 @@ use crate::names::Names;
 pub enum Role {
     /// The interpreter cannot follow its output.
     ToLlvm,
+    ToSpirv,
+    /// It makes the lanes of a subgroup do together what the code says of each.
+    DistributesVectors,
     /// It needs all passes before it, and what they have left unlowered meets lowered types in it.
     ConvertsTypes,
     /// Only elimination tells it from the other conversions, and from LLVM itself.

@@ -30,11 +30,36 @@ func.func @main() {
   return
 }"#;
 
+const VULKAN_PROGRAM: &str = "
+    module attributes {
+      gpu.container_module,
+      spirv.target_env = #spirv.target_env<
+        #spirv.vce<v1.3, [Shader, Int64], [SPV_KHR_storage_buffer_storage_class]>, #spirv.resource_limits<>>
+    } {
+      gpu.module @kernels {
+        gpu.func @keep(%value: i32, %place: memref<i32>) kernel
+            attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [1, 1, 1]>} {
+          memref.store %value, %place[] : memref<i32>
+          gpu.return
+        }
+      }
+      func.func @main() {
+        %one = arith.constant 1 : index
+        %answer = arith.constant 42 : i32
+        %place = gpu.alloc host_shared () : memref<i32>
+        gpu.launch_func @kernels::@keep blocks in (%one, %one, %one) threads in (%one, %one, %one)
+            args(%answer : i32, %place : memref<i32>)
+        %kept = memref.load %place[] : memref<i32>
+        vector.print %kept : i32
+        return
+      }
+    }";
+
 /// Says what it found, if that is well.
 type Probe = fn(&mut Oracle) -> Result<String, Error>;
 
 /// Each with whether a hunt is impossible without it.
-const PROBES: [(&str, bool, Probe); 9] = [
+const PROBES: [(&str, bool, Probe); 10] = [
     ("worker", true, worker),
     ("routes", true, routes),
     ("passes", true, passes),
@@ -44,6 +69,7 @@ const PROBES: [(&str, bool, Probe); 9] = [
         let name = oracle.open_cuda()?;
         kernel(oracle, Device::Cuda).map(|()| format!("{name} runs a kernel correctly"))
     }),
+    ("Vulkan", false, vulkan),
     ("libdevice", false, |oracle| match compilers::worker().libdevice {
         _ if oracle.toolchain().is_some() => {
             Err(Error::Internal("not used with a toolchain, so kernels get few ops of `math`".to_owned()))
@@ -167,6 +193,20 @@ fn kernel(oracle: &mut Oracle, device: Device) -> Result<(), Error> {
     let case = runnable(oracle, GPU_PROGRAM, "gpu", plan)?;
     match oracle.judge(&case)? {
         Verdict::Ok => Ok(()),
+        other => Err(Error::Internal(format!("a sound kernel gets {}", brief(&other)))),
+    }
+}
+
+fn vulkan(oracle: &mut Oracle) -> Result<String, Error> {
+    let (device, route) = (oracle.open_vulkan()?, Route::named("gpu-spirv"));
+    let program = oracle.read(&Source::whole(VULKAN_PROGRAM.as_bytes()))?;
+    let plan = ExecutionPlan { device: Some(Device::Vulkan), ..ExecutionPlan::at(OptLevel::O0) };
+    let case = oracle.complete(program, route, Default::default(), plan)?;
+    match oracle.judge(&case)? {
+        Verdict::Ok if case.execution.is_some() => {
+            Ok(format!("{} runs a kernel correctly, with subgroups of {}", device.name, device.subgroup_size))
+        }
+        Verdict::Ok => Err(Error::Drift("the toolchain lacks a pass that lowers to SPIR-V".to_owned())),
         other => Err(Error::Internal(format!("a sound kernel gets {}", brief(&other)))),
     }
 }

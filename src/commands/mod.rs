@@ -28,6 +28,7 @@ impl DeviceChoice {
         Ok(match self {
             Self::Auto => None,
             Self::Sim => Some(Device::Sim),
+            Self::Vulkan => compilers::oracle().open_vulkan().map(|_| Some(Device::Vulkan))?,
             Self::Cuda => match compilers::oracle().open_cuda() {
                 Ok(_) => Some(Device::Cuda),
                 Err(error) => {
@@ -43,6 +44,10 @@ fn tell_of_simulator(oracle: &Oracle) {
     static TOLD: Once = Once::new();
     if let Some(why) = oracle.why_not_on_cuda() {
         TOLD.call_once(|| terminal::note(&format!("note: kernels run on the simulator alone: {why}")));
+    }
+    static TOLD_OF_VULKAN: Once = Once::new();
+    if let Some(why) = oracle.why_not_on_vulkan() {
+        TOLD_OF_VULKAN.call_once(|| terminal::note(&format!("note: SPIR-V is only interpreted: {why}")));
     }
 }
 

@@ -120,6 +120,16 @@ impl FromStr for Attribute {
     }
 }
 
+impl FromStr for Type {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut parser = Parser { text, ..Parser::default() };
+        let ty = parser.ty()?;
+        if parser.peek().is_some() { parser.fail("expected the end of the type") } else { Ok(ty) }
+    }
+}
+
 impl Position {
     /// The place at which a text ends.
     pub fn after(text: &str) -> Self {

@@ -77,7 +77,9 @@ impl Parent {
         child::perturb_memory(&mut command, *overwrites_all_freed_memory);
         Libdevice::offer(libdevice.as_ref(), &mut command);
         // No PTX comes twice, and the cache would count against the limit on files.
-        command.env("CUDA_CACHE_DISABLE", "1");
+        command.env("CUDA_CACHE_DISABLE", "1").env("MESA_SHADER_CACHE_DISABLE", "true");
+        // Jobs run side by side, so lavapipe needs no threads of its own.
+        command.env("LP_NUM_THREADS", "1");
         child::fix_addresses(&mut command);
         Ok(Self { child: command.spawn()?, control, log, owes_status: false })
     }

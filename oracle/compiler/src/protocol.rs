@@ -61,6 +61,7 @@ pub enum Action {
     EmitCode(CodeOptions),
     Execute(Code, Vec<Schedule>, GpuSettings),
     OpenCuda,
+    OpenVulkan,
     /// With the library of the runtime.
     ExecuteOnUpstream(Code, UpstreamRun, PathBuf),
     Cover(Configuration),
@@ -75,6 +76,7 @@ pub struct Loading {
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
+    Vulkan(VulkanDevice),
     Done,
     /// This MLIR has no way to do that.
     Lacking,
@@ -260,4 +262,11 @@ pub fn receive_body<T: DeserializeOwned>(stream: &mut impl Read, length: usize) 
     let mut body = vec![0; length];
     stream.read_exact(&mut body)?;
     postcard::from_bytes(&body).map_err(io::Error::other)
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VulkanDevice {
+    pub name: String,
+    pub subgroup_size: u32,
 }

@@ -22,6 +22,13 @@ pub struct Address {
     pub cell: i64,
 }
 
+impl Address {
+    /// So many elements further on in its allocation.
+    pub fn plus(self, cells: i64) -> Self {
+        Self { cell: self.cell.saturating_add(cells), ..self }
+    }
+}
+
 pub fn row_major_strides(sizes: &[i64]) -> Vec<i64> {
     (1..=sizes.len()).map(|inner| sizes[inner..].iter().copied().fold(1, i64::wrapping_mul)).collect()
 }

@@ -23,6 +23,8 @@ pub type Table = &'static [(&'static str, Handler)];
 type Action = fn(&mut Step) -> Checked<()>;
 type ResolveCallee = for<'m> fn(&Step<'_, 'm>, &'m Op) -> Checked<&'m Op>;
 type ResolveGlobal = for<'m> fn(&mut Step<'_, 'm>, &'m Op) -> Checked<Option<Rc<MemRef>>>;
+type ResolveAllocation = fn(&mut Step) -> Checked<Option<Rc<MemRef>>>;
+type Configure = fn(&mut World);
 type HandleFailure = for<'m> fn(&mut Step<'_, 'm>) -> Checked<Option<Flow<'m>>>;
 
 /// A dialect's ops, and the hooks by which it takes part in what the core and other dialects do. A hook that several
@@ -46,6 +48,8 @@ pub struct Dialect {
     /// The other runs that must give the same result as this one, which has ended.
     pub reruns: Option<fn(&World) -> Vec<Rerun>>,
 
+    /// How to run the program again after this fault, if it has another reading under which it may be defined.
+    pub second_reading: Option<fn(&World, &Fault) -> Option<Configure>>,
     /// The function that a call of this one runs.
     pub resolve_callee: Option<ResolveCallee>,
     /// How a failed assertion goes on, if the task is one that the dialect started.
@@ -55,8 +59,8 @@ pub struct Dialect {
     /// Whether the device code that is running could run on the host instead, and so may print as the host does.
     pub has_host_fallback: Option<fn(&World) -> bool>,
 
-    /// Before an op allocates its result.
-    pub before_allocation: Option<Action>,
+    /// The memory that an op gets in place of a new allocation, if the dialect provides it. Freeing that does nothing.
+    pub resolve_allocation: Option<ResolveAllocation>,
     /// Returns the mode in which the race detector is to take the access.
     pub before_access: Option<fn(&mut World, Address, Mode) -> Mode>,
     /// With the allocation.
@@ -76,12 +80,13 @@ impl Dialect {
         on_exit: None,
         after_all_tasks: None,
         reruns: None,
+ second_reading: None,
         resolve_callee: None,
         on_failed_assertion: None,
         before_parallel_loop: None,
         after_parallel_loop: None,
         has_host_fallback: None,
-        before_allocation: None,
+        resolve_allocation: None,
         before_access: None,
         before_free: None,
         resolve_device_global: None,

@@ -15,6 +15,7 @@ mod datum;
 mod descriptor;
 mod dialect;
 mod dialects;
+mod exactness;
 mod format;
 mod handlers;
 mod liveness;
@@ -37,7 +38,7 @@ pub use crate::comparison::outputs_agree;
 use crate::dialect::Rerun;
 pub use crate::dialects::Facts;
 pub use crate::memory::MemoryModel;
-pub use crate::outcome::{Ending, Fault, FaultKind, Run};
+pub use crate::outcome::{Ending, Fault, FaultKind, Run, WideIndices};
 use crate::registry::hooks;
 use crate::world::World;
 
@@ -53,6 +54,12 @@ pub fn interpret_with(module: &Module, fuel: u64, model: MemoryModel) -> Run {
     let new_world = || World::new(module, fuel, model);
     let mut world = new_world();
     let mut run = world.run();
+    let reading = |fault| hooks(|it| it.second_reading).find_map(|reading| reading(&world, fault));
+    if let Some(configure) = run.ending.as_ref().err().and_then(reading) {
+        let mut second = new_world();
+        configure(&mut second);
+        return Some(second.run()).filter(|second| second.ending.is_ok()).unwrap_or(run);
+    }
     // Only the first difference is reported, and it is part of a finding's signature, so this order is fixed.
     for Rerun { configure, message } in hooks(|it| it.reruns).rev().flat_map(|reruns| reruns(&world)) {
         if run.ending.is_err() {

@@ -1,9 +1,10 @@
 //! Runs one task, op by op.
 
-use mlir_hunt_ir::{Region, Value};
+use mlir_hunt_ir::{Region, Type, Value};
 
-use crate::datum::Datum;
-use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, unsupported};
+use crate::datum::{Datum, Scalar};
+use crate::outcome::{Checked, FaultKind, OrUnsupported, WideIndices, fault, unsupported};
+use crate::race::Side;
 use crate::registry;
 use crate::step::Step;
 use crate::task::{Flow, Frame, Next, Scope};
@@ -107,6 +108,14 @@ impl<'m> Step<'_, 'm> {
                     self.world.consume_fuel(lanes.len() as u64 / WORK_PER_FUEL)?
                 }
                 _ => {}
+            }
+            let is_wide = |lanes: &[Scalar]| lanes.iter().flatten().any(|&bits| bits > i32::MAX as u64);
+            if matches!(datum, Datum::Scalar(_) | Datum::Vector(_))
+                && is_wide(datum.lanes()?)
+                && *self.type_of(value).element() == Type::Index
+            {
+                let WideIndices { on_host, in_kernel } = &mut self.world.wide_indices;
+                *if self.task.side == Side::Kernel { in_kernel } else { on_host } = true;
             }
             self.task.environment.insert(value, datum);
         }

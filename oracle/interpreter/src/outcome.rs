@@ -15,7 +15,16 @@ pub struct Run {
     pub fuel_used: u64,
     /// The fuel, with a whole unit for each element of an op on tensors. A lowered program takes time in proportion to it.
     pub work: u64,
+    pub wide_indices: WideIndices,
     pub facts: Facts,
+}
+
+/// Who has computed an `index` that is negative or needs more than 31 bits. A target with 32 may make another number of it.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct WideIndices {
+    pub on_host: bool,
+    pub in_kernel: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use crate::clock::{Strand, Timeline};
 use crate::dialects::WorldState;
 use crate::liveness::{LastUses, last_uses};
 use crate::memory::{Memory, MemoryModel};
-use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, Run, fault, unsupported};
+use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, Run, WideIndices, fault, unsupported};
 use crate::race::{History, Side};
 use crate::registry;
 use crate::registry::hooks;
@@ -38,6 +38,7 @@ pub struct World<'m> {
     pub output: String,
     pub output_history: History<'m>,
     pub ending: Option<Ending>,
+    pub wide_indices: WideIndices,
     pub observed: Option<FxHashMap<Value, u64>>,
     used_values: OnceCell<FxHashSet<Value>>,
     defining_ops: OnceCell<FxHashMap<Value, &'m Op>>,
@@ -69,6 +70,7 @@ impl<'m> World<'m> {
             output: String::new(),
             output_history: History::default(),
             ending: None,
+wide_indices: WideIndices::default(),
             observed: None,
             used_values: OnceCell::new(),
             defining_ops: OnceCell::new(),
@@ -88,6 +90,7 @@ impl<'m> World<'m> {
             ending,
             fuel_used: self.fuel_used,
             work: self.fuel_used.saturating_add(self.bulk_work),
+wide_indices: self.wide_indices,
             facts,
         }
     }

@@ -3,7 +3,10 @@
 
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rustc_hash::FxHashMap;
 
+use crate::instructions::matrix::Warp;
+use crate::instructions::mbarrier::Barrier;
 use crate::instructions::warp;
 use crate::launch::Position;
 use crate::thread::{Checked, Machine, State, Thread, UNDEFINED, with_context_lines};
@@ -24,6 +27,7 @@ pub struct Block<'a> {
     pub shared_addresses: &'a [u64],
     pub host: &'a mut dyn Host,
     pub scheduler: &'a mut Scheduler,
+    pub barriers: FxHashMap<u64, Barrier>,
 }
 
 impl Scheduler {
@@ -52,7 +56,7 @@ fn is_running(thread: &Thread) -> bool {
 }
 
 impl Block<'_> {
-    fn machine<'m>(&'m mut self, thread: &'m mut Thread) -> Machine<'m> {
+    pub fn machine<'m>(&'m mut self, thread: &'m mut Thread) -> Machine<'m> {
         Machine {
             thread,
             functions: &self.module.functions,
@@ -60,6 +64,8 @@ impl Block<'_> {
             shared_addresses: self.shared_addresses,
             data: &mut self.module.data,
             host: self.host,
+            barriers: &mut self.barriers,
+            copies_at_once: self.scheduler.seed == 1,
             // The first schedule is also the most lenient: it has the zeros that a fresh device mostly has.
             fill_byte: if self.scheduler.seed == 0 { 0 } else { UNDEFINED as u8 },
         }
@@ -90,6 +96,7 @@ impl Block<'_> {
             for warp in self.scheduler.permutation(warps.len()) {
                 self.run_warp(warps[warp])?;
             }
+            threads.iter_mut().for_each(|thread| self.wake_from_phase(thread));
             if !threads.iter().any(is_running) {
                 release_barrier(&mut threads, &self.module.functions)?;
             }
@@ -103,9 +110,18 @@ impl Block<'_> {
                 let steps = self.scheduler.time_slice();
                 self.machine(&mut lanes[lane]).run(steps)?;
             }
-            if !warp::complete_collectives(lanes) {
+            if !warp::complete_collectives(lanes) && !(Warp { block: self, lanes }).complete()? {
                 return Ok(());
             }
+        }
+    }
+
+    /// A copy that has begun since may complete the phase too.
+    fn wake_from_phase(&self, thread: &mut Thread) {
+        if let State::AtPhase { barrier, phase } = thread.state
+            && self.barriers.get(&barrier).is_none_or(|it| it.phase != phase || !it.loads.is_empty())
+        {
+            thread.state = State::Running;
         }
     }
 }
@@ -123,6 +139,10 @@ fn release_barrier(threads: &mut [Thread], functions: &[Function]) -> Checked<()
                         Error::Fault("the threads of a block wait at different aligned barriers".into());
                     return Err(with_context_lines(fault, functions, here));
                 }
+            }
+            State::Aligned(_) => {
+                let fault = Error::Fault("not all lanes of a warp come to an aligned instruction".into());
+                return Err(with_context_lines(fault, functions, here));
             }
             _ => return Err(Error::Deadlock.into()),
         }

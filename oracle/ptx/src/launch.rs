@@ -140,6 +140,7 @@ impl Module {
                 shared_addresses: &shared_addresses,
                 host,
                 scheduler: &mut scheduler,
+                barriers: Default::default(),
             };
             let position = Position { launch, block: coordinates(rank as u64, launch.grid), rank: 0 };
             block.run(kernel, position, volume(launch.block) as u32, arguments).map_err(|error| *error)?;

@@ -13,11 +13,13 @@ mod memory;
 mod number;
 mod parse;
 mod system_calls;
+mod tensor_map;
 mod thread;
 mod types;
 
 use crate::instructions::Instruction;
 pub use crate::launch::Launch;
+pub use crate::tensor_map::TensorMap;
 use crate::thread::SlotInit;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

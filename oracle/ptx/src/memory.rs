@@ -80,3 +80,8 @@ impl Machine<'_> {
 pub fn from_bytes(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
 }
+
+/// Where the byte at a shared address goes if rows of `span` bytes are swizzled: pieces of 16 bytes change places.
+pub fn swizzled(address: u64, span: u64) -> u64 {
+    address ^ (address >> 7) % (span / 16) << 4
+}

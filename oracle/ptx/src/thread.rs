@@ -1,5 +1,10 @@
 //! One thread: its registers, its stack, and the loop that steps it.
 
+use rustc_hash::FxHashMap;
+
+use crate::instructions::copies::Copies;
+use crate::instructions::matrix::WarpAction;
+use crate::instructions::mbarrier::Barrier;
 use crate::instructions::warp::Collective;
 use crate::launch::{Position, Special};
 use crate::{Error, Extent, Function, Host};
@@ -50,6 +55,13 @@ pub enum State {
         is_aligned: bool,
     },
     InWarp(Collective),
+    /// For the rest of its warp to come to the same instruction.
+    Aligned(WarpAction),
+    /// For this phase of an mbarrier to be complete.
+    AtPhase {
+        barrier: u64,
+        phase: u64,
+    },
     Exited,
 }
 
@@ -71,6 +83,7 @@ pub struct Thread {
     callers: Vec<(Frame, Vec<Extent>)>,
     pub stack: Vec<u8>,
     pub carry: bool,
+    pub copies: Copies,
 }
 
 /// A thread, with all that it can reach.
@@ -83,6 +96,9 @@ pub struct Machine<'a> {
     pub host: &'a mut dyn Host,
     /// What local memory holds before it is written.
     pub fill_byte: u8,
+    /// By their shared addresses.
+    pub barriers: &'a mut FxHashMap<u64, Barrier>,
+    pub copies_at_once: bool,
 }
 
 impl Machine<'_> {

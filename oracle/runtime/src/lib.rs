@@ -24,8 +24,8 @@ use serde::{Deserialize, Serialize};
 
 #[doc(hidden)]
 pub use crate::dialects::gpu::for_stand_in;
-pub use crate::dialects::gpu::{Device, GpuSettings, open_cuda};
-use crate::dialects::{asynchronous, gpu};
+pub use crate::dialects::gpu::{Device, GpuSettings, open_cuda, open_vulkan};
+use crate::dialects::{asynchronous, gpu, omp};
 pub use crate::print::{take_assertion, take_output};
 
 /// A name that lowered code refers to, and the address of our function for it.
@@ -59,6 +59,8 @@ pub enum Subject {
     /// The text of a module, before anything runs.
     Ptx,
     Heap,
+    /// The same for a module of SPIR-V.
+    Spirv,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,6 +125,7 @@ pub unsafe fn run_with_gpu(
         threads: threads::Threads::new(schedule),
         objects: Default::default(),
         heap: Default::default(),
+ teams: Default::default(),
         fault: None,
     }));
     gpu::begin_run(gpu, schedule.seed);
@@ -147,6 +150,7 @@ struct State {
     threads: threads::Threads,
     objects: asynchronous::Objects,
     heap: heap::Heap,
+    teams: omp::Teams,
     fault: Option<(String, Subject)>,
 }
 

@@ -27,9 +27,16 @@ pub struct Job {
 /// Why a fiber gives up the processor.
 enum Pause {
     Yield,
-    /// Until the async object at this position is ready.
-    Block(usize),
+    Block(Awaited),
     End(Ending),
+}
+
+#[derive(Clone, Copy)]
+pub enum Awaited {
+    /// That the async object at this position is ready.
+    Object(usize),
+    /// That this team has passed so many barriers.
+    Barriers { team: usize, count: u64 },
 }
 
 pub struct Threads {
@@ -37,13 +44,17 @@ pub struct Threads {
     pub pool_size: usize,
     pub is_pool_bounded: bool,
     queue: VecDeque<Job>,
+    /// Threads that are outside the pool, and start at once.
+    spawned: Vec<(usize, Box<dyn FnOnce()>)>,
     created: usize,
+    /// The number of the one that is running.
+    pub current: usize,
 }
 
 struct Fiber {
     /// Returns the result of `main`.
     coroutine: Coroutine<(), Pause, Option<u64>>,
-    blocked_on: Option<usize>,
+    blocked_on: Option<Awaited>,
 }
 
 thread_local! {
@@ -68,12 +79,19 @@ impl Threads {
             pool_size,
             is_pool_bounded,
             queue: VecDeque::new(),
-            created: MAIN,
+            spawned: Vec::new(), created: MAIN, current: MAIN,
         }
     }
 
     pub fn enqueue(&mut self, job: Job) {
         self.queue.push_back(job);
+    }
+
+    /// Returns its number.
+    pub fn spawn(&mut self, body: impl FnOnce() + 'static) -> usize {
+        self.created += 1;
+        self.spawned.push((self.created, Box::new(body)));
+        self.created
     }
 
     /// The task that gets a thread now, with that thread's number. As in MLIR's pool, it is the oldest.
@@ -109,6 +127,13 @@ impl Fiber {
         Ok(Self { coroutine, blocked_on: None })
     }
 
+    fn without_result(body: impl FnOnce() + 'static) -> Result<Self, Ending> {
+        Self::start(|| {
+            body();
+            None
+        })
+    }
+
     fn retire(mut self) {
         // SAFETY: the caller of `crate::run` promises that nothing on the stack needs to be dropped.
         unsafe { self.coroutine.force_reset() };
@@ -131,8 +156,13 @@ fn schedule(
     fibers.insert(MAIN, Fiber::start(main)?);
     let (mut result, mut last, mut runnable) = (None, MAIN, Vec::new());
     loop {
-        let can_run = |fiber: &Fiber| {
-            fiber.blocked_on.is_none_or(|object| with_state(|state| state.objects.is_ready(object)))
+        for (thread, body) in with_state(|state| std::mem::take(&mut state.threads.spawned)) {
+            fibers.insert(thread, Fiber::without_result(body)?);
+        }
+        let can_run = |fiber: &Fiber| match fiber.blocked_on {
+            None => true,
+            Some(Awaited::Object(object)) => with_state(|state| state.objects.is_ready(object)),
+            Some(Awaited::Barriers { team, count }) => with_state(|state| state.teams.barriers_passed(team) >= count),
         };
         runnable.clear();
         runnable.extend(fibers.iter().filter(|(_, fiber)| can_run(fiber)).map(|(&thread, _)| thread));
@@ -140,11 +170,7 @@ fn schedule(
         while let Some((thread, job)) =
             with_state(|state| state.threads.admit(fibers.range(MAIN + 1..).count(), blocked))
         {
-            let run_job = move || {
-                job.run();
-                None
-            };
-            fibers.insert(thread, Fiber::start(run_job)?);
+            fibers.insert(thread, Fiber::without_result(move || job.run())?);
             runnable.push(thread);
         }
         if runnable.is_empty() {
@@ -156,10 +182,11 @@ fn schedule(
         }
         let thread = with_state(|state| state.threads.policy.choose(&runnable, last));
         last = thread;
+        with_state(|state| state.threads.current = thread);
         let fiber = fibers.get_mut(&thread).expect("a runnable thread has a fiber");
         match fiber.coroutine.resume(()) {
             CoroutineResult::Yield(Pause::Yield) => fiber.blocked_on = None,
-            CoroutineResult::Yield(Pause::Block(object)) => fiber.blocked_on = Some(object),
+            CoroutineResult::Yield(Pause::Block(awaited)) => fiber.blocked_on = Some(awaited),
             CoroutineResult::Yield(Pause::End(ending)) => return Ok(ending),
             CoroutineResult::Return(returned) => {
                 result = result.or(returned);
@@ -182,8 +209,8 @@ pub fn give_way() {
     pause(Pause::Yield);
 }
 
-pub fn block_on(object: usize) {
-    pause(Pause::Block(object));
+pub fn block_on(awaited: Awaited) {
+    pause(Pause::Block(awaited));
 }
 
 pub fn end_run(ending: Ending) -> ! {

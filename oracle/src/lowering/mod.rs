@@ -104,6 +104,7 @@ fn lower_against(
     let mut lowered = Lowered::before_any_pass(case, expected(compiler)?);
     lowered.effects = wants_feedback.then(Vec::new);
     for step in 0..case.pipeline.passes.len() {
+        lowered.require_lockstep_to_end(case.pipeline.passes.get(step));
         if case.pipeline.passes[step].is_ours() {
             announce(compiler, &case.pipeline.passes[step + 1..]);
         }
@@ -128,6 +129,7 @@ fn lower_against(
             None => {}
         }
     }
+    lowered.require_lockstep_to_end(None);
     Ok(Ok(lowered))
 }
 

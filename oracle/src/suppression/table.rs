@@ -1,7 +1,7 @@
 //! The suppressions. The first that holds is the one that is counted.
 
 use super::{Suppression, Test, predicates};
-use crate::dialects::{acc, asynchronous, gpu};
+use crate::dialects::{acc, asynchronous, gpu, spirv};
 
 pub const PASS_ASSUMPTION: Suppression = Suppression {
     name: "pass-assumption",
@@ -170,6 +170,12 @@ impl Suppression {
             basis: "Implicit data clauses are for each SSA value, so a pass that folds views changes a region's variables. Nothing forbids that.",
             versions: "22",
             test: Test::Output(acc::captured_views),
+        },
+        Suppression {
+            name: "narrow-spirv-index",
+            basis: "The conversions to SPIR-V give `index` 32 bits unless they have `use-64bit-index` (Conversion/Passes.td).",
+            versions: "22 and main",
+            test: Test::Output(spirv::narrowed_index),
         },
         PASS_ASSUMPTION,
         STREAM_REUSE,

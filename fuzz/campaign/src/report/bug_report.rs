@@ -136,7 +136,10 @@ pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
         &format!("Save as `reduced.mlir`. It {quality}.{memory}\n\n{}", block("mlir", stored.program())),
     );
     if !stored.decorated.is_empty() {
-        let how = "It is the program in the LLVM dialect, with attributes that are true of it.";
+        let how = match reproduction.runnable.pipeline.is_for_vulkan() {
+            true => "It is the lowered program. On the way, each `spirv.module` was moved into its `gpu.module`.",
+            false => "It is the program in the LLVM dialect, with attributes that are true of it.",
+        };
         section(
             "Lowered",
             &format!("Save as `{DECORATED_FILE}`. {how}\n\n{}", block("mlir", &stored.decorated)),
@@ -225,7 +228,7 @@ pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
 }
 
 fn device_name(device: Device) -> &'static str {
-    if device == Device::Cuda { "a GPU, through CUDA" } else { "a PTX simulator" }
+    match device { Device::Cuda => "a GPU, through CUDA", Device::Vulkan => "a Vulkan driver", _ => "a PTX simulator" }
 }
 
 fn witness(record: &FindingRecord) -> String {

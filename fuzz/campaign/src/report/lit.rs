@@ -172,7 +172,7 @@ impl Test {
             false => format!("mlir-hunt {compiler_options}"),
         };
         let mut check = format!("{program} check - --route={route} --passes={passes} -{level}");
-        check.extend((record.device != Some(Device::Cuda)).then_some(" --device=sim"));
+        check.extend(matches!(record.device, None | Some(Device::Sim)).then_some(" --device=sim"));
         check.extend((record.evidence == Evidence::UpstreamRuntime).then_some(" --stock-runtime"));
         Self {
             commands: vec![format!("{check} < {SOURCE} > {TEMPORARY} || true"), format!("cat {TEMPORARY}")],

@@ -86,7 +86,7 @@ impl<'a> Reproduction<'a> {
     }
 
     pub fn is_decorated(&self) -> bool {
-        self.runnable.pipeline.passes.iter().any(Pass::is_decoration)
+        self.runnable.pipeline.passes.iter().any(|pass| pass.is_decoration() || pass.is_nesting())
     }
 
     pub fn run_passes(&self, file: &str, pipeline: &str) -> String {
@@ -176,7 +176,12 @@ impl<'a> Reproduction<'a> {
                     } else {
                         ""
                     };
-                    format!("{timeout}{}{form}", self.run_passes("reduced.mlir", &record.pipeline))
+                    let pipeline: Pipeline = record.pipeline.parse().unwrap_or_default();
+                    let run = match pipeline.passes.last().filter(|_| pipeline.is_for_vulkan()) {
+                        Some(last) => self.run_passes("before.mlir", &last.to_string()),
+                        None => self.run_passes("reduced.mlir", &record.pipeline),
+                    };
+                    format!("{timeout}{run}{form}")
                 }
                 Extent::BackEnd => format!("{lower} |\n  {}", self.back_end(timeout)),
                 Extent::Run => self.script_that_runs(&lower, timeout),
@@ -192,6 +197,9 @@ RUNTIME=$(for name in {}; do ls "$LIB/lib$name".so* | head -1; done | paste -sd,
             RUNTIME_LIBRARIES.join(" ")
         );
         let mut settings = String::new();
+        if self.runnable.pipeline.passes.iter().any(|pass| pass.name.ends_with("-to-openmp")) {
+            libraries += ",libomp.so.5";
+        }
         if self.has_gpu() {
             libraries += ",$GPU_RUNTIME";
             preamble += &format!("\n{FIND_GPU_RUNTIME}");

@@ -34,10 +34,12 @@ macro_rules! dialects_with {
             llvm: semantics reductions routes;
             math: semantics productions reductions;
             memref: semantics productions reductions routes;
+            nvgpu: semantics productions routes;
             nvvm: ;
+            omp: routes runtime;
             scf: semantics productions reductions;
             sparse_tensor: routes;
-            spirv: reductions;
+            spirv: semantics productions reductions routes;
             tensor: semantics productions reductions routes;
             tosa: productions routes;
             transform: productions routes;

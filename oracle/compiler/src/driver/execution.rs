@@ -9,11 +9,14 @@ use super::Driver;
 use crate::code::Code;
 use crate::in_process::{InProcess, ask};
 use crate::interface::Compiler;
-use crate::protocol::{Action, Failure, Reply, UpstreamRun};
+use crate::protocol::{Action, Failure, Reply, UpstreamRun, VulkanDevice};
 
-/// After a kernel's fault, CUDA refuses every call until the process ends.
+/// A driver that is not kept loaded takes long to start.
+const TIME_TO_OPEN: Duration = Duration::from_secs(300);
+
+/// After a kernel's fault, CUDA refuses every call until the process ends. Vulkan may have lost its device.
 pub fn may_poison(gpu: GpuSettings, run: &Execution) -> bool {
-    gpu.device == Device::Cuda && !matches!(run.ending, Ending::Returned(_) | Ending::Unsupported(_))
+    gpu.device != Device::Sim && !matches!(run.ending, Ending::Returned(_) | Ending::Unsupported(_))
 }
 
 impl Driver {
@@ -25,8 +28,10 @@ impl Driver {
         gpu: GpuSettings,
         cpu_time: Duration,
     ) -> Result<Vec<(Schedule, Execution)>, Failure> {
-        if gpu.device == Device::Cuda {
-            self.open_cuda()?;
+        match gpu.device {
+            Device::Cuda => _ = self.open_cuda()?,
+            Device::Vulkan => _ = self.open_vulkan()?,
+            _ => {}
         }
         let action = Action::Execute(self.code()?, schedules.to_vec(), gpu);
         let runs = ask!(self.runner(cpu_time), action, Reply::Executions(runs) => runs)?;
@@ -56,9 +61,7 @@ impl Driver {
 
     /// The name of the GPU. Without one, the failure is [`Failure::Broken`].
     pub fn open_cuda(&mut self) -> Result<String, Failure> {
-        /// A driver that is not kept loaded takes long to start.
-        const CPU_TIME: Duration = Duration::from_secs(300);
-        let mut open = || ask!(self.runner(CPU_TIME), Action::OpenCuda, Reply::Text(name) => name);
+        let mut open = || ask!(self.runner(TIME_TO_OPEN), Action::OpenCuda, Reply::Text(name) => name);
         open().map_err(|failure| Failure::Broken(format!("cannot use CUDA: {failure}")))
     }
 
@@ -72,6 +75,21 @@ impl Driver {
     /// If [`Self::best_device`] has been the simulator.
     pub fn why_not_on_cuda(&self) -> Option<&str> {
         self.cuda.as_ref()?.as_ref().err().map(String::as_str)
+    }
+
+    fn open_vulkan(&mut self) -> Result<VulkanDevice, Failure> {
+        ask!(self.runner(TIME_TO_OPEN), Action::OpenVulkan, Reply::Vulkan(device) => device)
+    }
+
+    /// Or why there is none.
+    pub fn vulkan(&mut self) -> Result<VulkanDevice, String> {
+        let vulkan = self.vulkan.take().unwrap_or_else(|| self.open_vulkan().map_err(|why| why.to_string()));
+        self.vulkan.insert(vulkan).clone()
+    }
+
+    /// If [`Self::vulkan`] has been asked in vain.
+    pub fn why_not_on_vulkan(&self) -> Option<&str> {
+        self.vulkan.as_ref()?.as_ref().err().map(String::as_str)
     }
 
     fn code(&self) -> Result<Code, Failure> {

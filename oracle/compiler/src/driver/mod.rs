@@ -48,6 +48,7 @@ pub struct Driver {
     loading: Loading,
     /// Whether there is a GPU, or why not, once that has been asked.
     cuda: Option<Result<(), String>>,
+    vulkan: Option<Result<crate::VulkanDevice, String>>,
     /// Of the last pass that was traced.
     trace: Option<Trace>,
 }
@@ -71,6 +72,7 @@ impl Driver {
             timeout_factor: 1.0,
             loading: Loading::default(),
             cuda: None,
+vulkan: None,
             trace: None,
         }
     }

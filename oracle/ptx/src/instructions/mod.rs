@@ -7,8 +7,11 @@ mod bits;
 mod compare;
 mod control;
 mod convert;
+pub mod copies;
 mod float;
 mod integer;
+pub mod matrix;
+pub mod mbarrier;
 mod movement;
 pub mod warp;
 
@@ -29,6 +32,11 @@ const TABLES: &[Table] = &[
     convert::INSTRUCTIONS,
     float::INSTRUCTIONS,
     warp::INSTRUCTIONS,
+    copies::INSTRUCTIONS,
+    mbarrier::INSTRUCTIONS,
+    matrix::mma::INSTRUCTIONS,
+    matrix::wmma::INSTRUCTIONS,
+    matrix::wgmma::INSTRUCTIONS,
 ];
 
 pub struct Instruction {

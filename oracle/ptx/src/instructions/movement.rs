@@ -4,7 +4,7 @@ use super::{Action, Syntax, Table, action};
 use crate::memory::{Space, from_bytes};
 use crate::number::{Format, NEAREST};
 use crate::parse::Operand;
-use crate::thread::{Machine, fault};
+use crate::thread::{Thread, fault};
 use crate::types::{Type, mask};
 
 pub const INSTRUCTIONS: Table = &[
@@ -39,6 +39,7 @@ fn space(syntax: &mut Syntax) -> Space {
         ("const", Space::Global),
         ("shared", Space::Shared),
         ("shared::cta", Space::Shared),
+        ("shared::cluster", Space::Shared),
         ("local", Space::Local),
         ("param", Space::Local),
         ("param::entry", Space::Local),
@@ -49,6 +50,7 @@ fn space(syntax: &mut Syntax) -> Space {
 
 fn fence(syntax: &mut Syntax) -> Option<Action> {
     syntax.ignore(&ORDERS_AND_SCOPES);
+    syntax.ignore(&["proxy", "async", "tensormap::generic", "mbarrier_init", "shared::cta"]);
     action(|_| Ok(()))
 }
 
@@ -70,22 +72,39 @@ fn pack_or_unpack(syntax: &mut Syntax) -> Option<Action> {
 
 /// The memory operand of an instruction.
 #[derive(Clone, Copy)]
-struct Access {
-    space: Space,
-    base: usize,
-    offset: u64,
-    ty: Type,
+pub struct Place {
+    pub space: Space,
+    pub base: usize,
+    pub offset: u64,
+}
+
+/// One with a type.
+#[derive(Clone, Copy)]
+pub struct Access {
+    place: Place,
+    pub ty: Type,
+}
+
+impl Place {
+    /// It takes the first state space that the instruction still names.
+    pub fn at(syntax: &mut Syntax, position: usize) -> Option<Self> {
+        syntax.ignore(&ORDERS_AND_SCOPES);
+        let Operand::Address(base, offset) = *syntax.operands.get(position)? else { return None };
+        Some(Self { space: space(syntax), base, offset })
+    }
+
+    pub fn resolve(&self, thread: &Thread) -> (Space, u64) {
+        self.space.resolve(thread.frame.slots[self.base].wrapping_add(self.offset))
+    }
 }
 
 impl Access {
-    fn at(syntax: &mut Syntax, position: usize) -> Option<Self> {
-        syntax.ignore(&ORDERS_AND_SCOPES);
-        let Operand::Address(base, offset) = *syntax.operands.get(position)? else { return None };
-        Some(Self { space: space(syntax), base, offset, ty: syntax.ty()? })
+    pub fn at(syntax: &mut Syntax, position: usize) -> Option<Self> {
+        Some(Self { place: Place::at(syntax, position)?, ty: syntax.ty()? })
     }
 
-    fn address(&self, machine: &Machine) -> u64 {
-        machine.get(self.base).wrapping_add(self.offset)
+    pub fn resolve(&self, thread: &Thread) -> (Space, u64) {
+        self.place.resolve(thread)
     }
 }
 
@@ -100,7 +119,8 @@ fn load(syntax: &mut Syntax) -> Option<Action> {
     let size = access.ty.bytes();
     action(move |machine| {
         let mut loaded = [0; 8];
-        let bytes = machine.bytes(access.space, access.address(machine), size * targets.len())?;
+        let (space, address) = access.resolve(machine.thread);
+let bytes = machine.bytes(space, address, size * targets.len())?;
         loaded.iter_mut().zip(bytes.chunks(size)).for_each(|(bits, bytes)| *bits = from_bytes(bytes));
         targets.iter().zip(loaded).for_each(|(&target, bits)| machine.set(target, access.ty.extend(bits)));
         Ok(())
@@ -113,7 +133,8 @@ fn store(syntax: &mut Syntax) -> Option<Action> {
     action(move |machine| {
         let mut stored = [0; 8];
         stored.iter_mut().zip(&sources).for_each(|(bits, &source)| *bits = machine.get(source));
-        let bytes = machine.bytes(access.space, access.address(machine), size * sources.len())?;
+        let (space, address) = access.resolve(machine.thread);
+let bytes = machine.bytes(space, address, size * sources.len())?;
         bytes
             .chunks_mut(size)
             .zip(stored)
@@ -155,7 +176,7 @@ fn atomic(syntax: &mut Syntax, results: usize) -> Option<Action> {
     let [b, c] = syntax.slots_from(results + 1).or(syntax.slots_from(results + 1).map(|[b]| [b, b]))?;
     let target = if results == 1 { Some(syntax.target()?) } else { None };
     action(move |machine| {
-        let ((space, address), ty) = (access.space.resolve(access.address(machine)), access.ty);
+        let ((space, address), ty) = (access.resolve(machine.thread), access.ty);
         if space == Space::Local {
             return fault("a kernel makes an atomic access to local memory");
         }

@@ -18,6 +18,8 @@ pub enum Operand {
     Slot(usize),
     /// `[base+offset]`.
     Address(usize, u64),
+    /// `[map, {x, y}]`.
+    Tile(usize, Vec<usize>),
     /// `{a, b}` or `p|q`.
     Vector(Vec<usize>),
     /// `(a, b)`, in a call.
@@ -36,12 +38,14 @@ pub struct Body<'t> {
     constants: FxHashMap<u64, usize>,
     /// Names that are used and are nothing else, so they must turn out to be labels.
     awaited_labels: FxHashSet<&'t str>,
+    /// The labels in each pair of braces that is open. Inline assembly has the same ones again and again.
+    scopes: Vec<Vec<&'t str>>,
 }
 
 impl<'t> Body<'t> {
     pub fn new(function: Function) -> Self {
-        let (symbols, registers, slots, constants, awaited_labels) = Default::default();
-        Self { function, symbols, registers, slots, constants, awaited_labels }
+        let (symbols, registers, slots, constants, awaited_labels, scopes) = Default::default();
+        Self { function, symbols, registers, slots, constants, awaited_labels, scopes }
     }
 
     pub fn parameters(&mut self, lexer: &mut Lexer<'t>) -> Result<Vec<Extent>, Error> {
@@ -74,12 +78,12 @@ impl<'t> Body<'t> {
         position: usize,
     ) -> Result<Function, Error> {
         lexer.expect("{")?;
-        let mut depth = 1u64;
-        while depth > 0 {
+        self.scopes.push(Vec::new());
+        while !self.scopes.is_empty() {
             if lexer.eat("{") {
-                depth += 1;
+                self.scopes.push(Vec::new());
             } else if lexer.eat("}") {
-                depth -= 1;
+                self.scopes.pop().into_iter().flatten().for_each(|label| _ = self.slots.remove(label));
             } else if matches!(lexer.peek(), ".shared" | ".global" | ".const") {
                 let (name, symbol) =
                     parser.variable(lexer, false, self.function.is_kernel.then_some(position))?;
@@ -129,6 +133,7 @@ impl<'t> Body<'t> {
             let slot = self.named_slot(parser, name);
             self.function.slots[slot] = self.function.code.len() as u64;
             self.awaited_labels.remove(name);
+            self.scopes.last_mut().into_iter().for_each(|labels| labels.push(name));
         }
         Ok(())
     }
@@ -136,6 +141,10 @@ impl<'t> Body<'t> {
     fn operand(&mut self, parser: &mut Parser<'t>, lexer: &mut Lexer<'t>) -> Result<Operand, Error> {
         if lexer.eat("[") {
             let base = self.slot(parser, lexer)?;
+            if lexer.eat(",") {
+                let corner = lexer.expect("{").and_then(|()| lexer.list("}", |lexer| self.slot(parser, lexer)))?;
+                return lexer.expect("]").and(Ok(Operand::Tile(base, corner)));
+            }
             let offset = if lexer.eat("+") { lexer.number()? } else { 0 };
             return lexer.expect("]").and(Ok(Operand::Address(base, offset)));
         } else if lexer.eat("{") {

@@ -1,18 +1,20 @@
 //! The part of the CUDA driver API that mlir-hunt calls, on the simulator. The tests load it as `libcuda.so`.
 //!
 //! It is strict where the driver is: nothing works without a current context, and a kernel's fault poisons that.
-//! `STAND_IN_TROUBLE` makes it misbehave in a launch of exactly 13 threads: `hang`, `poison` or `skip`.
+//! `STAND_IN_TROUBLE` makes it misbehave in a launch of exactly 13 threads: `hang`, `poison` or `skip`. With `full` it
+//! has no free memory.
 
 #![allow(unsafe_code, non_snake_case)]
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::slice::from_raw_parts;
 use std::sync::{LazyLock, Mutex};
 
 use cudarc::driver::sys::CUresult::*;
 use cudarc::driver::sys::{CUdevice_attribute, CUlaunchAttributeID, CUlaunchConfig, CUresult};
 use mlir_hunt_runtime::Subject;
-use mlir_hunt_runtime::for_stand_in::{Driver, Failure, Launch, Simulator};
+use mlir_hunt_runtime::for_stand_in::{Driver, Failure, Launch, Simulator, TensorMap};
 
 const CONTEXT: usize = 0xC0;
 const UNLUCKY_BLOCK: [u32; 3] = [13, 1, 1];
@@ -92,6 +94,24 @@ export! {
     cuDevicePrimaryCtxSetFlags_v2(_device: c_int, _flags: u32) => CURRENT.get();
     cuDevicePrimaryCtxRetain(context: *mut usize, _device: c_int) => *context = CONTEXT;
     cuCtxSetCurrent(context: usize) => CURRENT.set(context);
+    cuDevicePrimaryCtxRelease_v2(_device: c_int) => CURRENT.set(0);
+    cuMemGetInfo_v2(free: *mut usize, _total: *mut usize) =>
+        *free = if std::env::var("STAND_IN_TROUBLE").is_ok_and(|it| it == "full") { 0 } else { 8 << 30 };
+    cuTensorMapEncodeTiled(
+        encoded: *mut [u8; TensorMap::BYTES], element: u32, rank: u32, address: u64, sizes: *const u64, strides: *const u64,
+        tile: *const u32, _steps: *const u32, _interleave: u32, swizzle: u32, _promotion: u32, fill: u32
+    ) => {
+        let (rank, element_bytes) = (rank as usize, [1, 2, 4, 4, 8, 8, 2, 4, 8, 2][element as usize]);
+        *encoded = TensorMap {
+            address,
+            sizes: from_raw_parts(sizes, rank).to_vec(),
+            strides: [&[element_bytes], from_raw_parts(strides, rank - 1)].concat(),
+            tile: from_raw_parts(tile, rank).iter().map(|&size| size.into()).collect(),
+            span: 16 << swizzle,
+            fills_with_nan: fill != 0,
+        }
+        .encode()
+    };
     cuCtxSetLimit(_limit: u32, _value: usize) with _device => Ok(());
     cuCtxSynchronize() with device => device.unload(0);
 
@@ -109,7 +129,7 @@ export! {
         launch(device, function, sizes, stream, parameters)
     };
     cuLaunchKernelEx(given: &CUlaunchConfig, function: usize, parameters: *mut *mut c_void) with device => {
-        let attributes = std::slice::from_raw_parts(given.attrs, given.numAttrs as usize);
+        let attributes = from_raw_parts(given.attrs, given.numAttrs as usize);
         let cluster = attributes.iter().find(|it| it.id == CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION);
         let sizes = Launch {
             grid: [given.gridDimX, given.gridDimY, given.gridDimZ],

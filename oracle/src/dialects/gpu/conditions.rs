@@ -2,7 +2,7 @@
 
 use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
 use mlir_hunt_ops::gpu::{self, AllReduceOperation};
-use mlir_hunt_ops::{OpExt, acc, func, memref, nvvm, vector};
+use mlir_hunt_ops::{OpExt, acc, func, memref, nvvm, spirv, vector};
 
 use crate::dialects::asynchronous;
 use crate::route::{CodedCondition, Faults};
@@ -33,6 +33,11 @@ pub const CONDITIONS: &[CodedCondition] = &[
         "a kernel is for another target than NVVM, or for too old a chip",
         |program, _| has_foreign_target(program),
     ),
+    CodedCondition::new("gpu-static-shared-memory", "no kernel has a `memref.alloc` in workgroup memory", |program, _| {
+        let allocates = |op: &Op| op.isa::<memref::Alloc>() && op.results.iter().any(|&it| gpu::is_workgroup_memory(program.type_of(it)));
+        !program.ops().filter(|op| op.isa::<gpu::Launch>() || op.isa::<gpu::ModuleOp>()).flat_map(Op::walk).any(allocates)
+    }),
+    CodedCondition::new("gpu-warps", "no SPIR-V target is described", |program, _| spirv::Target::of(program).is_none()),
     CodedCondition::new("gpu-needs-sm90", "a kernel uses clusters or `gpu.subgroup_reduce`", |program, _| {
         program.ops().any(needs_sm90)
     }),

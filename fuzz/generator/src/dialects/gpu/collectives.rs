@@ -6,7 +6,6 @@ use mlir_hunt_ops::gpu::AllReduceOperation::{self, *};
 use mlir_hunt_ops::gpu::ShuffleMode;
 use mlir_hunt_ops::{arith, gpu};
 
-use super::shape::SUBGROUP_SIZE;
 use super::{KERNEL_COLLECTIVES_OF_ANY_TYPE, KERNEL_IDLE_LANES, KERNEL_NARROW_SHUFFLES, UNLOWERED_OPS};
 use crate::Generator;
 use crate::base::Arithmetic;
@@ -18,7 +17,7 @@ const INTEGER_KINDS: [AllReduceOperation; 9] = [Add, And, Or, Xor, Minsi, Minui,
 
 /// `None` where the threads are not together.
 fn exchanged_type(g: &mut Generator, allows_vectors: bool) -> Option<Type> {
-    g.context.is_uniform.then_some(())?;
+    (g.context.is_uniform && g.state.gpu.shape.has_subgroups).then_some(())?;
     if g.tries(KERNEL_COLLECTIVES_OF_ANY_TYPE, 2) {
         g.type_where(|ty| *ty.element() != Type::Index && (allows_vectors || ty.shaped().is_none()))
     } else {
@@ -42,7 +41,7 @@ fn in_first_lanes(
     own: Value,
     build: impl FnOnce(&mut Generator) -> Vec<Value>,
 ) -> Vec<Value> {
-    if width == SUBGROUP_SIZE.min(g.state.gpu.shape.threads()) {
+    if width == g.state.gpu.shape.subgroup.min(g.state.gpu.shape.threads()) {
         return build(g);
     }
     let lane = g.lane();
@@ -58,7 +57,7 @@ pub fn shuffle(g: &mut Generator) -> Option<()> {
     let (own, most) = (g.varying(&ty), g.state.gpu.shape.fewest_lanes());
     let width =
         if g.tries(KERNEL_NARROW_SHUFFLES, 2) { g.pick(&[16, 8, 4, 2, 1, 13, 31]).min(most) } else { most };
-    let bound = if mode == ShuffleMode::Idx || !g.one_in(4) { width } else { SUBGROUP_SIZE };
+    let bound = if mode == ShuffleMode::Idx || !g.one_in(4) { width } else { g.state.gpu.shape.subgroup };
     let fixed = g.within(0..=bound - 1);
     let offset = if mode == ShuffleMode::Idx && g.one_in(2) {
         g.index_below(bound)
@@ -69,7 +68,7 @@ pub fn shuffle(g: &mut Generator) -> Option<()> {
     let op = |width| gpu::Shuffle::build().mode(mode).value(own).offset(offset).width(width).finish();
     let is_always_valid =
         mode == ShuffleMode::Idx || mode == ShuffleMode::Xor && bound == width && width.count_ones() == 1;
-    let results = if most < SUBGROUP_SIZE.min(g.state.gpu.shape.threads()) && g.one_in(2) {
+    let results = if most < g.state.gpu.shape.subgroup.min(g.state.gpu.shape.threads()) && g.one_in(2) {
         let lanes = lanes_of_subgroup(g);
         valid_or_own(g, op(lanes), own, mode == ShuffleMode::Idx)
     } else if g.tries(KERNEL_IDLE_LANES, 2) {
@@ -85,9 +84,9 @@ pub fn shuffle(g: &mut Generator) -> Option<()> {
 /// How many the thread's own subgroup has.
 fn lanes_of_subgroup(g: &mut Generator) -> Value {
     let (rank, threads) = (g.rank(), g.literal(g.state.gpu.shape.threads(), &Type::Index));
-    let first = g.compute_with(arith::AndI::NAME, rank, -SUBGROUP_SIZE);
+    let first = g.compute_with(arith::AndI::NAME, rank, -g.state.gpu.shape.subgroup);
     let rest = g.compute(arith::SubI::NAME, &[threads, first]);
-    let lanes = g.compute_with(arith::MinUI::NAME, rest, SUBGROUP_SIZE);
+    let lanes = g.compute_with(arith::MinUI::NAME, rest, g.state.gpu.shape.subgroup);
     g.resize(lanes, &Type::I32, false)
 }
 
@@ -132,16 +131,16 @@ fn term_and_kind(g: &mut Generator, ty: &Type) -> (Value, AllReduceOperation) {
     (g.convert(arith::UIToFP::NAME, &[bit], ty), kind)
 }
 
-/// Without the flag it is not lowered, unless a folder sees that it holds.
+/// Without the flag it is not lowered to NVVM, unless a folder sees that it holds. With it, Vulkan lacks a capability.
 fn is_marked_uniform(g: &mut Generator) -> bool {
-    !g.tries(UNLOWERED_OPS, 2)
+    g.spirv_target().is_none() && !g.tries(UNLOWERED_OPS, 2)
 }
 
 pub fn all_reduce(g: &mut Generator) -> Option<()> {
     let ty = exchanged_type(g, false).filter(|_| g.scope.of.gpu.is_kernel_body)?;
     let (term, kind) = term_and_kind(g, &ty);
     let op = gpu::AllReduce::build().value(term).uniform(is_marked_uniform(g));
-    let op = if !is_float(&ty) && g.one_in(4) {
+    let op = if !is_float(&ty) && g.spirv_target().is_none() && g.one_in(4) {
         let (sides, combiner) = (g.fresh(&[ty.clone(), ty.clone()]), g.pick(&COMMUTATIVE));
         op.body(g.region(&sides, false, |g| {
             let combined = g.compute(combiner, &sides);
@@ -155,7 +154,7 @@ pub fn all_reduce(g: &mut Generator) -> Option<()> {
 }
 
 pub fn subgroup_reduce(g: &mut Generator) -> Option<()> {
-    let is_lowered = !g.has(UNLOWERED_OPS);
+    let is_lowered = !g.has(UNLOWERED_OPS) && g.spirv_target().is_none();
     let ty = if is_lowered { g.context.is_uniform.then_some(Type::I32) } else { exchanged_type(g, true) }?;
     let (term, kind) = term_and_kind(g, &ty);
     let kind = if is_lowered && [Mul, Minui, Maxui].contains(&kind) { Add } else { kind };

@@ -4,10 +4,10 @@ use mlir_hunt_ir::{Type, Value};
 use mlir_hunt_ops::gpu::LaunchArgument;
 use mlir_hunt_ops::{Keyword, View, arith, gpu};
 
-use super::shape::SUBGROUP_SIZE;
 use super::{KERNEL_UPPER_BOUNDS, UNLOWERED_OPS};
 use crate::Generator;
 use crate::base::Arithmetic;
+use crate::dialects::spirv::SPIRV_TARGET;
 use crate::operands::Range;
 
 /// The argument of `gpu.launch` that holds the same as this op.
@@ -44,13 +44,20 @@ impl Generator<'_, '_> {
             gpu::GlobalId::NAME => shape.grid[axis] * shape.block[axis],
             gpu::ClusterId::NAME | gpu::ClusterDim::NAME => shape.grid[axis] / cluster,
             gpu::ClusterBlockId::NAME | gpu::ClusterDimBlocks::NAME => cluster,
-            gpu::LaneId::NAME | gpu::SubgroupSize::NAME => SUBGROUP_SIZE,
-            _ => (shape.threads() + SUBGROUP_SIZE - 1) / SUBGROUP_SIZE,
+            gpu::LaneId::NAME | gpu::SubgroupSize::NAME => shape.subgroup,
+            _ => (shape.threads() + shape.subgroup - 1) / shape.subgroup,
         }
+    }
+
+    /// The op, or one that stands in for it where nothing is known of subgroups.
+    fn available<'n>(&self, name: &'n str) -> &'n str {
+        let is_known = self.state.gpu.shape.has_subgroups || gpu::IdOrSize::NAMES.contains(&name);
+        if is_known { name } else { gpu::ThreadId::NAME }
     }
 
     /// An op without a dimension ignores `axis`.
     pub(super) fn id(&mut self, name: &str, axis: usize) -> Value {
+        let name = self.available(name);
         let argument =
             launch_argument(name).and_then(|it| Some(it.among(&self.scope.of.gpu.launch_arguments)?[axis]));
         if let Some(argument) = argument.filter(|_| !self.one_in(5)) {
@@ -111,7 +118,7 @@ impl Generator<'_, '_> {
             return self.id(gpu::LaneId::NAME, 0);
         }
         let rank = self.rank();
-        self.compute_with(arith::RemUI::NAME, rank, SUBGROUP_SIZE)
+        self.compute_with(arith::RemUI::NAME, rank, self.state.gpu.shape.subgroup)
     }
 }
 
@@ -119,7 +126,7 @@ impl Generator<'_, '_> {
 pub fn any(g: &mut Generator) -> Option<()> {
     let names: &[&str] = if g.state.gpu.shape.cluster.is_some() && g.one_in(2) {
         &[gpu::ClusterId::NAME, gpu::ClusterDim::NAME, gpu::ClusterBlockId::NAME, gpu::ClusterDimBlocks::NAME]
-    } else if g.tries(UNLOWERED_OPS, 3) {
+    } else if g.tries(UNLOWERED_OPS, 3) || g.tries(SPIRV_TARGET, 4) {
         &[gpu::SubgroupId::NAME, gpu::NumSubgroups::NAME, gpu::SubgroupSize::NAME]
     } else {
         &[
@@ -132,6 +139,7 @@ pub fn any(g: &mut Generator) -> Option<()> {
         ]
     };
     let (name, axis) = (g.pick(names), g.pick(&[0, 0, 1, 2]));
+    let name = g.available(name);
     let (id, bound) = (g.id(name, axis), g.bound_of(name, axis));
     if g.one_in(3) {
         let edge = bound - g.within(0..=1);

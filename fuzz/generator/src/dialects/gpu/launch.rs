@@ -2,6 +2,7 @@
 
 use mlir_hunt_ir::{Block, FunctionType, Op, Region, Type, Value};
 use mlir_hunt_ops::gpu::{self, LaunchArgument, LaunchSizes};
+use mlir_hunt_ops::spirv;
 
 use super::exchange::{Array, Permutation};
 use super::memories::Memories;
@@ -30,7 +31,7 @@ struct Inputs {
 pub fn launch(g: &mut Generator) -> Option<()> {
     g.may_use_device()?;
     // Kernels of one shape can update each other's output.
-    let shape = if g.one_in(3) { g.state.gpu.shape } else { Shape::draw(g) };
+    let shape = if g.one_in(3) { g.state.gpu.shape } else { Shape::draw(g) }.on(g.spirv_target());
     g.on_stream(|g, stream| {
         let inputs = choose_inputs(g, stream, shape);
         let may_print = g.has(KERNEL_PRINTF) && g.claim(OUTPUT, Mode::Write).is_some();
@@ -40,7 +41,7 @@ pub fn launch(g: &mut Generator) -> Option<()> {
 
         let memories = Memories::draw(g);
         let sizes = size_operands(g, &memories);
-        let mut op = if g.tries(GPU_OUTLINED_KERNELS, 2) {
+        let mut op = if g.spirv_target().is_some() || g.tries(GPU_OUTLINED_KERNELS, 2) {
             outlined(g, &inputs, &memories, sizes)
         } else {
             inline(g, &inputs, &memories, sizes)
@@ -55,7 +56,7 @@ pub fn launch(g: &mut Generator) -> Option<()> {
 
 /// A kernel without effects still waits for its dependencies.
 pub fn idle_launch(g: &mut Generator) -> Option<()> {
-    g.has(TOKEN_CHAINS).then_some(())?;
+    (g.has(TOKEN_CHAINS) && g.spirv_target().is_none()).then_some(())?;
     g.on_stream(|g, stream| {
         g.require_awaiting();
         let (one, ids) = (g.literal(1, &Type::Index), launch_arguments(g, false));
@@ -140,10 +141,10 @@ fn outlined(g: &mut Generator, inputs: &Inputs, memories: &Memories, sizes: Laun
     let body = kernel_body(g, &[&parameters[..], &attributions].concat(), gpu::Return::NAME, |g| {
         work(g, &inputs.renamed(&parameters), memories, &attributions);
     });
-    let Shape { grid, cluster, block } = g.state.gpu.shape;
+    let Shape { grid, cluster, block, .. } = g.state.gpu.shape;
     let [grid, block, cluster] = [Some(grid), Some(block), cluster]
         .map(|sizes| sizes.filter(|_| g.tries(KERNEL_UPPER_BOUNDS, 2)).map(Vec::from));
-    let function = gpu::Func::build()
+    let mut function = gpu::Func::build()
         .signature(FunctionType { inputs: types, results: Vec::new() })
         .workgroup_count(memories.workgroup_count())
         .sym_name(&*name)
@@ -151,8 +152,12 @@ fn outlined(g: &mut Generator, inputs: &Inputs, memories: &Memories, sizes: Laun
         .known_grid_size(grid)
         .known_block_size(block)
         .known_cluster_size(cluster)
-        .body(body);
-    let ops = g.nested_functions.take().into_iter().flatten().chain([function.finish()]).collect();
+        .body(body)
+        .finish();
+    if g.spirv_target().is_some() {
+        spirv::set_workgroup_size(&mut function, g.state.gpu.shape.block);
+    }
+    let ops = g.nested_functions.take().into_iter().flatten().chain([function]).collect();
     g.module
         .push(gpu::ModuleOp::build().sym_name(&*module).body(Block { arguments: Vec::new(), ops }).finish());
     gpu::mark_as_container(&mut g.module.root);

@@ -4,6 +4,7 @@ use mlir_hunt_ir::{Dim, Shaped, Type, Value};
 use mlir_hunt_ops::gpu::AddressSpace;
 use mlir_hunt_ops::{Keyword, gpu, memref};
 
+use super::bench::shared_type;
 use super::{KERNEL_DYNAMIC_SHARED_MEMORY, KERNEL_PRIVATE_MEMORY, KERNEL_SHARED_MEMORY};
 use crate::Generator;
 use crate::builder::width_of;
@@ -16,12 +17,15 @@ const WIDEST_ELEMENT: i64 = 8;
 /// The element types of a kernel's own memory.
 pub struct Memories {
     workgroup: Vec<Type>,
+    /// SPIR-V has no attributions, and takes a `memref.alloc` for workgroup memory.
+    allocated: Vec<Type>,
     dynamic: Vec<Type>,
     private: Vec<Type>,
 }
 
 impl Memories {
     pub fn draw(g: &mut Generator) -> Self {
+        let is_for_spirv = g.spirv_target().is_some();
         let mut elements = |feature, counts: &[usize], fits: fn(&Type) -> bool| {
             let count = if g.has(feature) { g.pick(counts) } else { 0 };
             g.used.extend((count > 0 && feature != KERNEL_SHARED_MEMORY).then_some(feature));
@@ -29,8 +33,10 @@ impl Memories {
                 .map(|_| g.type_where(|ty| ty.shaped().is_none() && fits(ty)).unwrap_or(Type::I32))
                 .collect()
         };
+        let shared = elements(KERNEL_SHARED_MEMORY, &[1, 0, 1, 2], if is_for_spirv { |ty| *ty != Type::Index } else { |_| true });
+ let (workgroup, allocated) = if is_for_spirv { (Vec::new(), shared) } else { (shared, Vec::new()) };
         Self {
-            workgroup: elements(KERNEL_SHARED_MEMORY, &[1, 0, 1, 2], |_| true),
+            workgroup, allocated,
             dynamic: elements(KERNEL_DYNAMIC_SHARED_MEMORY, &[0, 1, 2], |ty| {
                 matches!(width_of(ty), 8 | 16 | 32 | 64)
             }),
@@ -63,6 +69,9 @@ impl Memories {
     pub fn open(&self, g: &mut Generator, attributions: &[Value]) {
         let (workgroup, private) = attributions.split_at(self.workgroup.len());
         let mut shared = workgroup.to_vec();
+        for element in &self.allocated {
+            shared.push(g.emit_one(memref::Alloc::build(), &shared_type(&[g.state.gpu.shape.threads()], element)));
+        }
         if !self.dynamic.is_empty() {
             let threads = g.state.gpu.shape.threads();
             let bytes = Shaped {

@@ -4,19 +4,23 @@
 //! kernel is concurrent with itself, so it reads outer buffers, or updates them atomically, as a parallel loop does.
 //! Its threads communicate through [arrays](exchange), and each ends by storing a digest of its work.
 
+pub mod bench;
 mod collectives;
+pub mod contractions;
 mod exchange;
 mod ids;
 mod launch;
 mod memories;
 mod offload;
 mod printf;
+pub mod product;
 mod scans;
-mod shape;
+pub mod shape;
 mod streams;
 mod tasks;
 mod transfers;
 mod uniform;
+mod wmma;
 
 use mlir_hunt_ir::Value;
 
@@ -73,6 +77,19 @@ features! {
     OFFLOAD_EFFECTS_BETWEEN_LEVELS = "offload-effects-between-levels", 4 in 8;
     /// A launch that has dependencies and returns no token.
     UNLOWERED_BLOCKING_LAUNCHES = "unlowered-blocking-launches", 8 in 8;
+    MATRIX_ARITH_INDICES = "matrix-arith-indices", 1 in 8;
+    MATRIX_GRIDS = "matrix-grids", 3 in 8;
+    MATRIX_LOOPS = "matrix-loops", 5 in 8;
+    MATRIX_MARGINS = "matrix-margins", 5 in 8;
+    MATRIX_TRANSPOSES = "matrix-transposes", 5 in 8;
+    MATRIX_TYPES = "matrix-types", 4 in 8;
+    MATRIX_SHARED_MEMORY = "matrix-shared-memory", 5 in 8;
+    MATRIX_ATTRIBUTIONS = "matrix-attributions", 4 in 8;
+    /// Shared memory is a `memref.alloc`, as `nvgpu-optimize-shared-memory` wants it.
+    SWIZZLE_ALLOCATIONS = "swizzle-allocations", 8 in 8;
+    WMMA_OPS = "wmma-ops", 8 in 8;
+    WMMA_CONTRACTIONS = "wmma-contractions", 6 in 8;
+    WMMA_ANY_ELEMENTWISE = "wmma-any-elementwise", 1 in 8;
 }
 
 const PRODUCTIONS: &[Production] = &[
@@ -92,6 +109,8 @@ const PRODUCTIONS: &[Production] = &[
     on_host(TOKEN_CONTROL_FLOW, 10, streams::through_control_flow),
     on_host(OFFLOAD_NESTS, 45, offload::parallel_nest),
     on_host(OFFLOAD_AFFINE_NESTS, 90, offload::affine_nest),
+    on_host(WMMA_OPS, 60, wmma::kernel),
+    on_host(WMMA_CONTRACTIONS, 60, contractions::for_wmma),
     in_kernel(KERNEL_IDS, 14, ids::any),
     in_kernel(KERNEL_SHARED_MEMORY, 22, exchange::exchange),
     in_kernel(KERNEL_SHARED_MEMORY, 10, exchange::store),
@@ -115,8 +134,8 @@ const PRODUCTIONS: &[Production] = &[
 pub const DIALECT: Dialect = Dialect {
     features: FEATURES,
     productions: PRODUCTIONS,
-    device_work: &[GPU_KERNELS, OFFLOAD_NESTS, OFFLOAD_AFFINE_NESTS],
-    fallback_device_work: &[(GPU_KERNELS, launch::launch), (OFFLOAD_NESTS, offload::parallel_nest)],
+    device_work: &[GPU_KERNELS, OFFLOAD_NESTS, OFFLOAD_AFFINE_NESTS, WMMA_OPS, WMMA_CONTRACTIONS],
+    fallback_device_work: &[(GPU_KERNELS, launch::launch), (OFFLOAD_NESTS, offload::parallel_nest), (WMMA_OPS, wmma::kernel)],
     provides_math_library: |g| g.tries(GPU_LIBDEVICE, 1),
     pass_arguments: exchange::pass_arrays,
     finish_work: |g| g.finish_gpu_work(),

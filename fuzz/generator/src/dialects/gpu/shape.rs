@@ -1,9 +1,12 @@
 //! The sizes of a launch.
 
+use mlir_hunt_ops::spirv::Target;
+
 use super::{KERNEL_CLUSTERS, KERNEL_GRIDS, KERNEL_ODD_BLOCKS};
 use crate::Generator;
 
-pub const SUBGROUP_SIZE: i64 = 32;
+/// The lanes of a subgroup on NVIDIA's devices.
+pub const WARP_SIZE: i64 = 32;
 /// The interpreter runs every one of them, after every pass.
 const MOST_THREADS: i64 = 144;
 
@@ -12,11 +15,14 @@ pub struct Shape {
     pub grid: [i64; 3],
     pub cluster: Option<[i64; 3]>,
     pub block: [i64; 3],
+    pub subgroup: i64,
+    /// Whether the target says how the block is cut into subgroups.
+    pub has_subgroups: bool,
 }
 
 impl Default for Shape {
     fn default() -> Self {
-        Self { grid: [1; 3], cluster: None, block: [4, 1, 1] }
+        Self { grid: [1; 3], cluster: None, block: [4, 1, 1], subgroup: WARP_SIZE, has_subgroups: true }
     }
 }
 
@@ -45,6 +51,11 @@ impl Shape {
         Self { cluster, ..shape }
     }
 
+    pub fn on(self, target: Option<Target>) -> Self {
+        let Some(Target { subgroup_size: subgroup }) = target else { return self };
+        Self { subgroup, has_subgroups: self.block[0] == self.threads() && self.threads() % subgroup == 0, ..self }
+    }
+
     /// In one block.
     pub fn threads(&self) -> i64 {
         self.block.iter().product()
@@ -56,6 +67,6 @@ impl Shape {
 
     /// The lanes of the last subgroup, which is the only one that may lack some.
     pub fn fewest_lanes(&self) -> i64 {
-        (self.threads() - 1) % SUBGROUP_SIZE + 1
+        (self.threads() - 1) % self.subgroup + 1
     }
 }

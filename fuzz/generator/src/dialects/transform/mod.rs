@@ -1,5 +1,6 @@
 //! A transform script for the program: a few sequences of one step each, so that a route can judge after every one.
 
+mod cores;
 mod mapping;
 mod steps;
 
@@ -9,13 +10,15 @@ use mlir_hunt_ops::{func, transform};
 use self::steps::{PATTERN_SETS, STEPS, Step, Targets};
 use crate::Generator;
 use crate::dialect::Dialect;
+use crate::production::on_host;
 
 features! {
     TRANSFORM_SCRIPT = "transform-script", 8 in 8;
     MAPPING_SCRIPT = "mapping-script", 8 in 8;
+    CORES_MATMUL = "cores-matmul", 8 in 8;
 }
 
-pub const DIALECT: Dialect = Dialect { features: FEATURES, end_main: add_script, ..Dialect::EMPTY };
+pub const DIALECT: Dialect = Dialect { features: FEATURES, productions: &[on_host(CORES_MATMUL, 100, cores::matmul)], device_work: &[CORES_MATMUL], fallback_device_work: &[(CORES_MATMUL, cores::matmul)], end_main: add_script, ..Dialect::EMPTY };
 
 /// The entry points that `oracle/routes/tensor-transform.toml` runs.
 const SEQUENCES: [&str; 3] = ["step1", "step2", "step3"];

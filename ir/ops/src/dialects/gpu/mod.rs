@@ -2,17 +2,19 @@
 
 mod known_sizes;
 mod launch;
+mod matrix;
 
 use mlir_hunt_ir::{Attribute, Op, Type, Value};
 
 pub use self::known_sizes::{KnownSize, SIZE_PROMISES, known_sizes};
 pub use self::launch::*;
+pub use self::matrix::*;
 use crate::kinds::*;
 use crate::{Dialect, Drift};
 use crate::{Keyword, definition};
 
 pub const DIALECT: Dialect =
-    Dialect { namespace: "gpu", ops: &[OPS, launch::OPS], drift: &[DRIFT, launch::DRIFT] };
+    Dialect { namespace: "gpu", ops: &[OPS, launch::OPS, matrix::OPS], drift: &[DRIFT, launch::DRIFT] };
 
 keywords! {
     AddressSpace = "#gpu.address_space<" { Global = "global", Workgroup = "workgroup", Private = "private" }

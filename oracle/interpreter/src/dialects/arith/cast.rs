@@ -33,14 +33,14 @@ pub fn narrow<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     step.map(|[bits]| no_wrap.wrap(to, |sign| sign.read(bits, from))).map(Flow::Result)
 }
 
-fn to_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
+pub fn to_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
     let (from, kind) = (operand_width(step)?, kind_of(step.result_type()?)?);
     let convert = |integer: i128| kind.try_encode(integer as f64).map(|_| kind.encode_integer(integer));
     step.map(|[bits]| convert(sign.read(bits, from)).ok_or(Taint::UNSPECIFIED)).map(Flow::Result)
 }
 
 /// The documentation does not say what a number out of range becomes.
-fn from_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
+pub fn from_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
     let to = width_of(step.result_type()?)?;
     inspect(step, |[number]| {
         let fits = !number.is_nan() && sign.fits(number as i128, to);
@@ -48,7 +48,7 @@ fn from_float<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
     })
 }
 
-fn bitcast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+pub fn bitcast<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let from = step.operand_type()?.element();
     width_of(from)?;
     let is_nan = |bits| matches!(from, Type::Float(kind) if kind.decode(bits).is_nan());

@@ -29,7 +29,7 @@ pub const OPS: Table = &[
     (arith::MinNumF::NAME, |step| arithmetic(step, |[a, b]| extreme_number(a, b, Ordering::Less))),
     (arith::ExtF::NAME, |step| arithmetic(step, |[a]| Ok(a))),
     (arith::TruncF::NAME, truncate),
-    (arith::CmpF::NAME, compare),
+    (arith::CmpF::NAME, |step| compare(step, step.view::<arith::CmpF>()?.predicate().or_unsupported()?)),
 ];
 
 pub fn kind_of(ty: &Type) -> Checked<FloatKind> {
@@ -85,9 +85,8 @@ fn truncate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     }
 }
 
-fn compare<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+pub fn compare<'m>(step: &mut Step<'_, 'm>, predicate: CmpFPredicate) -> Next<'m> {
     use CmpFPredicate::*;
-    let predicate = step.view::<arith::CmpF>()?.predicate().or_unsupported()?;
     inspect(step, |[a, b]| {
         if matches!(predicate, Oeq | One | Ueq | Une) && step.world.state.math.may_meet(a, b) {
             return Err(Taint::UNSPECIFIED);

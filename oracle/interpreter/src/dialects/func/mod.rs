@@ -29,8 +29,8 @@ const OPS: Table = &[
 ];
 
 /// The step is at `@main` itself.
-fn start_main<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let signature = step.view::<func::Func>()?.signature();
+pub fn start_main<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    let signature = step.op.function_type();
     let result = match signature.map(|signature| (&signature.inputs[..], &signature.results[..])) {
         Some(([], [])) => None,
         Some(([], [ty])) if [Type::I32, Type::I64, Type::Float(FloatKind::F32)].contains(ty) => Some(ty),

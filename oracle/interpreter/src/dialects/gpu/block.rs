@@ -6,11 +6,11 @@
 use mlir_hunt_ir::Op;
 use mlir_hunt_ops::gpu;
 
-use super::collectives::{self, Group};
+use super::collectives::{self, Group, Meeting};
 use super::ids::ThreadPosition;
 use super::launch::Launch;
-use super::{SUBGROUP_SIZE, shared};
-use crate::clock::Clock;
+use super::shared;
+use crate::clock::{Clock, Strand, Timeline};
 use crate::datum::Datum;
 use crate::dialects::memref::new_buffer;
 use crate::memory::{AccessibleFrom, Storage};
@@ -25,6 +25,8 @@ pub struct Thread<'m> {
     pub op: &'m Op,
     /// How it goes on, if it can.
     pub next: Option<Flow<'m>>,
+    /// What it waits for, if it cannot and has not ended.
+    pub meeting: Option<Meeting>,
 }
 
 impl<'m> Thread<'m> {
@@ -41,7 +43,7 @@ impl<'m> Thread<'m> {
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.next.is_none() && !self.task.frames.is_empty()
+        self.meeting.is_some()
     }
 
     pub fn is_with(&self, other: &Self) -> bool {
@@ -53,10 +55,15 @@ impl<'m> Thread<'m> {
 
     fn run(&mut self, host: &mut Step<'_, 'm>) -> Checked<()> {
         let Some(flow) = self.next.take() else { return Ok(()) };
-        self.act(host, |step| match step.run(flow, None)? {
-            Flow::Pause | Flow::Exit => Ok(()),
+        self.meeting = self.act(host, |step| match step.run(flow, None)? {
+            Flow::Pause | Flow::Exit => Ok(step.world.state.gpu.meeting.take()),
             _ => host_only(format_args!("runs `{}`", step.op.name)),
-        })
+        })?;
+        Ok(())
+    }
+
+    pub fn resume(&mut self, results: Vec<Datum>) {
+        (self.next, self.meeting) = (Some(Flow::Results(results)), None);
     }
 }
 
@@ -68,19 +75,17 @@ pub fn run_block<'m>(
 ) -> Checked<()> {
     let mut threads = start_threads(step, launch, position)?;
     loop {
-        for subgroup in threads.chunks_mut(SUBGROUP_SIZE) {
+        for subgroup in threads.chunks_mut(Group::Subgroup.size(position.sizes)) {
             while subgroup.iter().any(|thread| thread.next.is_some()) {
                 subgroup.iter_mut().try_for_each(|thread| thread.run(step))?;
                 collectives::rendezvous(step, subgroup, Group::Subgroup)?;
             }
         }
         if !threads.iter().any(Thread::is_waiting) {
-            threads
-                .iter()
-                .for_each(|thread| step.world.timeline.absorb(&thread.task.strand, &mut step.task.strand));
+            absorb(&mut step.world.timeline, &threads, &mut step.task.strand);
             return Ok(());
         }
-        collectives::rendezvous(step, &mut threads, Group::Workgroup)?;
+        collectives::release_some(step, &mut threads, position.sizes)?;
     }
 }
 
@@ -112,15 +117,19 @@ fn start_threads<'m>(
         let mut task =
             Task::new(Side::Kernel, step.world.timeline.start(start.clone()), launch.captures.clone());
         task.state.gpu = Some(position);
-        Ok(Thread { task, op: launch.op, next: Some(body) })
+        Ok(Thread { task, op: launch.op, next: Some(body), meeting: None })
     };
     (0..position.sizes.block.iter().product()).map(start_thread).collect()
 }
 
-/// Orders all that the threads have done before all that they will do. `step` is on the block's strand.
-pub fn synchronise(step: &mut Step, threads: &mut [Thread]) {
-    let (timeline, mut all) = (&mut step.world.timeline, Clock::default());
-    threads.iter().for_each(|thread| timeline.absorb(&thread.task.strand, &mut step.task.strand));
-    timeline.release(&mut step.task.strand, &mut all);
+/// Orders all that the threads have done before what `strand` does next.
+pub fn absorb(timeline: &mut Timeline, threads: &[Thread], strand: &mut Strand) {
+    threads.iter().for_each(|thread| timeline.absorb(&thread.task.strand, strand));
+}
+
+/// Orders all that `strand` has done before all that the threads will do. It has absorbed them.
+pub fn restart(timeline: &mut Timeline, threads: &mut [Thread], strand: &mut Strand) {
+    let mut all = Clock::default();
+    timeline.release(strand, &mut all);
     threads.iter_mut().for_each(|thread| thread.task.strand = timeline.start(all.clone()));
 }

@@ -3,14 +3,12 @@
 use mlir_hunt_ops::gpu::{Dimension, LaunchArgument};
 use mlir_hunt_ops::{Keyword, OpExt, gpu};
 
-use super::SUBGROUP_SIZE;
 use crate::datum::Datum;
 use crate::dialect::Table;
-use crate::outcome::{undefined, unspecified};
+use crate::outcome::{Checked, undefined, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-const LANES: i64 = SUBGROUP_SIZE as i64;
 
 /// Each gives its result, and what its `upper_bound` must not be below.
 pub const OPS: Table = &[
@@ -18,7 +16,7 @@ pub const OPS: Table = &[
     (gpu::BlockId::NAME, |step| read(step, |position, axis| id(position.block[axis]))),
     (gpu::GlobalId::NAME, |step| {
         read(step, |position, axis| {
-            id(position.block[axis] * position.sizes.block[axis] + position.thread()[axis])
+            id(position.global()[axis])
         })
     }),
     (gpu::BlockDim::NAME, |step| read(step, |position, axis| [position.sizes.block[axis]; 2])),
@@ -33,9 +31,9 @@ pub const OPS: Table = &[
         })
     }),
     (gpu::ClusterDimBlocks::NAME, |step| read(step, |position, axis| [position.sizes.cluster[axis]; 2])),
-    (gpu::LaneId::NAME, |step| read(step, |position, _| [position.rank % LANES, LANES])),
-    (gpu::SubgroupSize::NAME, |step| read(step, |_, _| [LANES; 2])),
-    (gpu::SubgroupId::NAME, |step| read(step, |position, _| [position.rank / LANES, position.subgroups()])),
+    (gpu::LaneId::NAME, |step| read(step, |position, _| [position.lane(), position.sizes.subgroup])),
+    (gpu::SubgroupSize::NAME, |step| read(step, |position, _| [position.sizes.subgroup; 2])),
+    (gpu::SubgroupId::NAME, |step| read(step, |position, _| [position.subgroup(), position.subgroups()])),
     (gpu::NumSubgroups::NAME, |step| read(step, |position, _| [position.subgroups(); 2])),
 ];
 
@@ -45,6 +43,7 @@ pub struct Sizes {
     /// In blocks. Without clusters, each block is one.
     pub cluster: [i64; 3],
     pub block: [i64; 3],
+    pub subgroup: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +71,19 @@ impl ThreadPosition {
         }
     }
 
-    fn thread(&self) -> [i64; 3] {
+    pub fn lane(&self) -> i64 {
+        self.rank % self.sizes.subgroup
+    }
+
+    pub fn subgroup(&self) -> i64 {
+        self.rank / self.sizes.subgroup
+    }
+
+    pub fn global(&self) -> [i64; 3] {
+        [0, 1, 2].map(|axis| self.block[axis] * self.sizes.block[axis] + self.thread()[axis])
+    }
+
+    pub fn thread(&self) -> [i64; 3] {
         coordinates(self.rank, self.sizes.block)
     }
 
@@ -84,8 +95,8 @@ impl ThreadPosition {
         self.sizes.grid[axis] / self.sizes.cluster[axis]
     }
 
-    fn subgroups(&self) -> i64 {
-        (self.sizes.block.iter().product::<i64>() + LANES - 1) / LANES
+    pub fn subgroups(&self) -> i64 {
+        (self.sizes.block.iter().product::<i64>() + self.sizes.subgroup - 1) / self.sizes.subgroup
     }
 }
 
@@ -93,10 +104,23 @@ fn id(id: i64) -> [i64; 2] {
     [id, id + 1]
 }
 
+pub fn position(step: &Step) -> Checked<ThreadPosition> {
+    step.task.state.gpu.map_or_else(|| unspecified(format!("`{}` runs outside a kernel", step.op.name)), Ok)
+}
+
+/// For an op that depends on how a block is cut into subgroups. Vulkan says that only of rows of whole ones.
+pub fn subgroup_position(step: &mut Step) -> Checked<ThreadPosition> {
+    let (position, state) = (position(step)?, &mut step.world.state.gpu);
+    let Sizes { block: [x, y, z], subgroup, .. } = position.sizes;
+    if state.target.get().is_some_and(Option::is_some) && (x % subgroup != 0 || y * z > 1) {
+        return unspecified(format!("`{}` runs on SPIR-V in a block that is no row of whole subgroups", step.op.name));
+    }
+    state.uses_subgroups = true;
+    Ok(position)
+}
+
 fn read<'m>(step: &mut Step<'_, 'm>, read: fn(&ThreadPosition, usize) -> [i64; 2]) -> Next<'m> {
-    let Some(position) = &step.task.state.gpu else {
-        return unspecified(format!("`{}` runs outside a kernel", step.op.name));
-    };
+    let position = &if step.op.isa::<gpu::IdOrSize>() { position(step) } else { subgroup_position(step) }?;
     let (dimension, upper_bound) = match step.op.view::<gpu::IdOrSize>() {
         Some(op) => (op.dimension(), op.upper_bound()),
         None => (None, step.view::<gpu::SubgroupIdOrSize>()?.upper_bound()),

@@ -2,13 +2,16 @@
 
 use mlir_hunt_ir::{Op, Value};
 use mlir_hunt_ops::gpu::{self, LaunchArgument, LaunchSizes};
+use mlir_hunt_ops::spirv;
 
+use super::WARP_SIZE;
 use super::block::run_block;
 use super::ids::{Sizes, ThreadPosition, coordinates};
 use super::shared::WorkgroupMemory;
 use super::streams::on_stream;
 use crate::clock::Clock;
 use crate::datum::Datum;
+use crate::dialects::spirv::launch as converted;
 use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, undefined, unsupported};
 use crate::race::Mode;
 use crate::step::{Step, actor};
@@ -49,7 +52,9 @@ fn checked_sizes(step: &Step, sizes: LaunchSizes) -> Checked<Sizes> {
     } else if !fits(cluster, [8; 3], 8) || (0..3).any(|axis| grid[axis] % cluster[axis] != 0) {
         invalid("cluster")
     } else {
-        Ok(Sizes { grid, cluster, block })
+        let target = step.world.state.gpu.target.get_or_init(|| spirv::Target::of(step.world.module));
+        let subgroup = Some(target.map_or(WARP_SIZE, |it| it.subgroup_size)).filter(|it| (1..=128).contains(it));
+        Ok(Sizes { grid, cluster, block, subgroup: subgroup.or_unsupported()? })
     }
 }
 
@@ -77,11 +82,21 @@ pub fn launch_function<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
             return unsupported("a launch on a stream object");
         }
         let Some([module, name, ..]) = op.kernel() else { return None.or_unsupported() };
-        let (symbols, operands) = (symbols_in(step.symbol(module)?), op.sizes());
+        let (kernels, operands) = (step.symbol(module)?, op.sizes());
+        let conversion = converted::module_for(step, kernels);
+        let symbols = symbols_in(conversion.unwrap_or(kernels));
         let function = *symbols.get(&**name).or_unsupported()?;
-        let (sizes, arguments) = (checked_sizes(step, operands)?, step.get_all(op.kernel_operands())?);
+        let (mut sizes, mut arguments) = (checked_sizes(step, operands)?, step.get_all(op.kernel_operands())?);
         check_known_sizes(function, sizes)?;
-        let (code, captures) = (gpu::Kernel::of_function(function).or_unsupported()?, Environment::default());
+        let code = match conversion {
+            Some(conversion) => {
+                sizes.block = converted::block_size(conversion, function)?;
+                arguments = converted::bind(step, function, op.kernel_operands())?;
+                converted::kernel(function)
+            }
+            None => gpu::Kernel::of_function(function),
+        };
+        let (code, captures) = (code.or_unsupported()?, Environment::default());
         step.world.device_symbols = Some(symbols);
         let launch = Launch { op: function, code, captures, arguments: &|_| arguments.clone() };
         run_grid(step, sizes, operands.dynamic_shared_memory, &launch)?;
@@ -100,6 +115,9 @@ pub fn check_callee<'m>(step: &Step<'_, 'm>, function: &'m Op) -> Checked<&'m Op
 }
 
 fn check_known_sizes(function: &Op, sizes: Sizes) -> Checked<()> {
+    if gpu::Kernel::of(function).is_some() && spirv::workgroup_size(function).is_some_and(|own| own != sizes.block) {
+        return undefined("a kernel is launched with another size than its `spirv.entry_point_abi`");
+    }
     let first_thread = ThreadPosition { sizes, block: [0; 3], rank: 0 };
     match gpu::known_sizes(function).find(|known| known.sizes != first_thread.launch_argument(known.of)) {
         Some(known) => undefined(format!("a kernel is launched with another size than its `{}`", known.name)),

@@ -1,23 +1,28 @@
-//! `gpu`, for a device whose subgroups have 32 lanes.
+//! `gpu`. Subgroups have 32 lanes, unless the program describes a SPIR-V target with another number.
 //!
 //! Work is done at once, in program order, but on a strand that comes only after the host and the op's dependencies.
 //! So a missing wait is a race. The threads of a block run in turn from one collective op to the next, each on a
 //! strand of its own, and only a barrier orders them.
 
 mod block;
-mod collectives;
+pub mod collectives;
 mod host;
-mod ids;
+pub mod ids;
 mod launch;
+pub mod lockstep;
+pub mod matrix;
 mod printf;
 mod reductions;
-mod shared;
+pub mod shared;
 mod shuffles;
 mod streams;
 
-use mlir_hunt_ir::Module;
-use mlir_hunt_ops::gpu;
+use std::cell::OnceCell;
 
+use mlir_hunt_ir::Module;
+use mlir_hunt_ops::{gpu, spirv};
+
+use self::collectives::Meeting;
 use self::host::Registrations;
 use self::ids::ThreadPosition;
 use self::shared::WorkgroupMemory;
@@ -28,14 +33,15 @@ use crate::outcome::{Ending, Fault, unspecified};
 use crate::race::{History, Mode};
 
 pub const DIALECT: Dialect = Dialect {
-    ops: &[OPS, collectives::OPS, host::OPS, ids::OPS, shared::OPS],
+    ops: &[OPS, collectives::OPS, host::OPS, ids::OPS, matrix::OPS, shared::OPS],
     on_exit: Some(|step| launch::use_kernels(step, Mode::Write)),
     resolve_callee: Some(launch::check_callee),
     on_failed_assertion: Some(|step| match step.task.state.gpu {
         Some(_) => unspecified("an assertion fails in a kernel"),
         None => Ok(None),
     }),
-    before_allocation: Some(shared::check_allocation),
+    second_reading: Some(lockstep::second_reading),
+resolve_allocation: Some(shared::workgroup_allocation),
     before_free: Some(|world, allocation| world.state.gpu.registrations.note_free(allocation)),
     resolve_device_global: Some(shared::workgroup_global),
     ..Dialect::DEFAULT
@@ -53,7 +59,8 @@ const OPS: Table = &[
     (gpu::Printf::NAME, printf::printf),
 ];
 
-const SUBGROUP_SIZE: usize = 32;
+/// The lanes of a subgroup on NVIDIA's devices.
+pub const WARP_SIZE: i64 = 32;
 
 #[derive(Default)]
 pub struct State<'m> {
@@ -63,6 +70,11 @@ pub struct State<'m> {
     kernels: History<'m>,
     /// Of the block that is running.
     workgroup: WorkgroupMemory<'m>,
+    /// What the thread that has just paused waits for.
+    meeting: Option<Meeting>,
+    target: OnceCell<Option<spirv::Target>>,
+    uses_subgroups: bool,
+    is_in_lockstep: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -73,6 +85,10 @@ pub struct Facts {
     pub reuses_streams: bool,
     /// Some chain of tokens leads to no blocking wait, not even through a `gpu.wait async`.
     pub leaves_streams_open: bool,
+    /// The size of subgroups, if the result may depend on it.
+    pub subgroup_size: Option<i64>,
+    /// The lanes of a subgroup race, unless each write of a matrix is theirs together.
+    pub needs_lockstep: bool,
 }
 
 impl DialectState for State<'_> {
@@ -81,6 +97,12 @@ impl DialectState for State<'_> {
     type Facts = Facts;
 
     fn facts(&self, _: &Module, _: &Result<Ending, Fault>) -> Facts {
-        Facts { reuses_streams: self.streams.is_one_reused, leaves_streams_open: self.streams.is_one_open() }
+        let target = self.target.get().copied().flatten();
+        Facts {
+            reuses_streams: self.streams.is_one_reused,
+            leaves_streams_open: self.streams.is_one_open(),
+            subgroup_size: self.uses_subgroups.then(|| target.map_or(WARP_SIZE, |it| it.subgroup_size)),
+            needs_lockstep: self.is_in_lockstep,
+        }
     }
 }

@@ -24,7 +24,8 @@ pub const OPS: Table = &[(gpu::DynamicSharedMemory::NAME, dynamic_memory), (memr
 #[derive(Default)]
 pub struct WorkgroupMemory<'m> {
     allocations: Vec<usize>,
-    globals: Vec<(&'m Op, Rc<MemRef>)>,
+    /// By the op that declares each.
+    variables: Vec<(&'m Op, Rc<MemRef>)>,
     dynamic_bytes: i64,
     /// The dynamic memory as bytes, of which only views may be taken.
     dynamic: Option<Rc<MemRef>>,
@@ -37,11 +38,24 @@ impl WorkgroupMemory<'_> {
     }
 }
 
-pub fn check_allocation(step: &mut Step) -> Checked<()> {
-    if step.task.side == Side::Kernel && gpu::is_workgroup_memory(step.result_type()?) {
-        return unsupported("an allocation in workgroup memory");
+/// The conversion to SPIR-V makes a variable of it, which the threads of a block share.
+pub fn workgroup_allocation(step: &mut Step) -> Checked<Option<Rc<MemRef>>> {
+    if step.task.side != Side::Kernel || !gpu::is_workgroup_memory(step.result_type()?) {
+        Ok(None)
+    } else if step.op.is(memref::Alloc::NAME) && step.op.operands.is_empty() {
+        variable(step, step.op, step.result_type()?).map(Some)
+    } else {
+        unsupported("this allocation in workgroup memory")
     }
-    Ok(())
+}
+
+/// Each block has its own, and it starts uninitialised.
+pub fn variable<'m>(step: &mut Step<'_, 'm>, declaration: &'m Op, ty: &Type) -> Checked<Rc<MemRef>> {
+    match step.world.state.gpu.workgroup.variables.iter().find(|(op, _)| std::ptr::eq(*op, declaration)) {
+        Some((_, view)) => Ok(view.clone()),
+        None => allocate(step, ty, &[])
+            .inspect(|view| step.world.state.gpu.workgroup.variables.push((declaration, view.clone()))),
+    }
 }
 
 pub fn allocate(step: &mut Step, ty: &Type, sizes: &[i64]) -> Checked<Rc<MemRef>> {
@@ -56,21 +70,15 @@ pub fn free_all(step: &mut Step) -> Checked<()> {
     allocations.into_iter().try_for_each(|allocation| step.free(allocation))
 }
 
-/// Each block has its own, and it starts uninitialised.
 pub fn workgroup_global<'m>(step: &mut Step<'_, 'm>, global: &'m Op) -> Checked<Option<Rc<MemRef>>> {
-    if !gpu::is_workgroup_memory(step.result_type()?) {
-        return Ok(None);
+    let ty = step.result_type()?;
+    if !gpu::is_workgroup_memory(ty) {
+        Ok(None)
+    } else if ty.shaped().and_then(|shaped| shaped.element_count()) == Some(0) {
+        unsupported("an empty global that stands for dynamic shared memory")
+    } else {
+        variable(step, global, ty).map(Some)
     }
-    let known = step.world.state.gpu.workgroup.globals.iter().find(|(op, _)| std::ptr::eq(*op, global));
-    let view = match known {
-        _ if step.result_type()?.shaped().and_then(|shaped| shaped.element_count()) == Some(0) => {
-            return unsupported("an empty global that stands for dynamic shared memory");
-        }
-        Some((_, view)) => view.clone(),
-        None => allocate(step, step.result_type()?, &[])
-            .inspect(|view| step.world.state.gpu.workgroup.globals.push((global, view.clone())))?,
-    };
-    Ok(Some(view))
 }
 
 fn dynamic_memory<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {

@@ -3,8 +3,8 @@
 use mlir_hunt_ir::Value;
 use mlir_hunt_ops::gpu::{self, ShuffleMode};
 
-use super::SUBGROUP_SIZE;
 use super::collectives::{Arrivals, Operands, Results, values};
+use super::ids::position;
 use crate::datum::{Datum, Taint};
 use crate::outcome::{Checked, OrUnsupported, undefined, unspecified};
 use crate::step::Step;
@@ -17,8 +17,9 @@ fn exchange(
     width: i64,
     source: impl Fn(i64, &Operands) -> Checked<Option<i64>>,
 ) -> Results {
-    if !(1..=SUBGROUP_SIZE as i64).contains(&width) {
-        return unspecified(format!("the width of `{}` is not from 1 to {SUBGROUP_SIZE}", step.op.name));
+    let lanes = position(step)?.sizes.subgroup;
+    if !(1..=lanes).contains(&width) {
+        return unspecified(format!("the width of `{}` is not from 1 to {lanes}", step.op.name));
     }
     let Some(values) = arrivals.get(..width as usize).and_then(|lanes| values(lanes, value)) else {
         return Ok(None);
@@ -42,6 +43,7 @@ fn exchange(
 pub fn shuffle(step: &mut Step, arrivals: &Arrivals) -> Results {
     let op: gpu::Shuffle = step.view()?;
     let (mode, width) = (op.mode().or_unsupported()?, step.signed(op.width())?);
+    let lanes = position(step)?.sizes.subgroup;
     for operands in arrivals.iter().flatten() {
         if operands.get(op.width())?.observed()? as i32 as i64 != width {
             return undefined(format!("the lanes of `{}` differ in its width", op.name));
@@ -50,7 +52,7 @@ pub fn shuffle(step: &mut Step, arrivals: &Arrivals) -> Results {
     exchange(step, arrivals, op.value(), width, |lane, operands| {
         let offset = i64::from(operands.get(op.offset())?.observed()? as i32);
         Ok(match mode {
-            _ if !(0..SUBGROUP_SIZE as i64).contains(&offset) => None,
+            _ if !(0..lanes).contains(&offset) => None,
             ShuffleMode::Xor => Some(lane ^ offset),
             ShuffleMode::Up => Some(lane - offset),
             ShuffleMode::Down => Some(lane + offset),

@@ -1,6 +1,6 @@
 //! Follows the terms of a reduction while its body runs, to tell which of its results hold in every order.
 
-use super::exactness::{Product, Sum};
+use crate::exactness::{Product, Sum};
 use super::order::Accumulation;
 use super::sweep::in_lane;
 use crate::datum::Scalar;

@@ -7,7 +7,7 @@ use itertools::{Itertools, izip};
 use mlir_hunt_ir::{FloatKind, Op, Type, Value};
 use mlir_hunt_ops::{OpExt, arith};
 
-use super::exactness::{Sum, quantum};
+use crate::exactness::{Sum, quantum};
 use super::nest::Nest;
 use super::order::definer;
 use super::space::{Offsets, Space};

@@ -4,7 +4,6 @@ mod access;
 mod bounds;
 mod concurrent;
 mod contraction;
-mod exactness;
 mod named;
 mod nest;
 mod operand;

@@ -3,7 +3,7 @@
 //! A body of elementwise ops runs for a batch of lanes at once, with a tensor bound to each of its scalars.
 //!
 //! Passes may reorder and regroup a reduction, so an element that could depend on that is left open. Sums and products of
-//! floats must be [exact](super::exactness). A pass that does not recognise a body's combiner can interchange the loops,
+//! floats must be [exact](crate::exactness). A pass that does not recognise a body's combiner can interchange the loops,
 //! but has no identity with which to split one. So such a body may have one reduction loop, and must give the same in both
 //! directions.
 

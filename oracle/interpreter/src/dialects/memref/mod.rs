@@ -1,6 +1,6 @@
 //! `memref`: allocating, reading and writing.
 
-mod atomic;
+pub mod atomic;
 pub mod globals;
 pub mod leaks;
 mod pointers;
@@ -115,7 +115,9 @@ pub fn own_side(step: &Step) -> AccessibleFrom {
 }
 
 fn allocate<'m>(step: &mut Step<'_, 'm>, storage: Storage) -> Next<'m> {
-    hooks(|it| it.before_allocation).try_for_each(|hook| hook(step))?;
+    if let Some(provided) = hooks(|it| it.resolve_allocation).find_map(|resolve| resolve(step).transpose()) {
+        return Ok(Flow::Result(Datum::MemRef(provided?)));
+    }
     let sizes = step.indices(step.view::<memref::Allocation>()?.dynamic_sizes())?;
     let view = new_buffer(step, (storage, own_side(step)), step.result_type()?, &sizes, None)?;
     if storage == Storage::Stack {
@@ -149,6 +151,10 @@ fn reallocate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 
 fn deallocate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let buffer = step.view::<memref::Dealloc>()?.memref();
+    let is_allocated = step.world.defining_op(buffer).is_some_and(|op| op.is(memref::Alloc::NAME));
+    if is_allocated && step.world.memory.storage(step.memref(buffer)?.allocation) == Some(Storage::Workgroup) {
+        return Flow::DONE;
+    }
     free(step, buffer, Storage::Heap, memref::Alloc::NAME).and(Flow::DONE)
 }
 

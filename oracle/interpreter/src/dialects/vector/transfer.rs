@@ -13,6 +13,8 @@ use super::masks::Masking;
 use crate::datum::{Datum, observed};
 use crate::descriptor::delinearise;
 use crate::dialect::Table;
+use crate::dialects::gpu::collectives::{Group, once};
+use crate::dialects::gpu::lockstep;
 use crate::outcome::{Checked, OrUnsupported, unspecified};
 use crate::step::Step;
 use crate::task::Next;
@@ -99,6 +101,13 @@ fn read<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 fn write<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
+    match lockstep::is_shared_write(step, step.view::<vector::TransferWrite>()?.value_to_store()) {
+        true => once(step, Group::Subgroup, write_alone),
+        false => write_alone(step),
+    }
+}
+
+fn write_alone<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: vector::TransferWrite = step.view()?;
     let base = Base::new(step, op.base(), step.type_of(op.value_to_store()))?;
     let transfer = Transfer::new(step, base, op.permutation_map(), op.in_bounds())?;

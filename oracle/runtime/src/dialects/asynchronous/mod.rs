@@ -4,7 +4,7 @@ mod objects;
 
 pub use self::objects::Objects;
 use self::objects::{Handle, Kind};
-use crate::threads::{self, Job};
+use crate::threads::{self, Awaited, Job};
 use crate::{Subject, Symbol, heap, symbols, with_state};
 
 pub const SYMBOLS: &[Symbol] = symbols! {
@@ -84,7 +84,7 @@ extern "C" fn is_error<const KIND: u8>(handle: Handle) -> bool {
 }
 
 extern "C" fn wait<const KIND: u8>(handle: Handle) {
-    threads::block_on(enter(handle, Some(KIND)));
+    threads::block_on(Awaited::Object(enter(handle, Some(KIND))));
     // It must have stayed alive for the whole wait.
     enter(handle, Some(KIND));
 }

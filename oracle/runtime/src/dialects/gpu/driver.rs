@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_void};
 
-use mlir_hunt_ptx::{Error, Launch};
+use mlir_hunt_ptx::{Error, Launch, TensorMap};
 
 use crate::Subject;
 
@@ -27,8 +27,8 @@ pub trait Driver: Send {
     fn load_ptx(&mut self, ptx: &CStr, opt_level: i32) -> Checked<usize>;
     /// # Safety
     ///
-    /// `image` must be a cubin or a fat binary.
-    unsafe fn load_binary(&mut self, image: *const c_void) -> Checked<usize>;
+    /// `image` must be a cubin, a fat binary, or SPIR-V of this size.
+    unsafe fn load_binary(&mut self, image: *const c_void, size: usize) -> Checked<usize>;
     fn unload(&mut self, module: usize) -> Checked;
     fn function(&mut self, module: usize, name: &CStr) -> Checked<usize>;
     /// # Safety
@@ -65,8 +65,18 @@ pub trait Driver: Send {
     /// Repeats a pattern of two or four bytes.
     fn fill(&mut self, target: u64, pattern: &[u8], count: usize, stream: usize) -> Checked;
 
+    /// `element` is its `CUtensorMapDataType`.
+    fn encode_tensor_map(&mut self, map: &TensorMap, element: u32) -> Checked<[u8; TensorMap::BYTES]>;
+
     /// What kernels have printed since this was last asked.
     fn take_output(&mut self) -> String;
+}
+
+impl Failure {
+    pub fn message(&self) -> &str {
+        let (Self::Fault(_, message) | Self::Deadlock(message) | Self::Unsupported(message) | Self::DriverError(message)) = self;
+        message
+    }
 }
 
 /// A fault in how the host calls the runtime.

@@ -4,7 +4,7 @@
 
 use std::ffi::{CStr, c_char, c_void};
 
-use mlir_hunt_ptx::Launch;
+use mlir_hunt_ptx::{Launch, TensorMap};
 
 use super::driver::{Checked, Failure, misuse};
 use super::handles::{Handle, Kind, Object};
@@ -21,9 +21,9 @@ entry_points! {
         Ok(gpu.handles.add(Kind::Module, module))
     }
 
-    fn mgpuModuleLoad(image: *const c_void, _size: usize) -> Handle {
+    fn mgpuModuleLoad(image: *const c_void, size: usize) -> Handle {
         // SAFETY: lowered code passes the object that `gpu-module-to-binary` made.
-        let module = unsafe { gpu.driver.load_binary(image) }?;
+        let module = unsafe { gpu.driver.load_binary(image, size) }?;
         Ok(gpu.handles.add(Kind::Module, module))
     }
 
@@ -144,6 +144,26 @@ entry_points! {
         gpu.unregister(unsafe { extent(&UnrankedMemRef { rank, descriptor }, element_size) }.0)
     }
 
+    // The promotion to the L2 cache is only a hint.
+    fn mgpuTensorMapEncodeTiledMemref(
+        rank: usize, descriptor: *const i64, element: u32, interleave: u32, swizzle: u32, _promotion: u32, fill: u32,
+        tile: *const i64,
+    ) -> u64 {
+        /// Of each `CUtensorMapDataType`.
+        const ELEMENT_BYTES: [u64; 13] = [1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4];
+        let (Some(&element_bytes), 0, 0..=3) = (ELEMENT_BYTES.get(element as usize), interleave, swizzle) else {
+            return Err(Failure::Unsupported("a tensor map has a form that the runtime does not know".to_owned()));
+        };
+        let memref = UnrankedMemRef { rank, descriptor };
+        // SAFETY: these are the two fields of an unranked memref, and the tile has a size for each dimension.
+        let (tensor, tile) = unsafe { (memref.descriptor(), std::slice::from_raw_parts(tile, rank)) };
+        let innermost_first = |sizes: &[i64]| Vec::from_iter(sizes.iter().rev().map(|&size| size as u64));
+        let sizes = innermost_first(tensor.sizes);
+        let strides = (0..rank).map(|inner| sizes[..inner].iter().copied().fold(element_bytes, u64::wrapping_mul)).collect();
+        let (address, tile) = (tensor.data as u64, innermost_first(tile));
+        gpu.upload_tensor_map(&TensorMap { address, sizes, strides, tile, span: 16 << swizzle, fills_with_nan: fill != 0 }, element)
+    }
+
     fn mgpuSetDefaultDevice(ordinal: i32) {
         let device = gpu.settings.device;
         if ordinal == 0 { Ok(()) } else { Err(Failure::Unsupported(format!("`{device}` has only the device 0"))) }
@@ -178,6 +198,16 @@ impl Gpu {
         self.map_heap()?;
         // SAFETY: the caller passes the function's parameters.
         unsafe { self.driver.launch(function, launch, stream, parameters) }
+    }
+
+    fn upload_tensor_map(&mut self, map: &TensorMap, element: u32) -> Checked<u64> {
+        map.check()?;
+        let bytes = self.driver.encode_tensor_map(map, element)?;
+        let (address, stream) = (self.driver.allocate(bytes.len(), false)?, self.driver.create_stream()?);
+        // SAFETY: the bytes stay until the copy has been waited for.
+        unsafe { self.driver.copy(address, bytes.as_ptr() as u64, bytes.len(), stream) }?;
+        self.driver.synchronise_stream(stream)?;
+        self.driver.destroy_stream(stream).and(Ok(address))
     }
 
     fn synchronise(&mut self, Object { kind, raw, .. }: Object) -> Checked {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::driver::{Checked, Failure};
 use super::handles::Kind;
-use super::{Device, GpuSettings, Slot, open_cuda};
+use super::{Device, GpuSettings, Slot, cuda, open_cuda};
 
 /// The exit statuses of `mlir-hunt` for a finding, and for no judgement.
 const FAULT_STATUS: i32 = 1;
@@ -16,16 +16,20 @@ static HAS_COMPLAINED: AtomicBool = AtomicBool::new(false);
 pub fn configure() -> Checked<Slot> {
     let variable = |name: &str| env::var(name).unwrap_or_default();
     let bad = |name: &str, allowed: &str| Failure::Unsupported(format!("{name} must be {allowed}"));
-    let device = match variable("MLIR_HUNT_DEVICE").as_str() {
-        "" | "auto" => open_cuda().map_or(Device::Sim, |_| Device::Cuda),
-        "sim" => Device::Sim,
-        "cuda" => Device::Cuda,
-        _ => return Err(bad("MLIR_HUNT_DEVICE", "auto, sim or cuda")),
-    };
     let is_heap_managed = match variable("MLIR_HUNT_MEMORY").as_str() {
         "" | "separate" => false,
         "managed" => true,
         _ => return Err(bad("MLIR_HUNT_MEMORY", "separate or managed")),
+    };
+    // Here nobody knows where the heap lies, so it cannot be registered.
+    let cuda_reaches_memory = || !is_heap_managed || cuda::reaches_any_host_memory();
+    let device = match variable("MLIR_HUNT_DEVICE").as_str() {
+        "" | "auto" if open_cuda().is_ok() && cuda_reaches_memory() => Device::Cuda,
+        "" | "auto" | "sim" => Device::Sim,
+        "vulkan" => Device::Vulkan,
+        "cuda" if open_cuda().is_err() || cuda_reaches_memory() => Device::Cuda,
+        "cuda" => return Err(bad("MLIR_HUNT_DEVICE", "sim for managed memory: this GPU cannot reach what `malloc` returns")),
+        _ => return Err(bad("MLIR_HUNT_DEVICE", "auto, sim, cuda or vulkan")),
     };
     let seed = env::var("MLIR_HUNT_SCHEDULE").map_or(Ok(0), |seed| seed.parse());
     let seed = seed.map_err(|_| bad("MLIR_HUNT_SCHEDULE", "a number"))?;
@@ -47,11 +51,7 @@ pub fn complain(message: &str) {
 }
 
 pub fn give_up(failure: &Failure) -> ! {
-    let (Failure::Fault(_, message)
-    | Failure::Deadlock(message)
-    | Failure::Unsupported(message)
-    | Failure::DriverError(message)) = failure;
-    eprintln!("mlir-hunt: {message}");
+    eprintln!("mlir-hunt: {}", failure.message());
     exit(if matches!(failure, Failure::Unsupported(_)) { UNSUPPORTED_STATUS } else { FAULT_STATUS })
 }
 

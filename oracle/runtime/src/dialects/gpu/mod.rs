@@ -9,6 +9,7 @@ mod entry;
 pub(super) mod handles;
 mod library;
 mod simulator;
+mod vulkan;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -19,12 +20,13 @@ pub use self::cuda::open_cuda;
 use self::driver::{Driver, Failure};
 pub use self::entry::SYMBOLS;
 use self::handles::{Handles, Kind};
+pub use self::vulkan::open_vulkan;
 use super::acc;
 use crate::{Ending, Subject, is_running, print, threads, with_state};
 
 /// What the tests' stand-in for NVIDIA's driver is made of.
 pub mod for_stand_in {
-    pub use mlir_hunt_ptx::Launch;
+    pub use mlir_hunt_ptx::{Launch, TensorMap};
 
     pub use super::driver::{Driver, Failure};
     pub use super::simulator::Simulator;
@@ -39,6 +41,8 @@ pub enum Device {
     #[default]
     Sim,
     Cuda,
+    /// For SPIR-V. It has the simulator's streams and memory.
+    Vulkan,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +105,7 @@ impl Gpu {
     fn open(settings: GpuSettings, seed: u64) -> Result<Self, Failure> {
         let driver: Box<dyn Driver> = match settings.device {
             Device::Cuda => Box::new(cuda::Cuda::new(is_running())?),
-            Device::Sim => {
+            Device::Sim | Device::Vulkan => {
                 // Only under `run` is it known where the heap lies.
                 let trusts_host_addresses = settings.is_heap_managed && !is_running();
                 Box::new(simulator::Simulator::new(seed, settings.are_streams_eager, trusts_host_addresses))

@@ -81,6 +81,13 @@ impl Memory {
         address..address + self.regions.get(&address).map_or(0, |region| region.size as u64)
     }
 
+    /// From this address to the end of its allocation.
+    pub fn rest_of_region(&self, address: u64) -> Option<*mut [u8]> {
+        let (&start, region) = self.regions.range(..=address).next_back()?;
+        let size = (region.size as u64).checked_sub(address - start)?;
+        Some(std::ptr::slice_from_raw_parts_mut((region.bytes + (address - start)) as *mut u8, size as usize))
+    }
+
     /// Only our own allocations are searched: the host may have freed what it registered.
     pub fn holds_address_in(&self, extent: &Range<u64>) -> bool {
         self.storage.iter().any(|storage| points_into(storage, extent))

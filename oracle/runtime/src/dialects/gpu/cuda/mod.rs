@@ -1,28 +1,23 @@
 //! The first GPU of this machine, through NVIDIA's driver, which is loaded when it is first needed.
 
+#[macro_use]
+mod calls;
+mod context;
+
 use std::collections::BTreeSet;
 use std::ffi::{CStr, c_int, c_void};
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::os::fd::AsRawFd;
 use std::ptr::null_mut;
-use std::sync::LazyLock;
 
-use cudarc::driver::sys::{self, CUdevice_attribute, CUjit_option, CUresult};
-use mlir_hunt_ptx::{Error, Launch, Module};
+use cudarc::driver::sys::{self, CUjit_option};
+use mlir_hunt_ptx::{Error, Launch, Module, TensorMap};
 
+use self::context::{Context, context, reset_stack};
+pub use self::context::{open_cuda, reaches_any_host_memory};
 use super::driver::{Checked, Driver, Failure};
 use crate::Subject;
-
-/// Enough for the `memref.alloca`s outside a kernel's first block, which the driver cannot size for itself.
-const STACK_BYTES: usize = 4 << 10;
-
-struct Context {
-    raw: usize,
-    name: String,
-    /// As in `sm_90`.
-    capability: i32,
-}
 
 /// What must be given back at the end of a run, in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +27,7 @@ enum Resource {
     Allocation(u64),
     Registration(u64),
     Module(usize),
+    Stack,
 }
 
 pub struct Cuda {
@@ -39,82 +35,6 @@ pub struct Cuda {
     resources: BTreeSet<Resource>,
     /// Takes the place of standard output, to which the driver writes what kernels print.
     captured: Option<File>,
-}
-
-/// Calls the driver.
-macro_rules! cu {
-    ($function:ident($($argument:expr),* $(,)?)) => {
-        // SAFETY: handles are live, by the contract of `Driver`, and each pointer is to a local or is the caller's.
-        checked(stringify!($function), unsafe { sys::$function($($argument),*) })
-    };
-}
-
-fn checked(function: &str, status: CUresult) -> Checked {
-    use CUresult::*;
-    let subject = match status {
-        // At the end of a process, the driver may go before the kernels are unloaded.
-        CUDA_SUCCESS | CUDA_ERROR_DEINITIALIZED => return Ok(()),
-        CUDA_ERROR_INVALID_PTX => Subject::Ptx,
-        CUDA_ERROR_INVALID_VALUE
-        | CUDA_ERROR_INVALID_HANDLE
-        | CUDA_ERROR_NOT_FOUND
-        | CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
-        | CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED => Subject::GpuCalls,
-        // Whichever call comes next reports these.
-        CUDA_ERROR_ILLEGAL_ADDRESS
-        | CUDA_ERROR_ASSERT
-        | CUDA_ERROR_ILLEGAL_INSTRUCTION
-        | CUDA_ERROR_MISALIGNED_ADDRESS
-        | CUDA_ERROR_INVALID_ADDRESS_SPACE
-        | CUDA_ERROR_INVALID_PC
-        | CUDA_ERROR_LAUNCH_FAILED => {
-            return Err(Failure::Fault(Subject::Kernel, format!("a kernel fails with {status:?}")));
-        }
-        // A module that is refused has not run.
-        _ if function.starts_with("cuModuleLoad") => {
-            return Err(Failure::Unsupported(format!("{function} fails with {status:?}")));
-        }
-        _ => return Err(Failure::DriverError(format!("{function} fails with {status:?}"))),
-    };
-    Err(Failure::Fault(subject, format!("{function} fails with {status:?}")))
-}
-
-/// The name of the GPU, or why there is none.
-pub fn open_cuda() -> Result<&'static str, String> {
-    context().map(|context| context.name.as_str())
-}
-
-fn context() -> Result<&'static Context, String> {
-    static CONTEXT: LazyLock<Result<Context, String>> = LazyLock::new(|| {
-        // SAFETY: the library's initialisers are NVIDIA's. Without it, any other call would panic.
-        if !unsafe { sys::is_culib_present() } {
-            return Err("NVIDIA's driver, libcuda.so.1, is not installed".to_owned());
-        }
-        create_context().map_err(
-            |(Failure::Fault(_, why)
-             | Failure::Deadlock(why)
-             | Failure::Unsupported(why)
-             | Failure::DriverError(why))| why,
-        )
-    });
-    CONTEXT.as_ref().map_err(Clone::clone)
-}
-
-fn create_context() -> Checked<Context> {
-    use CUdevice_attribute::*;
-    let (mut device, mut raw, mut name, mut major, mut minor) = (0, null_mut(), [0u8; 256], 0, 0);
-    cu!(cuInit(0))?;
-    cu!(cuDeviceGet(&mut device, 0))?;
-    cu!(cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as c_int - 1, device))?;
-    cu!(cuDeviceGetAttribute(&mut major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device))?;
-    cu!(cuDeviceGetAttribute(&mut minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device))?;
-    // Waiting then takes CPU time, whose limit ends a worker whose kernel hangs.
-    cu!(cuDevicePrimaryCtxSetFlags_v2(device, sys::CUctx_flags::CU_CTX_SCHED_SPIN as u32))?;
-    cu!(cuDevicePrimaryCtxRetain(&mut raw, device))?;
-    cu!(cuCtxSetCurrent(raw))?;
-    cu!(cuCtxSetLimit(sys::CUlimit::CU_LIMIT_STACK_SIZE, STACK_BYTES))?;
-    let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Context { raw: raw as usize, name, capability: 10 * major + minor })
 }
 
 /// The number in `.target sm_90a`.
@@ -152,6 +72,7 @@ impl Cuda {
             Resource::Allocation(address) => cu!(cuMemFree_v2(address)),
             Resource::Registration(address) => cu!(cuMemHostUnregister(address as _)),
             Resource::Module(module) => cu!(cuModuleUnload(module as _)),
+ Resource::Stack => reset_stack(),
         }
     }
 }
@@ -179,6 +100,10 @@ impl Driver for Cuda {
             )));
         } else if let Err(error @ (Error::Unlinkable(_) | Error::Invalid(_))) = text.parse::<Module>() {
             return Err(error.into());
+        }
+        // That is what a `memref.alloca` outside a kernel's first block becomes.
+        if text.contains("alloca.") && self.resources.insert(Resource::Stack) {
+            self.context.grow_stack()?;
         }
         let (mut module, mut log) = (null_mut(), [0u8; 4096]);
         let mut options = [
@@ -208,7 +133,7 @@ impl Driver for Cuda {
         }
     }
 
-    unsafe fn load_binary(&mut self, image: *const c_void) -> Checked<usize> {
+    unsafe fn load_binary(&mut self, image: *const c_void, _: usize) -> Checked<usize> {
         let mut module = null_mut();
         cu!(cuModuleLoadData(&mut module, image))?;
         self.keep(Resource::Module(module as usize));
@@ -353,6 +278,35 @@ impl Driver for Cuda {
             }
             _ => unreachable!("a pattern has two or four bytes"),
         }
+    }
+
+    fn encode_tensor_map(&mut self, map: &TensorMap, element: u32) -> Checked<[u8; TensorMap::BYTES]> {
+        use sys::CUtensorMapDataType::*;
+        use sys::CUtensorMapFloatOOBfill::*;
+        use sys::CUtensorMapSwizzle::*;
+        // A copy needs only the size of an element, and for a NaN its format.
+        let floats = [CU_TENSOR_MAP_DATA_TYPE_FLOAT16, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, CU_TENSOR_MAP_DATA_TYPE_FLOAT64, CU_TENSOR_MAP_DATA_TYPE_BFLOAT16];
+        let integers = [CU_TENSOR_MAP_DATA_TYPE_UINT8, CU_TENSOR_MAP_DATA_TYPE_UINT16, CU_TENSOR_MAP_DATA_TYPE_UINT32, CU_TENSOR_MAP_DATA_TYPE_UINT64];
+        let element = floats.into_iter().find(|&it| it as u32 == element).unwrap_or(integers[map.element_bytes().ilog2() as usize]);
+        let swizzles = [CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_SWIZZLE_32B, CU_TENSOR_MAP_SWIZZLE_64B, CU_TENSOR_MAP_SWIZZLE_128B];
+        let fills = [CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA];
+        let (tile, steps) = (Vec::from_iter(map.tile.iter().map(|&size| size as u32)), vec![1; map.tile.len()]);
+        let mut encoded = sys::CUtensorMap { opaque: [0; 16] };
+        cu!(cuTensorMapEncodeTiled(
+            &mut encoded,
+            element,
+            tile.len() as u32,
+            map.address as _,
+            map.sizes.as_ptr(),
+            map.strides[1..].as_ptr(),
+            tile.as_ptr(),
+            steps.as_ptr(),
+            sys::CUtensorMapInterleave::CU_TENSOR_MAP_INTERLEAVE_NONE,
+            swizzles[(map.span / 16).ilog2() as usize],
+            sys::CUtensorMapL2promotion::CU_TENSOR_MAP_L2_PROMOTION_NONE,
+            fills[usize::from(map.fills_with_nan)],
+        ))?;
+        Ok(std::array::from_fn(|nth| encoded.opaque[nth / 8].to_le_bytes()[nth % 8]))
     }
 
     fn take_output(&mut self) -> String {

@@ -1,0 +1,27 @@
+//! `nvgpu`. Its routes are among those of `gpu`.
+
+use mlir_hunt_compiler::Subject;
+use mlir_hunt_ir::Op;
+use mlir_hunt_ops::{OpExt, gpu, nvgpu};
+
+use super::Dialect;
+use crate::Evidence;
+use crate::debatable::{OpenContract, has};
+
+pub const DIALECT: Dialect = Dialect {
+    feature_prefixes: &["swizzle-"],
+    is_converted: |text, _| text.starts_with("!nvgpu."),
+    open_contracts: OPEN_CONTRACTS,
+    ..Dialect::EMPTY
+};
+
+const OPEN_CONTRACTS: &[OpenContract] = &[
+    ("who aligns a workgroup attribution beyond its element", |it, case| {
+        let has_attributions = |op: &Op| gpu::Kernel::of(op).is_some_and(|kernel| !kernel.workgroup.is_empty());
+        it.subject == Some(Subject::Kernel) && it.message.contains("misaligned") && has(case, has_attributions)
+    }),
+    ("which layouts of its factors `nvgpu.warpgroup.mma` takes, besides `transposeB` alone", |it, case| {
+        let is_unusual = |op: &Op| op.view::<nvgpu::WarpgroupMma>().is_some_and(|it| it.transpose_a() || !it.transpose_b());
+        it.evidence == Evidence::Execution && has(case, is_unusual)
+    }),
+];

@@ -1,0 +1,27 @@
+//! `spirv`. Its route is among those of `gpu`.
+
+mod conditions;
+pub mod nesting;
+pub mod vulkan;
+
+use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
+
+use super::Dialect;
+use crate::suppression::WrongOutput;
+use crate::{Pass, Role};
+
+pub const DIALECT: Dialect = Dialect { conditions: conditions::CONDITIONS, ..Dialect::EMPTY };
+
+impl Pass {
+    /// Whether it gives `index` the 32 bits that are SPIR-V's default.
+    fn narrows_indices(&self) -> bool {
+        let widens = |option: &String| option.starts_with("use-64bit-index") && !option.ends_with("false");
+        self.has_role(Role::ToSpirv) && !self.options.iter().any(widens)
+    }
+}
+
+pub fn narrowed_index(it: &WrongOutput) -> Option<&'static str> {
+    let wide = it.pass.narrows_indices().then(|| interpret(it.before, DEFAULT_FUEL).wide_indices)?;
+    let is_for_kernels = it.pass.name == conditions::CONVERSION;
+    (wide.in_kernel || wide.on_host && !is_for_kernels).then_some("it gives `index` 32 bits, and the program needs more")
+}
