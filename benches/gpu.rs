@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mlir_hunt_campaign::program_for_seed;
 use mlir_hunt_compiler::{Driver, Failure, GpuSettings, OptLevel, Schedule, WorkerCommand};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret, supports};
-use mlir_hunt_oracle::{Case, ExecutionPlan, Pipeline, Route};
+use mlir_hunt_oracle::{Case, ExecutionPlan, Oracle, Pipeline, Route, Source};
 
 const ROWS: [&str; 5] = [
     "compiling: the passes, PTX, and the host at -O0",
@@ -46,10 +46,22 @@ fn measure(compiler: &mut Driver, case: &Case) -> Result<[Duration; 5], Failure>
     Ok(times)
 }
 
+/// The least of several times, since the first includes starting the worker.
+fn measure_matmul(compiler: &mut Driver, worker: WorkerCommand) {
+    let text = include_bytes!("../corpus/programs/gpu-wmma-matmul.mlir");
+    let program = Oracle::new(worker).read(&Source::whole(text)).expect("it is tested");
+    let case = Case::complete(program, Route::named("gpu-wmma"), Pipeline::default(), ExecutionPlan::at(OptLevel::O0));
+    let runs = Vec::from_iter((0..20).map(|_| measure(compiler, &case).expect("it is tested")));
+    let least = |row: usize| runs.iter().map(|times| times[row].as_secs_f64() * 1000.0).fold(f64::MAX, f64::min);
+    println!("\nA 64×64×64 matmul on tensor cores, in milliseconds");
+    [0, 2].into_iter().for_each(|row| println!("{:50}{:6.2}", ROWS[row], least(row)));
+    println!("{:50}{:6.2}", "one schedule, to compiling", least(2) / least(0));
+}
+
 fn main() {
     let count = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(300);
     let worker = WorkerCommand::new(env!("CARGO_BIN_EXE_mlir-hunt"));
-    let (mut compiler, route) = (Driver::new(worker), Route::named("gpu").expect("it is built in"));
+    let (mut compiler, route) = (Driver::new(worker.clone()), Route::named("gpu").expect("it is built in"));
     // A program that a pass fails on is left out.
     let measured: Vec<[Duration; 5]> = (1..=count)
         .map(|seed| program_for_seed(&route, seed, 100, false).module)
@@ -73,4 +85,5 @@ fn main() {
         "all that `check` does of both, to compiling",
         (1..5).map(mean).sum::<f64>() / mean(0)
     );
+    measure_matmul(&mut compiler, worker);
 }

@@ -12,6 +12,7 @@ pub type Fault = (&'static str, Target, &'static str, fn(&mut Module));
 const TO_RUNTIME: &str = "async-to-async-runtime";
 const COUNTING: &str = "async-runtime-ref-counting";
 const TO_NVVM: &str = "convert-gpu-to-nvvm";
+const FROM_NVGPU: &str = "convert-nvgpu-to-nvvm";
 const OUTLINING: &str = "gpu-kernel-outlining";
 const IMPLICIT_DATA: &str = "acc-implicit-data";
 
@@ -56,6 +57,15 @@ pub const FAULTS: &[Fault] = &[
     ("stream not destroyed", Gpu, "gpu-to-llvm", |m| erase(m, "mgpuStreamDestroy")),
     ("copy one byte short", Gpu, "gpu-to-llvm", |m| offset(m, "mgpuMemcpy", |_| Some(2), -1)),
 
+    ("fragment's tiles transposed", Gpu, FROM_NVGPU, |m| convert(m, "nvvm.ldmatrix", "<row>", "<col>")),
+    ("fragment's registers swapped", Gpu, FROM_NVGPU, |m| each(m, "nvvm.mma.sync", |op| op.operands.swap(0, 1))),
+    ("fragment's column off by one", Gpu, "convert-vector-to-gpu", |m| convert(m, "affine.apply", "+ 8", "+ 9")),
+    ("leading dimension too short", Gpu, TO_NVVM, |m| offset(m, "nvvm.wmma.load", |_| Some(1), -16)),
+    ("leading dimension is the tile's", Gpu, "convert-vector-to-gpu", |m| convert(m, "gpu.subgroup_mma_load_matrix", "32 : index", "16 : index")),
+    ("copy's wait dropped", Gpu, FROM_NVGPU, |m| erase(m, "nvvm.cp.async.wait.group")),
+    ("copy's wait leaves one more group", Gpu, FROM_NVGPU, |m| convert(m, "nvvm.cp.async.wait.group", "0 : i32", "1 : i32")),
+    ("mbarrier's phase inverted", Gpu, FROM_NVGPU, |m| offset(m, "nvvm.mbarrier.try_wait.parity", |_| Some(1), 1)),
+    ("SPIR-V binding off by one", Gpu, "spirv-lower-abi-attrs", |m| convert(m, "spirv.GlobalVariable", "1 : i32", "0 : i32")),
     ("copyout dropped", Acc, IMPLICIT_DATA, copyout_as_delete),
     ("copyin dropped", Acc, IMPLICIT_DATA, copyin_as_create),
     ("private made shared", Acc, IMPLICIT_DATA, |m| bypass_clause(m, "acc.private")),

@@ -1,14 +1,19 @@
 //! `nvgpu`. Its routes are among those of `gpu`.
 
 use mlir_hunt_compiler::Subject;
-use mlir_hunt_ir::Op;
+use mlir_hunt_ir::{FloatKind, Op, Type};
 use mlir_hunt_ops::{OpExt, gpu, nvgpu};
 
 use super::Dialect;
 use crate::Evidence;
+use crate::route::CodedCondition;
 use crate::debatable::{OpenContract, has};
 
 pub const DIALECT: Dialect = Dialect {
+    conditions: &[CodedCondition::new("nvgpu-full-precision", "`nvgpu.mma.sync` multiplies `f32` and may not use tf32", |program, _| {
+        let mut products = program.ops().filter_map(Op::view::<nvgpu::MmaSync>);
+        products.any(|it| !it.tf32_enabled() && *program.type_of(it.a()).element() == Type::Float(FloatKind::F32))
+    })],
     feature_prefixes: &["swizzle-"],
     is_converted: |text, _| text.starts_with("!nvgpu."),
     open_contracts: OPEN_CONTRACTS,

@@ -128,7 +128,10 @@ impl Route {
                 + passes.passes.iter().filter(|pass| !route.offers(pass)).count()
         };
         let fitting = Self::built_in().iter().min_set_by_key(misfits);
-        let ends_early = |route: &&&Arc<Self>| route.stages.iter().any(|stage| stage.ends(program));
+        let ends_early = |route: &&&Arc<Self>| {
+            let is_barred = |stage: &Stage| stage.applies_to(program) && route.unmet_requirement(&stage.choices[0].0, program).is_some();
+            route.stages.iter().any(|stage| stage.ends(program)) || route.required_stages().any(is_barred)
+        };
         Arc::clone(fitting.iter().find(|route| !ends_early(route)).unwrap_or(&fitting[0]))
     }
 

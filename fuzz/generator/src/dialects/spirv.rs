@@ -1,6 +1,7 @@
 //! Kernels for SPIR-V. They are those of `gpu`, which keeps to what the conversion takes where there is a target.
 
-use mlir_hunt_ops::spirv::Target;
+use mlir_hunt_ops::arith::AtomicRMWKind;
+use mlir_hunt_ops::spirv::{self, Target};
 
 use crate::Generator;
 use crate::dialect::Dialect;
@@ -16,6 +17,11 @@ pub const DIALECT: Dialect = Dialect { features: FEATURES, end_main: describe_ta
 impl Generator<'_, '_> {
     pub fn spirv_target(&self) -> Option<Target> {
         self.has(SPIRV_TARGET).then(|| Target { subgroup_size: if self.has(SPIRV_WIDE_SUBGROUPS) { 32 } else { 8 } })
+    }
+
+    /// Whether the program's target has a lowering for it.
+    pub fn has_atomic(&self, kind: AtomicRMWKind) -> bool {
+        !self.has(SPIRV_TARGET) || spirv::CONVERTED_ATOMICS.contains(&kind)
     }
 }
 

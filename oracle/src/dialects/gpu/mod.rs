@@ -18,7 +18,7 @@ use crate::{Case, Pass, Pipeline, Role, Route, Verdict};
 
 pub const DIALECT: Dialect = Dialect {
     hunt: Some(Hunt { about: "Kernels, streams, tensor cores, SPIR-V and mapped loops", is_default: true }),
-    routes: route_files!["gpu", "gpu-async", "gpu-parallel", "gpu-unlowered", "gpu-wmma", "gpu-nvgpu", "gpu-swizzle", "gpu-matmul", "gpu-spirv", "openmp"],
+    routes: route_files!["gpu", "gpu-async", "gpu-parallel", "gpu-unlowered", "gpu-wmma", "gpu-nvgpu", "gpu-swizzle", "gpu-matmul", "gpu-spirv", "spirv-index", "openmp"],
     fragments: route_files!["gpu-outlining", "gpu-nvvm", "gpu-host", "gpu-lowering", "gpu-matrix-outlining", "gpu-tensor-cores"],
     conditions: conditions::CONDITIONS,
     feature_prefixes: &["kernel-", "token-", "unlowered-", "matrix-", "wmma-"],

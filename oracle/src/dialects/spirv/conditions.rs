@@ -1,12 +1,17 @@
 //! The conditions that the route to SPIR-V names.
 
+use itertools::Itertools;
+use mlir_hunt_ops::gpu::AllReduceOperation;
+use mlir_hunt_ops::vector::CombiningKind;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
 use mlir_hunt_ir::{FloatKind, Module, Op, Type};
-use mlir_hunt_ops::{OpExt, arith, gpu, memref, spirv};
+use mlir_hunt_ops::{OpExt, arith, gpu, memref, scf, spirv, vector};
 
 use crate::route::{CodedCondition, Faults};
 
 pub const CONVERSION: &str = "convert-gpu-to-spirv";
+
+const ALWAYS_CONVERTED: [&str; 16] = [gpu::Barrier::NAME, gpu::Return::NAME, gpu::Shuffle::NAME, memref::Load::NAME, memref::Store::NAME, scf::Condition::NAME, scf::For::NAME, scf::If::NAME, scf::While::NAME, scf::Yield::NAME, vector::Broadcast::NAME, vector::Extract::NAME, vector::FMA::NAME, vector::FromElements::NAME, vector::Insert::NAME, vector::Shuffle::NAME];
 
 pub const CONDITIONS: &[CodedCondition] = &[
     CodedCondition::new("spirv-indices-fit", "32 bits hold each `index` of a kernel", |program, pass| {
@@ -35,29 +40,45 @@ fn has_only_narrow_indices(program: &Module) -> bool {
     !kernel_ops(program).any(is_wide) && !interpret(program, DEFAULT_FUEL).wide_indices.in_kernel
 }
 
-fn is_convertible(program: &Module) -> bool {
-    const OPS: [&str; 9] =
-        ["arith.", "scf.if", "scf.for", "scf.while", "scf.condition", "scf.yield", "func.", "gpu.", "memref."];
-    let is_plain = |ty: &Type| match ty.element() {
+fn has_conversion(ty: &Type) -> bool {
+    let has_element = match ty.element() {
         Type::Float(kind) => matches!(kind, FloatKind::F16 | FloatKind::F32 | FloatKind::F64),
         element => matches!(element.bit_width(), Some(1 | 8 | 16 | 32 | 64)),
     };
-    let fits = |ty: &Type| {
-        is_plain(ty) && !ty.has_layout() && !matches!(ty, Type::Vector(_)) && ty.shaped().is_none_or(|it| it.fixed_sizes().is_some())
-    };
-    let has_form = |op: &Op| match (gpu::Kernel::of(op), op.dialect()) {
-        (Some(kernel), _) => kernel.workgroup.is_empty() && kernel.private.is_empty() && spirv::workgroup_size(op).is_some(),
-        _ if op.isa::<memref::Alloc>() => {
-let ty = program.type_of(op.results[0]);
- gpu::is_workgroup_memory(ty) && *ty.element() != Type::Index
+    has_element
+        && match ty {
+            Type::Vector(shaped) => matches!(shaped.fixed_sizes().as_deref(), Some([2..=4])),
+            Type::MemRef(shaped) => !ty.has_layout() && shaped.fixed_sizes().is_some(),
+            _ => ty.shaped().is_none(),
+        }
 }
-        (_, "memref") => op.isa::<memref::Load>() || op.isa::<memref::Store>() || op.isa::<memref::AtomicRMW>(),
-        _ => op.view::<gpu::SubgroupReduce>().is_none_or(|it| !it.uniform() && it.cluster_size().is_none()) && !op.isa::<gpu::Printf>(),
-    };
-    spirv::has_all_capabilities(&program.root)
-        && kernel_ops(program).all(|op| {
-            OPS.iter().any(|prefix| op.name.starts_with(prefix))
-                && has_form(op)
-                && op.operands.iter().chain(&op.results).all(|&value| fits(program.type_of(value)))
-        })
+
+fn has_pattern(program: &Module, op: &Op) -> bool {
+    let types = || op.operands.iter().chain(&op.results).map(|&value| program.type_of(value).element());
+    if let Some(kernel) = gpu::Kernel::of(op) {
+        kernel.workgroup.is_empty() && kernel.private.is_empty() && spirv::workgroup_size(op).is_some()
+    } else if let Some(update) = op.view::<memref::AtomicRMW>() {
+        update.kind().is_some_and(|kind| spirv::CONVERTED_ATOMICS.contains(&kind))
+    } else if let Some(reduction) = op.view::<vector::Reduction>() {
+        !matches!(reduction.kind(), Some(CombiningKind::And | CombiningKind::Or | CombiningKind::Xor))
+    } else if let Some(reduction) = op.view::<gpu::SubgroupReduce>() {
+        !reduction.uniform() && reduction.cluster_size().is_none() && is_arithmetic(reduction.operation())
+    } else if let Some(reduction) = op.view::<gpu::AllReduce>() {
+        !reduction.uniform() && is_arithmetic(reduction.operation())
+    } else if op.isa::<memref::Alloc>() {
+        gpu::is_workgroup_memory(program.type_of(op.results[0])) && !types().contains(&Type::Index)
+    } else if op.is(arith::IndexCastUI::NAME) || op.is(arith::IndexCast::NAME) {
+        !types().contains(&Type::I1)
+    } else {
+        arith::DIALECT.owns(op) || op.isa::<gpu::IdOrSize>() || op.isa::<gpu::SubgroupIdOrSize>() || ALWAYS_CONVERTED.contains(&&*op.name)
+    }
+}
+
+fn is_arithmetic(operation: Option<AllReduceOperation>) -> bool {
+    !matches!(operation, None | Some(AllReduceOperation::And | AllReduceOperation::Or | AllReduceOperation::Xor))
+}
+
+fn is_convertible(program: &Module) -> bool {
+    let has_types = |op: &Op| op.operands.iter().chain(&op.results).all(|&value| has_conversion(program.type_of(value)));
+    spirv::has_all_capabilities(&program.root) && kernel_ops(program).all(|op| has_pattern(program, op) && has_types(op))
 }

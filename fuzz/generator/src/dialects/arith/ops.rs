@@ -41,6 +41,10 @@ impl Arithmetic for Generator<'_, '_> {
         let from = self.type_of(value);
         let name = match (from.element(), to.element()) {
             _ if from == *to => return value,
+            (Type::Index, &Type::I1) | (&Type::I1, Type::Index) if self.spirv_target().is_some() => {
+                let between = self.resize(value, &with_element(to, Type::I32), is_signed);
+                return self.resize(between, to, is_signed);
+            }
             (Type::Index, _) | (_, Type::Index) => {
                 [arith::IndexCastUI::NAME, arith::IndexCast::NAME][usize::from(is_signed)]
             }

@@ -246,6 +246,7 @@ pub fn atomic(g: &mut Generator) -> Option<()> {
     use AtomicRMWKind::*;
     const KINDS: [AtomicRMWKind; 8] = [Addi, Andi, Maxs, Maxu, Mins, Minu, Ori, Xori];
     let (array, kind) = (g.pick_array()?, g.pick(&KINDS));
+    g.has_atomic(kind).then_some(())?;
     let element = g.element_of(&array);
     (matches!(element, Type::Integer(..)) && matches!(width_of(&element), 8 | 16 | 32 | 64)).then_some(())?;
     g.prepare(&array, Use::Atomic(kind))?;

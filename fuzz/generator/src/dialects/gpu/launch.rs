@@ -79,7 +79,9 @@ fn choose_inputs(g: &mut Generator, stream: &mut Stream, shape: Shape) -> Inputs
     let newest_first = g.scope.of.gpu.buffers.iter().rev();
     let others: Vec<Buffer> =
         newest_first.filter(|other| other.root != output.root).take(3).cloned().collect();
-    let types: Vec<Type> = (0..g.below(3)).map(|_| g.any_type()).collect();
+    let mut types: Vec<Type> = (0..g.below(3)).map(|_| g.any_type()).collect();
+    // The host and a storage buffer lay out a vector differently.
+    types.retain(|ty| ty.shaped().is_none() || g.spirv_target().is_none());
     let buffers = others.into_iter().filter(|_| !g.one_in(3)).collect();
     Inputs { scalars: g.values(&types), buffers, output: output.value, is_update: updated.is_some() }
 }

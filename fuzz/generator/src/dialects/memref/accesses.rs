@@ -59,6 +59,7 @@ pub fn atomic(g: &mut Generator) -> Option<()> {
     let (kinds, commuting) = if of_floats { (&FLOAT_KINDS[..], 2) } else { (&INTEGER_KINDS[..], 9) };
     let kind =
         if g.one_in(2) { g.pick(if is_alone { kinds } else { &kinds[..commuting] }) } else { kinds[0] };
+    g.has_atomic(kind).then_some(())?;
     // A device has no atomics on its stack.
     let is_on_device = g.context.is_on_device;
     let fits = |buffer: &Buffer| {

@@ -6,6 +6,7 @@ mod fragments;
 mod tiles;
 
 use super::gpu::contractions;
+use super::gpu::product::F32;
 use crate::Generator;
 use crate::dialect::Dialect;
 use crate::production::on_host;
@@ -37,5 +38,6 @@ pub const DIALECT: Dialect = Dialect {
 
 fn contraction(g: &mut Generator) -> Option<()> {
     let instruction = fragments::any_instruction(g);
-    contractions::for_nvgpu(g, instruction)
+    // The conversion does not allow tf32, and without that there is no instruction for `f32`.
+    (instruction.factor != F32).then(|| contractions::for_nvgpu(g, instruction))?
 }

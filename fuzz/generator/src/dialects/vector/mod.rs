@@ -38,7 +38,8 @@ pub const DIALECT: Dialect =
     Dialect { features: FEATURES, productions: PRODUCTIONS, derived_type, ..Dialect::EMPTY };
 
 fn derived_type(g: &mut Generator, scalar: &Type) -> Option<Type> {
-    g.tries(VECTOR_TYPES, 2).then(|| Type::vector(g.pick(&[4, 2, 1, 3, 8]), scalar.clone()))
+    let lanes: &[u64] = if g.spirv_target().is_some() { &[4, 2, 3] } else { &[4, 2, 1, 3, 8] };
+    g.tries(VECTOR_TYPES, 2).then(|| Type::vector(g.pick(lanes), scalar.clone()))
 }
 
 impl Vectors for Generator<'_, '_> {
@@ -113,6 +114,8 @@ fn reduce(g: &mut Generator) -> Option<()> {
     use CombiningKind::*;
     let kinds: &[CombiningKind] = if is_float(&ty) {
         &[Maximumf, Minimumf]
+    } else if g.spirv_target().is_some() {
+        &[Add, Mul, Maxsi, Maxui, Minsi, Minui]
     } else {
         &[Add, Mul, And, Or, Xor, Maxsi, Maxui, Minsi, Minui]
     };

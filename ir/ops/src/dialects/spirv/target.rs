@@ -3,6 +3,7 @@
 use mlir_hunt_ir::{Attribute, Module, Op};
 
 use super::ModuleOp;
+use crate::arith::AtomicRMWKind;
 use crate::{OpExt, gpu};
 
 const TARGET_ENV: &str = "spirv.target_env";
@@ -12,6 +13,12 @@ const CONVERTED_PREFIX: &str = "__spv__";
 
 /// Integers and floats of all widths, and arithmetic and shuffles in subgroups.
 const CAPABILITIES: [&str; 13] = ["Shader", "Int8", "Int16", "Int64", "Int64Atomics", "Float16", "Float64", "StorageBuffer8BitAccess", "StorageBuffer16BitAccess", "GroupNonUniform", "GroupNonUniformArithmetic", "GroupNonUniformShuffle", "GroupNonUniformShuffleRelative"];
+
+/// The kinds of `memref.atomic_rmw` that have a conversion.
+pub const CONVERTED_ATOMICS: [AtomicRMWKind; 7] = {
+    use AtomicRMWKind::*;
+    [Addi, Andi, Ori, Maxs, Maxu, Mins, Minu]
+};
 
 /// What a program says of the Vulkan device that it is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -75,6 +75,7 @@ pub struct State<'m> {
     target: OnceCell<Option<spirv::Target>>,
     uses_subgroups: bool,
     is_in_lockstep: bool,
+    repeats: lockstep::Repeats<'m>,
 }
 
 #[derive(Clone, Debug)]
