@@ -50,9 +50,15 @@ fn measure(compiler: &mut Driver, case: &Case) -> Result<[Duration; 5], Failure>
 fn measure_matmul(compiler: &mut Driver, worker: WorkerCommand) {
     let text = include_bytes!("../corpus/programs/gpu-wmma-matmul.mlir");
     let program = Oracle::new(worker).read(&Source::whole(text)).expect("it is tested");
-    let case = Case::complete(program, Route::named("gpu-wmma"), Pipeline::default(), ExecutionPlan::at(OptLevel::O0));
+    let case = Case::complete(
+        program,
+        Route::named("gpu-wmma"),
+        Pipeline::default(),
+        ExecutionPlan::at(OptLevel::O0),
+    );
     let runs = Vec::from_iter((0..20).map(|_| measure(compiler, &case).expect("it is tested")));
-    let least = |row: usize| runs.iter().map(|times| times[row].as_secs_f64() * 1000.0).fold(f64::MAX, f64::min);
+    let least =
+        |row: usize| runs.iter().map(|times| times[row].as_secs_f64() * 1000.0).fold(f64::MAX, f64::min);
     println!("\nA 64×64×64 matmul on tensor cores, in milliseconds");
     [0, 2].into_iter().for_each(|row| println!("{:50}{:6.2}", ROWS[row], least(row)));
     println!("{:50}{:6.2}", "one schedule, to compiling", least(2) / least(0));

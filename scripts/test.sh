@@ -16,7 +16,7 @@ install_tools() {
   if command -v micromamba >/dev/null && [[ ! -x target/conda/bin/actionlint ]]; then
     micromamba create --quiet --yes --prefix "$PWD/target/conda" --override-channels --channel conda-forge mlir=21 llvm-tools=21 actionlint
   fi
-  for wheel in flydsl torch-mlir iree-base-compiler; do
+  for wheel in flydsl torch-mlir iree-base-compiler nvidia-cuda-nvcc-cu12; do
     scripts/wheel.sh "$wheel" >/dev/null
   done
 }

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Prints the folder of a build of MLIR's main branch, from its makers' wheel on PyPI. It is installed the first time.
-# Usage: wheel.sh flydsl | torch-mlir | iree-base-compiler
+# The last of them has NVIDIA's ptxas instead.
+# Usage: wheel.sh flydsl | torch-mlir | iree-base-compiler | nvidia-cuda-nvcc-cu12
 set -euo pipefail
-declare -A VERSIONS=([flydsl]=0.5.0 [torch-mlir]=20261001 [iree-base-compiler]=3.14.0)
+declare -A VERSIONS=([flydsl]=0.5.0 [torch-mlir]=20261001 [iree-base-compiler]=3.14.0 [nvidia-cuda-nvcc-cu12]=12.9.86)
 name=${1:-}
 [[ -n $name && -v VERSIONS[$name] ]] || { echo "Name one of: ${!VERSIONS[*]}" >&2 && exit 2; }
 

@@ -1,4 +1,5 @@
 // A 64×64×64 matmul on tensor cores, with a block for each tile of the result. The GPU benchmark times it.
+// route: gpu-wmma
 // verdict: ok
 !a = !gpu.mma_matrix<16x16xf16, "AOp">
 !b = !gpu.mma_matrix<16x16xf16, "BOp">

@@ -167,11 +167,16 @@ fn earlier_crash(oracle: &Oracle, case: &Case, finding: &Finding) -> Result<Opti
 /// Tries the case without the suspect, without each optional pass from there on, and without LLVM's optimisations.
 pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
     if finding.pass == vulkan::DRIVER {
-        return Ok(shown_without_kernels(oracle, case, finding.kind)?.map_or(finding.clone(), |host| Finding {
-            elimination: Some(format!("the fault stays without any kernel, and then {}", host.elimination.unwrap_or_default())),
-            pass: host.pass,
-            step: host.step,
-            ..finding
+        return Ok(shown_without_kernels(oracle, case, finding.kind)?.map_or(finding.clone(), |host| {
+            Finding {
+                elimination: Some(format!(
+                    "the fault stays without any kernel, and then {}",
+                    host.elimination.unwrap_or_default()
+                )),
+                pass: host.pass,
+                step: host.step,
+                ..finding
+            }
         }));
     }
     let (Evidence::Execution | Evidence::Backend, Some(suspect), Some(plan)) =

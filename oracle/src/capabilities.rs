@@ -136,6 +136,10 @@ impl Oracle {
         })
     }
 
+    pub fn has_needed_pass(&mut self, route: &Route) -> bool {
+        route.needed_pass().is_none_or(|pass| self.knows(std::slice::from_ref(pass)))
+    }
+
     /// The route without the passes that the subject lacks.
     pub fn supported_part_of(&mut self, route: &Arc<Route>) -> Result<Arc<Route>, Error> {
         let lacking = self.lacking_passes(std::slice::from_ref(route))?;
@@ -170,7 +174,8 @@ impl Oracle {
 
     /// Fails if a pass of the route can be used neither by the reference nor by the subject.
     pub fn validate_route(&mut self, route: &Route) -> Result<(), Error> {
-        for pass in route.all_passes().chunks(1) {
+        let passes = if self.has_needed_pass(route) { route.all_passes() } else { Vec::new() };
+        for pass in passes.chunks(1) {
             if self.reference().is_none_or(|reference| reference.validate(pass).is_err()) {
                 self.validate(pass)?;
             }

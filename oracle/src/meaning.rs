@@ -10,7 +10,7 @@ use mlir_hunt_compiler::{Driver, Failure};
 use mlir_hunt_interpreter::{Run, interpret_with, supports};
 use mlir_hunt_ir::{Module, Op};
 
-use crate::dialects::Dialect;
+use crate::dialects::{Dialect, LaterOps};
 use crate::{Case, Error, Oracle, Pass, Route};
 
 /// Of a finding that was seen through a reference lowering.
@@ -22,7 +22,15 @@ pub fn is_of_script(op: &Op) -> bool {
 }
 
 pub fn is_interpretable(op_name: &str) -> bool {
-    supports(op_name) || Dialect::is_of_script(op_name)
+    supports(op_name) || Dialect::is_of_script(op_name) || later_ops_with(op_name).is_some()
+}
+
+pub fn has_later_ops(module: &Module) -> bool {
+    module.ops().any(|op| later_ops_with(&op.name).is_some())
+}
+
+fn later_ops_with(op_name: &str) -> Option<LaterOps> {
+    Dialect::all().filter_map(|dialect| dialect.later_ops).find(|later| (later.is_one)(op_name))
 }
 
 /// The module for the interpreter, or why there is none.
@@ -31,6 +39,11 @@ pub fn meaning_of<'m>(
     route: &Route,
     module: &'m Module,
 ) -> Result<Result<Cow<'m, Module>, String>, Error> {
+    if let Some(later) =
+        Dialect::all().filter_map(|dialect| dialect.later_ops).find(|later| (later.needs_rewrite)(module))
+    {
+        return Ok((later.rewrite)(module).map(Cow::Owned));
+    }
     let lowering = route.reference_lowering();
     if lowering.is_empty() || module.ops().all(|op| is_interpretable(&op.name)) {
         return Ok(Ok(Cow::Borrowed(module)));

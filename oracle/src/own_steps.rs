@@ -3,6 +3,7 @@
 use mlir_hunt_compiler::{Driver, Failure, Form, OpNames};
 use mlir_hunt_ir::Module;
 
+use crate::dialects::acc::to_gpu::{PARTITION, run_partition};
 use crate::dialects::spirv::nesting::{NEST, nest};
 use crate::rewrite::Intervention;
 use crate::{Pass, Pipeline, round_trip};
@@ -18,6 +19,7 @@ pub fn run_pass(compiler: &mut Driver, pass: &Pass) -> Result<OpNames, Failure> 
     match &*pass.name {
         REPARSE => round_trip::through_text(compiler),
         REPARSE_BYTECODE => round_trip::through_bytecode(compiler),
+        PARTITION => run_partition(compiler),
         NEST => nest(compiler),
         DECORATE => decorate(compiler, &pass.options),
         _ => match &pass.intervention {
@@ -48,7 +50,11 @@ fn decorate(compiler: &mut Driver, options: &[String]) -> Result<OpNames, Failur
 impl Pass {
     /// Whether it is a step of mlir-hunt's, which no `mlir-opt` has.
     pub fn is_ours(&self) -> bool {
-        self.is_round_trip() || self.is_decoration() || self.is_nesting() || self.is_own_lowering()
+        self.is_round_trip()
+            || self.is_decoration()
+            || self.is_nesting()
+            || self.name == PARTITION
+            || self.is_own_lowering()
     }
 
     pub fn is_round_trip(&self) -> bool {

@@ -20,7 +20,7 @@ fn driver_folder() -> TempDir {
     folder
 }
 
-fn on_stand_in(trouble: &str, arguments: &[&str], input: &str) -> Finished {
+pub fn on_stand_in(trouble: &str, arguments: &[&str], input: &str) -> Finished {
     let folder = driver_folder();
     let mut command = Command::new(PROGRAM);
     command.args(arguments).env("LD_LIBRARY_PATH", folder.path()).env("STAND_IN_TROUBLE", trouble);
@@ -150,6 +150,17 @@ fn the_hardware_script_lists_what_differs() {
         broken.out.lines().any(|line| line.starts_with("DIFFERS") && line.contains("unlucky.mlir")),
         "{broken:?}"
     );
+    let differing = |instruction: &str| {
+        let row = broken.out.lines().find(|line| line.starts_with(instruction))?;
+        row.split_whitespace().last()
+    };
+    assert_eq!((differing("call.uni "), differing("wmma.mma")), (Some("1"), Some("0")), "{broken:?}");
+}
+
+#[test]
+fn a_gpu_without_free_memory_leaves_the_job_to_the_simulator() {
+    let finished = on_stand_in("full", &["check", "-"], &printing_kernel(2));
+    assert!(finished.status == 0 && finished.err.contains("too little free memory"), "{finished:?}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ pub fn joins_streams(program: &str) -> bool {
     program.contains("gpu.wait async [")
 }
 
-fn expected_output(program: &str) -> Vec<&str> {
+pub fn expected_output(program: &str) -> Vec<&str> {
     program.lines().filter_map(|line| Some(line.split_once("// > ")?.1)).collect()
 }
 

@@ -17,7 +17,10 @@ fn program(seed: u64) -> Module {
 fn ten_thousand_programs_verify() {
     let mut compiler = Driver::new(worker());
     compiler.share_contexts(true);
-    let routes = Route::built_in().iter().filter(|route| route.lowers_feature("arith-")).cycle();
+    let routes = Route::built_in()
+        .iter()
+        .filter(|route| route.lowers_feature("arith-") || route.lowers_feature("matrix-transposes"))
+        .cycle();
     for (seed, route) in (0..10_000).zip(routes) {
         let program = program_for_seed(route, seed, 100, false).module.to_string();
         assert_eq!(compiler.load(program.as_bytes()), Ok(()), "seed {seed} of {}", route.name());
@@ -30,7 +33,9 @@ fn a_snapshot_says_what_the_generic_form_says() {
     let ops = |module: &Module| {
         module.to_string().lines().filter(|line| !line.starts_with(['#', '!'])).collect::<String>()
     };
-    for (seed, route) in (0..160).zip(Route::built_in().iter().cycle()) {
+    for (seed, route) in
+        (0..160).zip(Route::built_in().iter().filter(|route| route.needed_pass().is_none()).cycle())
+    {
         let program = program_for_seed(route, seed, 100, false).module;
         compiler.load(program.to_string().as_bytes()).unwrap();
         let case = Case::complete(

@@ -18,15 +18,18 @@ mod lit_files;
 mod manual;
 mod mlir_main;
 mod nightly;
+mod openmp;
 mod passes;
 mod reduce;
 mod reduce_command;
 mod regressions;
 mod reports;
 mod rewrites;
+mod tensor_cores;
 mod tensors;
 mod toolchains;
 mod untested;
+mod vulkan;
 mod workers;
 
 use std::ffi::OsStr;

@@ -285,3 +285,22 @@ fn a_reduced_model_fails_the_pipeline_that_was_given() {
     let again = crate::finish(Command::new(tool).arg(format!("--{PIPELINE}")), program.as_bytes());
     assert!(again.err.contains("failed to legalize"), "{again:?}");
 }
+
+#[test]
+fn mains_own_lowering_of_openacc_is_judged_and_run() {
+    let (main, folder) = (wheel("flydsl"), tempfile::tempdir().unwrap());
+    let program = |seed: u64| {
+        hunt!("generate", "--toolchain", main, "--route=acc-codegen", "--ops=50", format!("--seed={seed}"))
+            .out
+    };
+    let file = folder.path().join("programs.mlir");
+    fs::write(&file, Vec::from_iter((1..=8).map(program)).join("// -----\n")).unwrap();
+    let verdicts = hunt!("check", file, "--toolchain", main, "--route=acc-codegen", "--json").json_lines();
+    assert_judged(&verdicts);
+    assert!(
+        verdicts.iter().all(|it| it["pipeline"].as_str().unwrap().contains("acc-cg-to-gpu")),
+        "{verdicts:#?}"
+    );
+    let linked = hunt!("fuzz", "--route=acc-codegen", "--cases=1", "--out", folder.path().join("hunt"));
+    assert!(linked.status == 2 && linked.err.contains("nothing to test"), "{linked:?}");
+}

@@ -32,19 +32,25 @@ pub struct Capabilities {
     /// The routes that end before there is code to run.
     pub shortened_routes: Vec<String>,
     pub lacks_async_runtime: bool,
-    /// What is left of each route, in their order. `None` if it needs a dialect that is lacking.
+    /// What is left of each route, in their order. `None` if it needs a dialect or a pass that is lacking.
     pub routes: Vec<Option<Arc<Route>>>,
 }
 
 impl Capabilities {
     pub fn probe(oracle: &mut Oracle, routes: &[Arc<Route>]) -> Result<Self, Error> {
+        let has_pass = routes.iter().filter(|route| oracle.has_needed_pass(route)).cloned().collect_vec();
+        let has_pass = |route: &Arc<Route>| has_pass.iter().any(|it| Arc::ptr_eq(it, route));
         if oracle.toolchain().is_none() {
-            let (routes, lacks_async_runtime) =
-                (routes.iter().cloned().map(Some).collect(), !oracle.async_runtime().exists());
+            let (routes, lacks_async_runtime) = (
+                routes.iter().map(|it| has_pass(it).then(|| it.clone())).collect(),
+                !oracle.async_runtime().exists(),
+            );
             return Ok(Self { routes, lacks_async_runtime, ..Self::default() });
         }
         let dialects = oracle.lacking_dialects()?;
-        let is_possible = |route: &Arc<Route>| !dialects.iter().any(|dialect| route.needs_dialect(dialect));
+        let is_possible = |route: &Arc<Route>| {
+            has_pass(route) && !dialects.iter().any(|dialect| route.needs_dialect(dialect))
+        };
         let possible = routes.iter().filter(|route| is_possible(route)).cloned().collect_vec();
         let lacking = oracle.lacking_passes(&possible)?;
 

@@ -32,6 +32,7 @@ impl Target {
             .into_iter()
             .filter(is_own)
             .flat_map(|dialect| dialect.weighted_routes())
+            .filter(|(route, _)| route.needed_pass().is_none())
             .collect()
     }
 

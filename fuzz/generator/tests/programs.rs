@@ -7,21 +7,38 @@ use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
 const GPU_PREFIXES: [&str; 7] =
     ["gpu-", "kernel-", "token-", "unlowered-", "offload-", "managed-", "mapping-"];
 
+/// The features of each route whose kernels keep to a target of their own.
+const OTHER_TARGETS: [&str; 5] = [
+    "matrix- wmma-",
+    "matrix- nvgpu-",
+    "matrix- swizzle- nvgpu-fragments nvgpu-copies",
+    "matrix-transposes cores-",
+    "spirv- core- arith- scf- vector- gpu-kernels gpu-transfers kernel-grids kernel-odd kernel-ids kernel-s kernel-a",
+];
+
+fn has_prefix(feature: Feature, prefixes: &str) -> bool {
+    prefixes.split(' ').any(|prefix| feature.name().starts_with(prefix))
+}
+
+fn is_for_another_target(feature: Feature) -> bool {
+    has_prefix(feature, "matrix- wmma- nvgpu- swizzle- cores- spirv-")
+}
+
 fn is_for_acc(feature: Feature) -> bool {
-    ["acc-", "device-"].iter().any(|prefix| feature.name().starts_with(prefix))
+    ["acc-", "device-", "explicit-"].iter().any(|prefix| feature.name().starts_with(prefix))
 }
 
 fn is_for_gpu(feature: Feature) -> bool {
     GPU_PREFIXES.iter().any(|prefix| feature.name().starts_with(prefix))
 }
 
-/// The interpreter needs MLIR's lowering for the others.
+/// The interpreter needs MLIR's lowering for `tosa`, and other targets have a test of their own.
 fn interpretable() -> impl Iterator<Item = Feature> {
     Feature::all().filter(|&feature| is_interpretable(feature))
 }
 
 fn is_interpretable(feature: Feature) -> bool {
-    !feature.name().starts_with("tosa-")
+    !feature.name().starts_with("tosa-") && !is_for_another_target(feature)
 }
 
 fn program_with(seed: u64, ops: usize, is_allowed: impl Fn(Feature) -> bool) -> Program {
@@ -99,6 +116,26 @@ fn ten_thousand_acc_programs_are_defined_and_reach_every_feature() {
     }
     assert_eq!(features, Feature::all().filter(|&feature| is_for_acc(feature)).collect());
     assert!(silent < 300, "{silent} programs print nothing");
+}
+
+/// They are costly to interpret, so a run takes few unless `PROGRAMS` says otherwise.
+#[test]
+fn programs_for_tensor_cores_and_spirv_are_defined_and_reach_every_feature() {
+    let (count, mut features) =
+        (std::env::var("PROGRAMS").map_or(150, |it| it.parse().unwrap()), BTreeSet::new());
+    for prefixes in OTHER_TARGETS {
+        for seed in 0..count {
+            let program = generate(&mut Unstructured::new(&bytes_for_seed(seed, 60)), 60, |it| {
+                has_prefix(it, prefixes)
+            });
+            assert!(
+                !assert_defined(&program, &format!("seed {seed} of {prefixes}")).is_empty()
+                    || prefixes.contains("core-")
+            );
+            features.extend(program.features.into_iter().filter(|&feature| is_for_another_target(feature)));
+        }
+    }
+    assert_eq!(features, Feature::all().filter(|&feature| is_for_another_target(feature)).collect());
 }
 
 #[test]

@@ -6,14 +6,18 @@
 //!    for each queue.
 //!
 //! It expects a defined program to which `acc-implicit-declare` and `acc-implicit-data` have been applied.
+//!
+//! Later versions make kernels themselves, but for one step. For those, [`partition`] takes the place of the first half.
 
 mod builder;
+mod codegen;
 mod data;
 mod kernels;
 mod source;
 
 use mlir_hunt_ir::Module;
 
+pub use crate::codegen::{has_traces_of_codegen, in_sequence, is_of_codegen, is_partitioned, partition};
 pub use crate::data::gpu_only::without_data_model;
 pub use crate::data::runtime::call_runtime;
 use crate::kernels::Parallelism;

@@ -39,7 +39,9 @@ pub use crate::conversion::{Understanding, is_replaceable};
 pub use crate::coverage::{Coverage, Probe, Unit, UnitKind};
 pub use crate::driver::Driver;
 pub use crate::libdevice::Libdevice;
-pub use crate::protocol::{VulkanDevice, CodeOptions, Crash, Diagnostic, Failure, Form, OpNames, OptLevel, UpstreamRun};
+pub use crate::protocol::{
+    CodeOptions, Crash, Diagnostic, Failure, Form, OpNames, OptLevel, UpstreamRun, VulkanDevice,
+};
 pub use crate::tool::{SYMBOLIZER, explain_failure};
 pub use crate::toolchain::{Borrowed, Toolchain, ToolchainPaths};
 pub use crate::trace::{Attempt, Caller, Outcome, Rewrite, Trace, Tracing};

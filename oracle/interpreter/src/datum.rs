@@ -137,7 +137,9 @@ impl Datum {
     pub fn is_same_as(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Scalar(a), Self::Scalar(b)) => a == b,
-            (Self::Vector(a), Self::Vector(b)) | (Self::Aggregate(a), Self::Aggregate(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Self::Vector(a), Self::Vector(b)) | (Self::Aggregate(a), Self::Aggregate(b)) => {
+                Rc::ptr_eq(a, b) || a == b
+            }
             (Self::MemRef(a), Self::MemRef(b)) => a == b,
             (Self::Handle(a), Self::Handle(b)) => a == b,
             _ => false,

@@ -80,7 +80,7 @@ impl Dialect {
         on_exit: None,
         after_all_tasks: None,
         reruns: None,
- second_reading: None,
+        second_reading: None,
         resolve_callee: None,
         on_failed_assertion: None,
         before_parallel_loop: None,

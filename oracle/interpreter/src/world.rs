@@ -70,7 +70,7 @@ impl<'m> World<'m> {
             output: String::new(),
             output_history: History::default(),
             ending: None,
-wide_indices: WideIndices::default(),
+            wide_indices: WideIndices::default(),
             observed: None,
             used_values: OnceCell::new(),
             defining_ops: OnceCell::new(),
@@ -90,7 +90,7 @@ wide_indices: WideIndices::default(),
             ending,
             fuel_used: self.fuel_used,
             work: self.fuel_used.saturating_add(self.bulk_work),
-wide_indices: self.wide_indices,
+            wide_indices: self.wide_indices,
             facts,
         }
     }

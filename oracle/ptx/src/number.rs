@@ -70,7 +70,9 @@ impl Format {
         match self {
             Self::F16 if bits & 0x7C00 == 0x7C00 => f64::from_bits(convert::<Half, Double>(bits, NEAREST)),
             // A finite one is an `f32` with a smaller bias.
-            Self::F16 => f64::from(single((bits & 0x8000) << 16 | (bits & 0x7FFF) << 13)) * 2f64.powi(127 - 15),
+            Self::F16 => {
+                f64::from(single((bits & 0x8000) << 16 | (bits & 0x7FFF) << 13)) * 2f64.powi(127 - 15)
+            }
             Self::BF16 => single(bits << 16).into(),
             Self::F32 => single(bits).into(),
             Self::F64 => f64::from_bits(bits),

@@ -43,10 +43,16 @@ impl TensorMap {
     }
 
     pub fn encode(&self) -> [u8; Self::BYTES] {
-        let head = u64::from(MARK) | (self.sizes.len() as u64) << 16 | u64::from(self.fills_with_nan) << 24 | self.span << 32;
-        let dimensions = (0..self.sizes.len()).flat_map(|it| [self.sizes[it] << 16 | self.tile[it], self.strides[it]]);
+        let head = u64::from(MARK)
+            | (self.sizes.len() as u64) << 16
+            | u64::from(self.fills_with_nan) << 24
+            | self.span << 32;
+        let dimensions =
+            (0..self.sizes.len()).flat_map(|it| [self.sizes[it] << 16 | self.tile[it], self.strides[it]]);
         let mut bytes = [0; Self::BYTES];
-        for (place, word) in bytes.as_chunks_mut().0.iter_mut().zip([head, self.address].into_iter().chain(dimensions)) {
+        for (place, word) in
+            bytes.as_chunks_mut().0.iter_mut().zip([head, self.address].into_iter().chain(dimensions))
+        {
             *place = word.to_le_bytes();
         }
         bytes

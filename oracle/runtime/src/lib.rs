@@ -125,7 +125,7 @@ pub unsafe fn run_with_gpu(
         threads: threads::Threads::new(schedule),
         objects: Default::default(),
         heap: Default::default(),
- teams: Default::default(),
+        teams: Default::default(),
         fault: None,
     }));
     gpu::begin_run(gpu, schedule.seed);

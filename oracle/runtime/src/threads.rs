@@ -79,7 +79,9 @@ impl Threads {
             pool_size,
             is_pool_bounded,
             queue: VecDeque::new(),
-            spawned: Vec::new(), created: MAIN, current: MAIN,
+            spawned: Vec::new(),
+            created: MAIN,
+            current: MAIN,
         }
     }
 
@@ -162,7 +164,9 @@ fn schedule(
         let can_run = |fiber: &Fiber| match fiber.blocked_on {
             None => true,
             Some(Awaited::Object(object)) => with_state(|state| state.objects.is_ready(object)),
-            Some(Awaited::Barriers { team, count }) => with_state(|state| state.teams.barriers_passed(team) >= count),
+            Some(Awaited::Barriers { team, count }) => {
+                with_state(|state| state.teams.barriers_passed(team) >= count)
+            }
         };
         runnable.clear();
         runnable.extend(fibers.iter().filter(|(_, fiber)| can_run(fiber)).map(|(&thread, _)| thread));

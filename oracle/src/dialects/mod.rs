@@ -25,7 +25,16 @@ pub struct Dialect {
     pub is_script: bool,
     /// An op for which the program has no one meaning though it can be interpreted, and why.
     pub ambiguity: fn(&Module) -> Option<(&Op, String)>,
+    /// Ops of later versions that the interpreter lacks, and what writes a program without them.
+    pub later_ops: Option<LaterOps>,
     pub open_contracts: &'static [OpenContract],
+}
+
+#[derive(Clone, Copy)]
+pub struct LaterOps {
+    pub is_one: fn(&str) -> bool,
+    pub needs_rewrite: fn(&Module) -> bool,
+    pub rewrite: fn(&Module) -> Result<Module, String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +56,7 @@ impl Dialect {
         needs_interpreter: false,
         is_script: false,
         ambiguity: |_| None,
+        later_ops: None,
         open_contracts: &[],
     };
 

@@ -1,5 +1,36 @@
 //! `omp`, which is translated as it is, and runs on the checking runtime.
 
-use super::Dialect;
+use mlir_hunt_ir::Region;
+use mlir_hunt_ops::{OpExt, arith, scf};
 
-pub const DIALECT: Dialect = Dialect { is_executable: |name| name.starts_with("omp."), ..Dialect::EMPTY };
+use super::Dialect;
+use crate::route::{CodedCondition, Faults};
+
+pub const DIALECT: Dialect =
+    Dialect { conditions: CONDITIONS, is_executable: |name| name.starts_with("omp."), ..Dialect::EMPTY };
+
+const CONDITIONS: &[CodedCondition] = &[CodedCondition::new(
+    "omp-unknown-reduction",
+    "a reduction is not one op that the conversion to OpenMP recognises",
+    |program, _| {
+        !program.ops().filter(|op| op.isa::<scf::Reduce>()).flat_map(|op| &op.regions).all(is_recognised)
+    },
+)
+.explaining_only(Faults::Refusals)];
+
+/// A comparison with a select is recognised too, and so is never refused.
+fn is_recognised(region: &Region) -> bool {
+    const COMBINERS: [&str; 7] = [
+        arith::AddF::NAME,
+        arith::AddI::NAME,
+        arith::AndI::NAME,
+        arith::MulF::NAME,
+        arith::MulI::NAME,
+        arith::OrI::NAME,
+        arith::XOrI::NAME,
+    ];
+    let (sides, ops) = (region.entry_arguments(), region.blocks.first().map(|block| &block.ops[..]));
+    matches!(ops, Some([combiner, end]) if COMBINERS.contains(&&*combiner.name)
+        && sides.iter().all(|side| combiner.operands.contains(side))
+        && end.operands == combiner.results)
+}

@@ -9,7 +9,7 @@ use mlir_hunt_ir::Module;
 use super::Lowered;
 use crate::dialects::REGISTERED;
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
-use crate::meaning::{THROUGH_LOWERING, is_interpretable, meaning_of};
+use crate::meaning::{THROUGH_LOWERING, has_later_ops, is_interpretable, meaning_of};
 use crate::suppression::WrongOutput;
 use crate::{Case, Error, Evidence, Finding, Kind, Reason, Symptoms, Verdict};
 
@@ -122,7 +122,9 @@ impl Lowered {
         let fuel = (expected.work * FUEL_GROWTH + EXTRA_FUEL).min(2 * DEFAULT_FUEL);
         let output =
             Output { case, step, before, module, interpreted: lowered.unwrap_or(module), expected, fuel };
-        let run = interpret_with(output.interpreted, fuel, case.route.memory_model());
+        // Those ops say what one thread does. How several share that is for a later pass to say.
+        let interpret = if has_later_ops(module) { interpret_despite_races } else { interpret_with };
+        let run = interpret(output.interpreted, fuel, case.route.memory_model());
         let suppressed = |fault| WrongOutput { pass, before, after: module, fault }.suppressed();
         let actual = match run.ending {
             Ok(ending) => Observed { output: run.output, ending },

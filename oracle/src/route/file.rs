@@ -29,6 +29,7 @@ struct RouteFile {
     name: String,
     share: Option<NonZeroU16>,
     rank: Option<u16>,
+    needs_pass: Option<String>,
     #[serde(default)]
     dialects: Vec<String>,
     #[serde(default)]
@@ -138,6 +139,7 @@ impl FromStr for Route {
             text: text.to_owned(),
             share: file.share.map_or(1, |share| share.get().into()),
             rank: file.rank.unwrap_or(u16::MAX),
+            needed_pass: file.needs_pass.map(Pass::try_from).transpose()?,
             dialects: file.dialects,
             features: file.features,
             lacks: Vec::new(),

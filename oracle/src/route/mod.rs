@@ -29,6 +29,8 @@ pub struct Route {
     rank: u16,
     /// Those without which there is no point in it.
     dialects: Vec<String>,
+    /// One that not every version has.
+    needed_pass: Option<Pass>,
     features: Vec<String>,
     /// Those among them that the toolchain does not read.
     lacks: Vec<String>,
@@ -129,7 +131,9 @@ impl Route {
         };
         let fitting = Self::built_in().iter().min_set_by_key(misfits);
         let ends_early = |route: &&&Arc<Self>| {
-            let is_barred = |stage: &Stage| stage.applies_to(program) && route.unmet_requirement(&stage.choices[0].0, program).is_some();
+            let is_barred = |stage: &Stage| {
+                stage.applies_to(program) && route.unmet_requirement(&stage.choices[0].0, program).is_some()
+            };
             route.stages.iter().any(|stage| stage.ends(program)) || route.required_stages().any(is_barred)
         };
         Arc::clone(fitting.iter().find(|route| !ends_early(route)).unwrap_or(&fitting[0]))
@@ -177,6 +181,11 @@ impl Route {
 
     pub fn needs_dialect(&self, dialect: &str) -> bool {
         self.dialects.iter().any(|own| own == dialect)
+    }
+
+    /// A compiler that lacks it does without the route.
+    pub fn needed_pass(&self) -> Option<&Pass> {
+        self.needed_pass.as_ref()
     }
 
     pub fn memory_model(&self) -> MemoryModel {

@@ -172,6 +172,12 @@ impl Suppression {
             test: Test::Output(acc::captured_views),
         },
         Suppression {
+            name: "acc-unmapped-variable",
+            basis: "`acc.kernel_environment` has only the data clauses that the construct lists, so earlier passes must have made all explicit.",
+            versions: "main",
+            test: Test::Output(acc::unmapped_variable),
+        },
+        Suppression {
             name: "narrow-spirv-index",
             basis: "The conversions to SPIR-V give `index` 32 bits unless they have `use-64bit-index` (Conversion/Passes.td).",
             versions: "22 and main",

@@ -222,8 +222,10 @@ impl<'a> Hunt<'a> {
             handled => handled?,
         };
         let mut state = self.state();
-        let on_simulator = job.oracle.why_not_on_cuda().map(|why| format!("kernels ran on the simulator alone: {why}"));
-        let interpreted = job.oracle.why_not_on_vulkan().map(|why| format!("SPIR-V was only interpreted: {why}"));
+        let on_simulator =
+            job.oracle.why_not_on_cuda().map(|why| format!("kernels ran on the simulator alone: {why}"));
+        let interpreted =
+            job.oracle.why_not_on_vulkan().map(|why| format!("SPIR-V was only interpreted: {why}"));
         let mut notes = on_simulator.into_iter().chain(interpreted);
         while let Some(note) = notes.find(|note| !state.tally.progress.untested.notes.contains(note)) {
             state.tally.progress.untested.notes.push(note);

@@ -137,7 +137,9 @@ pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
     );
     if !stored.decorated.is_empty() {
         let how = match reproduction.runnable.pipeline.is_for_vulkan() {
-            true => "It is the lowered program. On the way, each `spirv.module` was moved into its `gpu.module`.",
+            true => {
+                "It is the lowered program. On the way, each `spirv.module` was moved into its `gpu.module`."
+            }
             false => "It is the program in the LLVM dialect, with attributes that are true of it.",
         };
         section(
@@ -228,7 +230,11 @@ pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
 }
 
 fn device_name(device: Device) -> &'static str {
-    match device { Device::Cuda => "a GPU, through CUDA", Device::Vulkan => "a Vulkan driver", _ => "a PTX simulator" }
+    match device {
+        Device::Cuda => "a GPU, through CUDA",
+        Device::Vulkan => "a Vulkan driver",
+        _ => "a PTX simulator",
+    }
 }
 
 fn witness(record: &FindingRecord) -> String {

@@ -16,7 +16,8 @@ pub const DIALECT: Dialect = Dialect { features: FEATURES, end_main: describe_ta
 
 impl Generator<'_, '_> {
     pub fn spirv_target(&self) -> Option<Target> {
-        self.has(SPIRV_TARGET).then(|| Target { subgroup_size: if self.has(SPIRV_WIDE_SUBGROUPS) { 32 } else { 8 } })
+        self.has(SPIRV_TARGET)
+            .then(|| Target { subgroup_size: if self.has(SPIRV_WIDE_SUBGROUPS) { 32 } else { 8 } })
     }
 
     /// Whether the program's target has a lowering for it.

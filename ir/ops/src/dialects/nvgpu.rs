@@ -5,8 +5,11 @@ use mlir_hunt_ir::Type;
 use crate::kinds::*;
 use crate::{Dialect, Drift, Keyword};
 
-pub const DIALECT: Dialect =
-    Dialect { namespace: "nvgpu", ops: &[OPS], drift: &[&[Drift::Probe("%r = nvgpu.device_async_create_group")]] };
+pub const DIALECT: Dialect = Dialect {
+    namespace: "nvgpu",
+    ops: &[OPS],
+    drift: &[&[Drift::Probe("%r = nvgpu.device_async_create_group")]],
+};
 
 keywords! {
     Swizzle { None = "none", Bytes32 = "swizzle_32b", Bytes64 = "swizzle_64b", Bytes128 = "swizzle_128b" }
@@ -77,13 +80,16 @@ pub struct TensorMapType {
 impl TensorMapType {
     pub fn of(ty: &Type) -> Option<Self> {
         parameter(ty, "interleave").filter(|it| *it == "none")?;
-        let (tile, swizzle) = (parameter(ty, "tensor")?.parse().ok()?, Swizzle::named(parameter(ty, "swizzle")?)?);
+        let (tile, swizzle) =
+            (parameter(ty, "tensor")?.parse().ok()?, Swizzle::named(parameter(ty, "swizzle")?)?);
         Some(Self { tile, swizzle, fills_with_nan: parameter(ty, "oob")? == "nan" })
     }
 
     pub fn to_type(&self) -> Type {
-        let (tile, swizzle, oob) = (&self.tile, self.swizzle.keyword(), if self.fills_with_nan { "nan" } else { "zero" });
-        let parameters = format!("tensor = {tile}, swizzle = {swizzle}, l2promo = none, oob = {oob}, interleave = none");
+        let (tile, swizzle, oob) =
+            (&self.tile, self.swizzle.keyword(), if self.fills_with_nan { "nan" } else { "zero" });
+        let parameters =
+            format!("tensor = {tile}, swizzle = {swizzle}, l2promo = none, oob = {oob}, interleave = none");
         Type::opaque(&format!("!nvgpu.tensormap.descriptor<{parameters}>"))
     }
 }

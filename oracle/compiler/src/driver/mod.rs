@@ -72,7 +72,7 @@ impl Driver {
             timeout_factor: 1.0,
             loading: Loading::default(),
             cuda: None,
-vulkan: None,
+            vulkan: None,
             trace: None,
         }
     }

@@ -29,7 +29,7 @@ use self::mlir::{Context, Mlir, Module};
 pub use self::planted::PlantedFault;
 pub use self::upstream_runtime::upstream_library;
 use crate::code::Code;
-use crate::protocol::{VulkanDevice, self, Action, Failure, Library, OpNames, Reply, Request, Response};
+use crate::protocol::{self, Action, Failure, Library, OpNames, Reply, Request, Response, VulkanDevice};
 use crate::snapshot::Snapshot;
 
 /// A context never frees a type or an attribute, so one that is shared ends after this much source.
@@ -188,7 +188,9 @@ impl Worker {
                 .map_err(|error| Failure::Broken(format!("cannot map the breakpoints: {error}")))?,
             Action::OpenVulkan => {
                 return guard::without_memory_limit(mlir_hunt_runtime::open_vulkan)
-                    .map(|(name, subgroup_size)| Reply::Vulkan(VulkanDevice { name: name.to_owned(), subgroup_size }))
+                    .map(|(name, subgroup_size)| {
+                        Reply::Vulkan(VulkanDevice { name: name.to_owned(), subgroup_size })
+                    })
                     .map_err(Failure::Broken);
             }
             Action::OpenCuda => {

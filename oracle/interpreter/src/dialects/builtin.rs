@@ -18,14 +18,17 @@ const OPS: Table =
 
 /// The one cast whose meaning every lowering agrees on: between `index` and the integer that stands for it.
 fn cast_index<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let (&[input], &[result]) = (step.view::<builtin::UnrealizedConversionCast>()?.inputs(), &step.op.results[..])
+    let (&[input], &[result]) =
+        (step.view::<builtin::UnrealizedConversionCast>()?.inputs(), &step.op.results[..])
     else {
         return unsupported("an unrealized cast");
     };
     let is_index = |ty: &Type| [Type::Index, Type::I64].contains(ty);
     let (datum, types) = (step.get(input)?, [input, result].map(|value| step.type_of(value)));
     let fits_31_bits = matches!(datum, Datum::Scalar(Ok(0..0x8000_0000) | Err(_)));
-    if types.into_iter().all(is_index) || types.contains(&&Type::Index) && types.contains(&&Type::I32) && fits_31_bits {
+    if types.into_iter().all(is_index)
+        || types.contains(&&Type::Index) && types.contains(&&Type::I32) && fits_31_bits
+    {
         return Ok(Flow::Result(datum.clone()));
     }
     unsupported("an unrealized cast")

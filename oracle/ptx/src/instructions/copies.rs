@@ -61,7 +61,9 @@ impl Copy {
         for (byte, offset) in bytes[..self.read].iter_mut().zip(0..) {
             *byte = machine.load(Space::Global, self.source + offset, 1)? as u8;
         }
-        machine.bytes(Space::Shared, self.target, self.size).map(|target| target.copy_from_slice(&bytes[..self.size]))
+        machine
+            .bytes(Space::Shared, self.target, self.size)
+            .map(|target| target.copy_from_slice(&bytes[..self.size]))
     }
 }
 
@@ -132,7 +134,9 @@ impl TileLoad {
             for (dimension, &extent) in map.tile.iter().enumerate() {
                 let index = u64::try_from(corner[dimension] + (rest % extent) as i64).ok();
                 let index = index.filter(|&index| index < map.sizes[dimension]);
-                source = source.zip(index).map(|(address, index)| address.wrapping_add(index * map.strides[dimension]));
+                source = source
+                    .zip(index)
+                    .map(|(address, index)| address.wrapping_add(index * map.strides[dimension]));
                 rest /= extent;
             }
             let size = map.element_bytes() as usize;

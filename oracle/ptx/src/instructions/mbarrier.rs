@@ -33,7 +33,9 @@ impl Barrier {
 
 impl Machine<'_> {
     pub fn barrier(&mut self, address: u64) -> Checked<&mut Barrier> {
-        self.barriers.get_mut(&address).map_or_else(|| fault("a kernel uses an mbarrier that is not initialised"), Ok)
+        self.barriers
+            .get_mut(&address)
+            .map_or_else(|| fault("a kernel uses an mbarrier that is not initialised"), Ok)
     }
 
     pub fn finish_loads(&mut self, address: u64) -> Checked<()> {
@@ -97,12 +99,14 @@ fn arrive(syntax: &mut Syntax) -> Option<Action> {
 }
 
 fn test(syntax: &mut Syntax) -> Option<Action> {
-    let (blocks, is_by_parity) = (syntax.choice(&[("try_wait", true), ("test_wait", false)])?, syntax.flag("parity"));
+    let (blocks, is_by_parity) =
+        (syntax.choice(&[("try_wait", true), ("test_wait", false)])?, syntax.flag("parity"));
     let (place, target) = (object(syntax, 1)?, syntax.target()?);
     let [awaited] = syntax.slots_from(2).or(syntax.slots_from(2).map(|[awaited, _time_limit]| [awaited]))?;
     action(move |machine| {
         let (address, awaited) = (address_of(machine, place)?, machine.get(awaited));
-        let is_complete = |phase: u64| if is_by_parity { (phase ^ awaited) & 1 == 1 } else { phase != awaited };
+        let is_complete =
+            |phase: u64| if is_by_parity { (phase ^ awaited) & 1 == 1 } else { phase != awaited };
         if !is_complete(machine.barrier(address)?.phase) {
             machine.finish_loads(address)?;
         }

@@ -120,7 +120,7 @@ fn load(syntax: &mut Syntax) -> Option<Action> {
     action(move |machine| {
         let mut loaded = [0; 8];
         let (space, address) = access.resolve(machine.thread);
-let bytes = machine.bytes(space, address, size * targets.len())?;
+        let bytes = machine.bytes(space, address, size * targets.len())?;
         loaded.iter_mut().zip(bytes.chunks(size)).for_each(|(bits, bytes)| *bits = from_bytes(bytes));
         targets.iter().zip(loaded).for_each(|(&target, bits)| machine.set(target, access.ty.extend(bits)));
         Ok(())
@@ -134,7 +134,7 @@ fn store(syntax: &mut Syntax) -> Option<Action> {
         let mut stored = [0; 8];
         stored.iter_mut().zip(&sources).for_each(|(bits, &source)| *bits = machine.get(source));
         let (space, address) = access.resolve(machine.thread);
-let bytes = machine.bytes(space, address, size * sources.len())?;
+        let bytes = machine.bytes(space, address, size * sources.len())?;
         bytes
             .chunks_mut(size)
             .zip(stored)

@@ -142,7 +142,8 @@ impl<'t> Body<'t> {
         if lexer.eat("[") {
             let base = self.slot(parser, lexer)?;
             if lexer.eat(",") {
-                let corner = lexer.expect("{").and_then(|()| lexer.list("}", |lexer| self.slot(parser, lexer)))?;
+                let corner =
+                    lexer.expect("{").and_then(|()| lexer.list("}", |lexer| self.slot(parser, lexer)))?;
                 return lexer.expect("]").and(Ok(Operand::Tile(base, corner)));
             }
             let offset = if lexer.eat("+") { lexer.number()? } else { 0 };

@@ -77,7 +77,9 @@ impl Teams {
 
 /// With the size of its team. `None` outside any.
 fn member() -> Option<(Member, usize)> {
-    with_state(|state| state.teams.members.get(&state.threads.current).map(|&it| (it, state.teams.teams[it.team].size)))
+    with_state(|state| {
+        state.teams.members.get(&state.threads.current).map(|&it| (it, state.teams.teams[it.team].size))
+    })
 }
 
 fn unsupported(what: &str) -> ! {
@@ -141,7 +143,8 @@ fn share(schedule: i32, step: i64, count: u64) -> (u64, u64, bool) {
     }
     threads::give_way();
     let (rank, size) = member().map_or((0, 1), |(it, size)| (it.rank as u64, size as u64));
-    let (first, own) = (rank * (count / size) + rank.min(count % size), count / size + u64::from(rank < count % size));
+    let (first, own) =
+        (rank * (count / size) + rank.min(count % size), count / size + u64::from(rank < count % size));
     (first, own, own > 0 && first + own == count)
 }
 
@@ -158,7 +161,8 @@ macro_rules! loop_sharing {
             _stride: &mut $step,
             step: $step,
         ) {
-            let (first, own, has_last) = share(schedule, step.into(), upper.wrapping_sub(*lower).wrapping_add(1).into());
+            let (first, own, has_last) =
+                share(schedule, step.into(), upper.wrapping_sub(*lower).wrapping_add(1).into());
             *lower = lower.wrapping_add(first as $counter);
             (*upper, *is_last) = (lower.wrapping_add(own as $counter).wrapping_sub(1), has_last.into());
         }

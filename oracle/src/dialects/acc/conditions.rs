@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use mlir_hunt_acc_to_gpu::is_partitioned;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{Module, Op, Value};
 use mlir_hunt_ops::acc::{self, Clauses, Group, PRIVATISING, is_compute, is_entry};
@@ -19,6 +20,24 @@ pub const CONDITIONS: &[CodedCondition] = &[
         |program, _| needs_device(program),
     )
     .explaining_only(Faults::SeenByInterpreter),
+    CodedCondition::new(
+        "acc-unpartitioned",
+        "a loop is not yet shared among blocks and threads",
+        |program, _| !is_partitioned(program),
+    ),
+    CodedCondition::new(
+        "acc-reductions-explicit",
+        "each reduction of a construct is of a data clause's result",
+        |program, _| {
+            let listed: Vec<&Value> =
+                program.ops().filter(|op| is_compute(op)).flat_map(|op| op.group(Group::Reduction)).collect();
+            let is_mapped = |variable| program.ops().any(|op| is_entry(op) && op.results == [variable]);
+            program
+                .ops()
+                .filter_map(Op::view::<acc::Reduction>)
+                .all(|it| !listed.contains(&&it.results[0]) || is_mapped(it.var()))
+        },
+    ),
     CodedCondition::new("acc-pointers", "a pointer is attached", |program, _| {
         program.ops().any(|op| op.isa::<acc::Attach>() || op.first(Group::VarPtrPtr).is_some())
     }),

@@ -1,28 +1,38 @@
 //! `acc`.
 
 mod conditions;
-mod to_gpu;
+pub mod to_gpu;
 
 use std::collections::{HashMap, HashSet};
 
+use mlir_hunt_acc_to_gpu::{Unsupported, has_traces_of_codegen, in_sequence, is_of_codegen};
+use mlir_hunt_interpreter::FaultKind;
 use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
 use mlir_hunt_ops::acc::{self, Clauses, DeviceType, Group, PRIVATISING, is_compute, is_entry};
 use mlir_hunt_ops::{Keyword, OpExt, memref};
 
 use self::conditions::has_privates_by_host_name;
-use super::{Dialect, Hunt};
+use super::{Dialect, Hunt, LaterOps};
 use crate::debatable::has;
 use crate::suppression::WrongOutput;
 use crate::{Evidence, Kind, Pass, Role};
 
 pub const DIALECT: Dialect = Dialect {
     hunt: Some(Hunt { about: "OpenACC", is_default: true }),
-    routes: route_files!["acc-host", "acc-gpu"],
+    routes: route_files!["acc-host", "acc-gpu", "acc-codegen"],
     fragments: route_files!["acc-early", "acc-late"],
     conditions: conditions::CONDITIONS,
-    feature_prefixes: &["device-"],
+    feature_prefixes: &["device-", "explicit-"],
     is_converted: |text, _| text.starts_with("!acc."),
     needs_interpreter: true,
+    later_ops: Some(LaterOps {
+        is_one: is_of_codegen,
+        needs_rewrite: has_traces_of_codegen,
+        rewrite: |program| {
+            in_sequence(program)
+                .map_err(|Unsupported(what)| format!("the interpreter does not support {what}"))
+        },
+    }),
     ambiguity: |program| {
         let clause = idle_clause(program)?;
         Some((clause, format!("no construct lists this `{}`, so it is open whether it acts", clause.name)))
@@ -67,6 +77,12 @@ impl Pass {
     pub(crate) fn is_host_fallback(&self) -> bool {
         ["", "=true", "=1"].iter().any(|value| self.has_option(&format!("enable-host-fallback{value}")))
     }
+}
+
+pub fn unmapped_variable(it: &WrongOutput) -> Option<&'static str> {
+    (it.pass.name == "acc-compute-lowering"
+        && matches!(it.fault, Some(FaultKind::Device | FaultKind::HostOnly)))
+    .then_some("it is given a construct that uses a variable without a data clause")
 }
 
 pub fn captured_views(it: &WrongOutput) -> Option<&'static str> {

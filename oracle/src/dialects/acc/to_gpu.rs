@@ -5,7 +5,10 @@
 
 use std::sync::Arc;
 
-use mlir_hunt_acc_to_gpu::{Unsupported, call_runtime, make_kernels, without_data_model};
+use mlir_hunt_acc_to_gpu::{
+    Unsupported, call_runtime, has_traces_of_codegen, in_sequence, make_kernels, partition,
+    without_data_model,
+};
 use mlir_hunt_compiler::{Driver, Failure, Form, OpNames, Understanding};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, FaultKind, interpret};
 use mlir_hunt_ir::Module;
@@ -14,6 +17,19 @@ use crate::expected::{Expected, Observed};
 use crate::{Case, Error, Finding, Oracle, Pass, Pipeline, Route, Verdict};
 
 const NAME: &str = "mlir-hunt-acc-to-gpu";
+pub const PARTITION: &str = "mlir-hunt-acc-partition";
+
+/// The step before `acc-cg-to-gpu`.
+pub fn run_partition(compiler: &mut Driver) -> Result<OpNames, Failure> {
+    let module = partition(&compiler.module_to_edit()?)
+        .map_err(|Unsupported(what)| Failure::Drift(format!("`{PARTITION}` does not take {what}")))?;
+    compiler.load_module(&module).map(|()| OpNames::of(&module))
+}
+
+/// The host's version of a routine keeps some of those ops.
+fn without_codegen(module: Module) -> Result<Module, Unsupported> {
+    if has_traces_of_codegen(&module) { in_sequence(&module) } else { Ok(module) }
+}
 
 fn our_fault(what: impl std::fmt::Display) -> Error {
     Error::Internal(format!("a fault of `{NAME}`, not of MLIR: {what}"))
@@ -44,7 +60,10 @@ impl Pipeline {
         compiler: &mut Driver,
         expected: Option<&Expected>,
     ) -> Result<Result<OpNames, Verdict>, Error> {
-        let input = compiler.module(Form::Generic)?;
+        let input = match without_codegen(compiler.module(Form::Generic)?) {
+            Ok(input) => input,
+            Err(unsupported) => return Ok(Err(refusal(unsupported))),
+        };
         if compiler.understanding(&input)? != Understanding::Full {
             return Ok(Err(refusal(Unsupported("what only the toolchain can read".into()))));
         }
@@ -86,7 +105,9 @@ impl Oracle {
     pub(crate) fn restate(&mut self, case: &Case, step: usize, finding: &Finding) -> Result<Verdict, Error> {
         let (before, after) = case.pipeline.passes.split_at(step);
         let input = self.apply(&case.program, before)?;
-        let plain = make_kernels(&input).and_then(|kernels| without_data_model(&kernels));
+        let plain = without_codegen(input)
+            .and_then(|it| make_kernels(&it))
+            .and_then(|kernels| without_data_model(&kernels));
         let (plain, route) = (plain.map_err(|Unsupported(what)| our_fault(what))?, Route::named("gpu"));
         let route = route.ok_or_else(|| our_fault("there is no route `gpu`"))?;
         load(&mut self.compiler, &plain)?;

@@ -1,8 +1,8 @@
 //! The conditions that the GPU routes name.
 
 use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
-use mlir_hunt_ops::gpu::{self, AllReduceOperation};
-use mlir_hunt_ops::{OpExt, acc, func, memref, nvvm, spirv, vector};
+use mlir_hunt_ops::gpu::{self, AllReduceOperation, MatrixRole, MatrixType};
+use mlir_hunt_ops::{Keyword, OpExt, acc, func, memref, nvvm, spirv, vector};
 
 use crate::dialects::asynchronous;
 use crate::route::{CodedCondition, Faults};
@@ -33,11 +33,24 @@ pub const CONDITIONS: &[CodedCondition] = &[
         "a kernel is for another target than NVVM, or for too old a chip",
         |program, _| has_foreign_target(program),
     ),
-    CodedCondition::new("gpu-static-shared-memory", "no kernel has a `memref.alloc` in workgroup memory", |program, _| {
-        let allocates = |op: &Op| op.isa::<memref::Alloc>() && op.results.iter().any(|&it| gpu::is_workgroup_memory(program.type_of(it)));
-        !program.ops().filter(|op| op.isa::<gpu::Launch>() || op.isa::<gpu::ModuleOp>()).flat_map(Op::walk).any(allocates)
+    CodedCondition::new(
+        "gpu-static-shared-memory",
+        "no kernel has a `memref.alloc` in workgroup memory",
+        |program, _| {
+            let allocates = |op: &Op| {
+                op.isa::<memref::Alloc>()
+                    && op.results.iter().any(|&it| gpu::is_workgroup_memory(program.type_of(it)))
+            };
+            !program
+                .ops()
+                .filter(|op| op.isa::<gpu::Launch>() || op.isa::<gpu::ModuleOp>())
+                .flat_map(Op::walk)
+                .any(allocates)
+        },
+    ),
+    CodedCondition::new("gpu-warps", "no SPIR-V target is described", |program, _| {
+        spirv::Target::of(program).is_none()
     }),
-    CodedCondition::new("gpu-warps", "no SPIR-V target is described", |program, _| spirv::Target::of(program).is_none()),
     CodedCondition::new("gpu-needs-sm90", "a kernel uses clusters or `gpu.subgroup_reduce`", |program, _| {
         program.ops().any(needs_sm90)
     }),
@@ -127,9 +140,22 @@ fn outside_launches(op: &Op) -> Vec<&Op> {
     std::iter::once(op).chain(inner.flat_map(outside_launches)).collect()
 }
 
+/// Whether some shape of PTX's `wmma` has such an operand.
+fn has_fragments(MatrixType { size, element, role }: &MatrixType) -> bool {
+    const USUAL: &[[i64; 3]] = &[[16, 16, 16], [32, 8, 16], [8, 32, 16]];
+    let shapes = match (element.bit_width(), role) {
+        (Some(64), _) => &[[8, 8, 4]],
+        (Some(32), MatrixRole::A | MatrixRole::B) => &[[16, 16, 8]],
+        _ => USUAL,
+    };
+    shapes.iter().any(|&[m, n, k]| *size == [[m, k], [k, n], [m, n]][role.position()])
+}
+
 fn has_lowering(program: &Module, op: &Op) -> bool {
     let type_of = |value| program.type_of(value);
-    if op.isa::<gpu::Alloc>() || op.isa::<memref::Alloc>() {
+    if !op.results.iter().filter_map(|&result| MatrixType::of(type_of(result))).all(|it| has_fragments(&it)) {
+        false
+    } else if op.isa::<gpu::Alloc>() || op.isa::<memref::Alloc>() {
         // The host has no mapping for named address spaces.
         op.results.first().and_then(|&it| type_of(it).shaped()).is_none_or(|it| it.parameters.is_empty())
     } else if let Some(copy) = op.view::<gpu::Memcpy>() {

@@ -18,8 +18,27 @@ use crate::{Case, Pass, Pipeline, Role, Route, Verdict};
 
 pub const DIALECT: Dialect = Dialect {
     hunt: Some(Hunt { about: "Kernels, streams, tensor cores, SPIR-V and mapped loops", is_default: true }),
-    routes: route_files!["gpu", "gpu-async", "gpu-parallel", "gpu-unlowered", "gpu-wmma", "gpu-nvgpu", "gpu-swizzle", "gpu-matmul", "gpu-spirv", "spirv-index", "openmp"],
-    fragments: route_files!["gpu-outlining", "gpu-nvvm", "gpu-host", "gpu-lowering", "gpu-matrix-outlining", "gpu-tensor-cores"],
+    routes: route_files![
+        "gpu",
+        "gpu-async",
+        "gpu-parallel",
+        "gpu-unlowered",
+        "gpu-wmma",
+        "gpu-nvgpu",
+        "gpu-swizzle",
+        "gpu-matmul",
+        "gpu-spirv",
+        "spirv-index",
+        "openmp"
+    ],
+    fragments: route_files![
+        "gpu-outlining",
+        "gpu-nvvm",
+        "gpu-host",
+        "gpu-lowering",
+        "gpu-matrix-outlining",
+        "gpu-tensor-cores"
+    ],
     conditions: conditions::CONDITIONS,
     feature_prefixes: &["kernel-", "token-", "unlowered-", "matrix-", "wmma-"],
     is_executable: |name| name == gpu::Binary::NAME || name == gpu::LaunchFunc::NAME,
@@ -75,8 +94,13 @@ impl Expected {
 impl Lowered {
     /// Code whose lanes race unless they run in lockstep has a result only as the input of the pass that mends that.
     pub fn require_lockstep_to_end(&mut self, next: Option<&Pass>) {
-        let latest = self.expected.as_ref().map(|expected| self.facts.last().map_or(&expected.facts, |(_, facts)| facts));
-        if latest.is_ok_and(|it| it.gpu.needs_lockstep) && !next.is_some_and(|it| it.has_role(Role::DistributesVectors)) {
+        let latest = self
+            .expected
+            .as_ref()
+            .map(|expected| self.facts.last().map_or(&expected.facts, |(_, facts)| facts));
+        if latest.is_ok_and(|it| it.gpu.needs_lockstep)
+            && !next.is_some_and(|it| it.has_role(Role::DistributesVectors))
+        {
             let why = "the lanes of a subgroup race on a matrix, and `convert-vector-to-gpu` does not make it theirs together";
             self.expected = Err(Verdict::Undefined(why.to_owned().into()));
         }

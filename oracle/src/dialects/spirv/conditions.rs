@@ -1,17 +1,34 @@
 //! The conditions that the route to SPIR-V names.
 
 use itertools::Itertools;
-use mlir_hunt_ops::gpu::AllReduceOperation;
-use mlir_hunt_ops::vector::CombiningKind;
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
 use mlir_hunt_ir::{FloatKind, Module, Op, Type};
+use mlir_hunt_ops::gpu::AllReduceOperation;
+use mlir_hunt_ops::vector::CombiningKind;
 use mlir_hunt_ops::{OpExt, arith, gpu, memref, scf, spirv, vector};
 
 use crate::route::{CodedCondition, Faults};
 
 pub const CONVERSION: &str = "convert-gpu-to-spirv";
 
-const ALWAYS_CONVERTED: [&str; 16] = [gpu::Barrier::NAME, gpu::Return::NAME, gpu::Shuffle::NAME, memref::Load::NAME, memref::Store::NAME, scf::Condition::NAME, scf::For::NAME, scf::If::NAME, scf::While::NAME, scf::Yield::NAME, vector::Broadcast::NAME, vector::Extract::NAME, vector::FMA::NAME, vector::FromElements::NAME, vector::Insert::NAME, vector::Shuffle::NAME];
+const ALWAYS_CONVERTED: [&str; 16] = [
+    gpu::Barrier::NAME,
+    gpu::Return::NAME,
+    gpu::Shuffle::NAME,
+    memref::Load::NAME,
+    memref::Store::NAME,
+    scf::Condition::NAME,
+    scf::For::NAME,
+    scf::If::NAME,
+    scf::While::NAME,
+    scf::Yield::NAME,
+    vector::Broadcast::NAME,
+    vector::Extract::NAME,
+    vector::FMA::NAME,
+    vector::FromElements::NAME,
+    vector::Insert::NAME,
+    vector::Shuffle::NAME,
+];
 
 pub const CONDITIONS: &[CodedCondition] = &[
     CodedCondition::new("spirv-indices-fit", "32 bits hold each `index` of a kernel", |program, pass| {
@@ -26,14 +43,22 @@ pub const CONDITIONS: &[CodedCondition] = &[
 ];
 
 pub fn kernel_ops(program: &Module) -> impl Iterator<Item = &Op> {
-    program.body().iter().filter(|op| op.isa::<gpu::ModuleOp>()).flat_map(|module| module.walk().skip(1))
+    program
+        .body()
+        .iter()
+        .filter(|op| op.isa::<gpu::ModuleOp>())
+        .flat_map(Op::blocks)
+        .flat_map(|block| &block.ops)
+        .filter(|op| !op.isa::<spirv::ModuleOp>())
+        .flat_map(Op::walk)
 }
 
 /// The host keeps 64 bits for each in memory.
 fn has_only_narrow_indices(program: &Module) -> bool {
     let is_shared = |ty: &Type| ty.shaped().is_some() && *ty.element() == Type::Index;
     let is_wide = |op: &Op| {
-        let constant = op.view::<arith::Constant>().filter(|_| *program.type_of(op.results[0]).element() == Type::Index);
+        let constant =
+            op.view::<arith::Constant>().filter(|_| *program.type_of(op.results[0]).element() == Type::Index);
         constant.is_some_and(|it| it.value().and_then(|it| i32::try_from(it.as_integer()?).ok()).is_none())
             || op.function_type().is_some_and(|signature| signature.inputs.iter().any(is_shared))
     };
@@ -70,15 +95,23 @@ fn has_pattern(program: &Module, op: &Op) -> bool {
     } else if op.is(arith::IndexCastUI::NAME) || op.is(arith::IndexCast::NAME) {
         !types().contains(&Type::I1)
     } else {
-        arith::DIALECT.owns(op) || op.isa::<gpu::IdOrSize>() || op.isa::<gpu::SubgroupIdOrSize>() || ALWAYS_CONVERTED.contains(&&*op.name)
+        arith::DIALECT.owns(op)
+            || op.isa::<gpu::IdOrSize>()
+            || op.isa::<gpu::SubgroupIdOrSize>()
+            || ALWAYS_CONVERTED.contains(&&*op.name)
     }
 }
 
 fn is_arithmetic(operation: Option<AllReduceOperation>) -> bool {
-    !matches!(operation, None | Some(AllReduceOperation::And | AllReduceOperation::Or | AllReduceOperation::Xor))
+    !matches!(
+        operation,
+        None | Some(AllReduceOperation::And | AllReduceOperation::Or | AllReduceOperation::Xor)
+    )
 }
 
 fn is_convertible(program: &Module) -> bool {
-    let has_types = |op: &Op| op.operands.iter().chain(&op.results).all(|&value| has_conversion(program.type_of(value)));
-    spirv::has_all_capabilities(&program.root) && kernel_ops(program).all(|op| has_pattern(program, op) && has_types(op))
+    let has_types =
+        |op: &Op| op.operands.iter().chain(&op.results).all(|&value| has_conversion(program.type_of(value)));
+    spirv::has_all_capabilities(&program.root)
+        && kernel_ops(program).all(|op| has_pattern(program, op) && has_types(op))
 }

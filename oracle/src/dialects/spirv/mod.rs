@@ -23,5 +23,6 @@ impl Pass {
 pub fn narrowed_index(it: &WrongOutput) -> Option<&'static str> {
     let wide = it.pass.narrows_indices().then(|| interpret(it.before, DEFAULT_FUEL).wide_indices)?;
     let is_for_kernels = it.pass.name == conditions::CONVERSION;
-    (wide.in_kernel || wide.on_host && !is_for_kernels).then_some("it gives `index` 32 bits, and the program needs more")
+    (wide.in_kernel || wide.on_host && !is_for_kernels)
+        .then_some("it gives `index` 32 bits, and the program needs more")
 }

@@ -29,7 +29,9 @@ pub fn nest(compiler: &mut Driver) -> Result<OpNames, Failure> {
         for kernels in block.ops.iter_mut().filter(|op| op.isa::<gpu::ModuleOp>()) {
             let own: Vec<_> = converted.extract_if(.., |op| spirv::is_conversion_of(op, kernels)).collect();
             let has_target = gpu::ModuleOp::of(kernels).is_some_and(|it| it.targets().is_some());
-            if let Some((editor, target)) = gpu::ModuleOp::edit(kernels).zip(environment.clone()).filter(|_| !has_target) {
+            if let Some((editor, target)) =
+                gpu::ModuleOp::edit(kernels).zip(environment.clone()).filter(|_| !has_target)
+            {
                 editor.targets(vec![target]);
             }
             kernels.blocks_mut().next().into_iter().for_each(|body| body.ops.extend(own.iter().cloned()));

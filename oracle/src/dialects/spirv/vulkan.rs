@@ -17,9 +17,10 @@ pub fn obstacle(compiler: &mut Driver, plan: &ExecutionPlan, expected: &Expected
     }
     match (compiler.vulkan(), expected.facts.gpu.subgroup_size) {
         (Err(why), _) => Some(why),
-        (Ok(device), Some(size)) if size != i64::from(device.subgroup_size) => {
-            Some(format!("the subgroups of {} have {} lanes, and not {size}", device.name, device.subgroup_size))
-        }
+        (Ok(device), Some(size)) if size != i64::from(device.subgroup_size) => Some(format!(
+            "the subgroups of {} have {} lanes, and not {size}",
+            device.name, device.subgroup_size
+        )),
         _ => None,
     }
 }
@@ -40,7 +41,9 @@ pub fn settle(case: &Case, plan: &ExecutionPlan, lowered: &Lowered, verdict: Ver
         other => other,
     };
     match verdict {
-        Verdict::Unsupported(_) if plan.device != Some(Device::Vulkan) && is_interpreted(case, lowered) => Verdict::Ok,
+        Verdict::Unsupported(_) if plan.device != Some(Device::Vulkan) && is_interpreted(case, lowered) => {
+            Verdict::Ok
+        }
         other => other,
     }
 }
@@ -48,7 +51,10 @@ pub fn settle(case: &Case, plan: &ExecutionPlan, lowered: &Lowered, verdict: Ver
 /// The pass, and how that is known.
 pub fn author_of_invalid_binary(case: &Case) -> Option<(usize, &'static str)> {
     let step = case.pipeline.passes.iter().position(|pass| pass.name == CONVERSION)?;
-    Some((step, "the validator refuses the binary before any driver sees it, so MLIR is at fault, here or in a later pass"))
+    Some((
+        step,
+        "the validator refuses the binary before any driver sees it, so MLIR is at fault, here or in a later pass",
+    ))
 }
 
 /// If all that MLIR does before serialising is known to be right.
@@ -56,5 +62,10 @@ pub fn blaming_driver(case: &Case, lowered: &Lowered, finding: &Finding) -> Opti
     const HOW: &str = "the interpreter finds the SPIR-V correct, and the validator accepts its binary: the driver is at fault, \
                        or else the serialisation";
     (finding.device == Some(Device::Vulkan) && finding.subject.is_none() && is_interpreted(case, lowered))
-        .then(|| Finding { pass: DRIVER.to_owned(), step: None, elimination: Some(HOW.to_owned()), ..finding.clone() })
+        .then(|| Finding {
+            pass: DRIVER.to_owned(),
+            step: None,
+            elimination: Some(HOW.to_owned()),
+            ..finding.clone()
+        })
 }

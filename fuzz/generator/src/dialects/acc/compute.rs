@@ -13,7 +13,7 @@ use super::variables::{Name, Rows, Side};
 use super::{
     ACC_BRANCHING_BODIES, ACC_CONDITIONS, ACC_DEVICE_TYPES, ACC_GANG_GRIDS, ACC_HOST_NAMES,
     ACC_IMPLICIT_DATA, ACC_PLAIN_BODIES, ACC_PRIVATES, ACC_REDUCTIONS, DEVICE_DISCARDS,
-    DEVICE_PRIVATE_WRITES, DEVICE_ZEROS, Team,
+    DEVICE_PRIVATE_WRITES, DEVICE_ZEROS, EXPLICIT_REDUCTIONS, Team,
 };
 use crate::Generator;
 use crate::builder::is_float;
@@ -227,7 +227,12 @@ fn emit_clauses_and_body(
             Passing::Privatised(recipe) => {
                 let bounds =
                     if *rows == g.variable(name).all_rows() { Vec::new() } else { g.bounds(name, rows) };
-                privatised.push((recipe.group(), g.privatise(recipe, name.value, &bounds)));
+                let mut variable = name.value;
+                if matches!(recipe, Recipe::Reduction(_)) && g.tries(EXPLICIT_REDUCTIONS, 1) {
+                    clauses.push(g.open(name, rows, DataClause::Copy, true, &construct.directive));
+                    variable = clauses[clauses.len() - 1].result;
+                }
+                privatised.push((recipe.group(), g.privatise(recipe, variable, &bounds)));
                 privatised.last().map(|&(_, result)| result)
             }
             Passing::Mapped | Passing::ByValue => None,

@@ -72,6 +72,8 @@ features! {
     ACC_PLAIN_BODIES = "acc-plain-bodies", 4 in 8;
     /// These three give another result on a device that shares the host's memory and makes no private copies.
     DEVICE_DISCARDS = "device-discards", 4 in 8;
+    /// A construct's reduction has the `copy` clause that it implies, as from a front end.
+    EXPLICIT_REDUCTIONS = "explicit-reductions", 8 in 8;
     DEVICE_ZEROS = "device-zeros", 4 in 8;
     DEVICE_PRIVATE_WRITES = "device-private-writes", 4 in 8;
 }

@@ -58,7 +58,8 @@ impl Generator<'_, '_> {
 
     /// `value * factor + term`, without what changes nothing.
     pub fn scaled(&mut self, value: Value, factor: i64, term: i64) -> Value {
-        let steps = [(MUL, factor, 1), (ADD, term, 0)].into_iter().filter(|(_, number, identity)| number != identity);
+        let steps =
+            [(MUL, factor, 1), (ADD, term, 0)].into_iter().filter(|(_, number, identity)| number != identity);
         steps.fold(value, |value, (op, number, _)| {
             let number = self.index(number);
             self.on_indices(op, value, number)
@@ -77,7 +78,8 @@ impl Generator<'_, '_> {
     }
 
     pub fn size_of(&self, matrix: Value) -> [i64; 2] {
-        let sizes = self.module.type_of(matrix).shaped().and_then(|it| it.fixed_sizes()).expect("it is a matrix");
+        let sizes =
+            self.module.type_of(matrix).shaped().and_then(|it| it.fixed_sizes()).expect("it is a matrix");
         [sizes[0] as i64, sizes[1] as i64]
     }
 
@@ -129,19 +131,26 @@ impl Generator<'_, '_> {
 
     /// A scalar or a splat.
     pub fn whole_number(&mut self, number: i64, ty: &Type) -> Value {
-        let bits = if let Type::Float(kind) = ty.element() { kind.encode(number as f64) as i64 } else { number };
+        let bits =
+            if let Type::Float(kind) = ty.element() { kind.encode(number as f64) as i64 } else { number };
         self.literal(bits, ty)
     }
 
     /// A scalar if `run` is 1.
     pub fn load_run(&mut self, matrix: Value, place: [Value; 2], run: i64) -> Value {
         let ty = Type::vector(run as u64, self.type_of(matrix).element().clone());
-        if run == 1 { self.load(matrix, &place) } else { self.emit_one(vector::Load::build().base(matrix).indices(&place), &ty) }
+        if run == 1 {
+            self.load(matrix, &place)
+        } else {
+            self.emit_one(vector::Load::build().base(matrix).indices(&place), &ty)
+        }
     }
 
     pub fn store_run(&mut self, value: Value, matrix: Value, place: [Value; 2]) {
         match self.type_of(value) {
-            Type::Vector(_) => _ = self.emit(vector::Store::build().value_to_store(value).base(matrix).indices(&place), &[]),
+            Type::Vector(_) => {
+                _ = self.emit(vector::Store::build().value_to_store(value).base(matrix).indices(&place), &[])
+            }
             _ => self.store(value, matrix, &place),
         }
     }
@@ -152,7 +161,8 @@ impl Generator<'_, '_> {
         let digest = self.over_runs((matrix, 1), (zero, 1), &[zero], |g, place, total| {
             let element = g.load(matrix, &place);
             let is_whole = !is_float(g.module.type_of(element));
-            let whole = if is_whole { element } else { g.convert(arith::FPToSI::NAME, &[element], &Type::I32) };
+            let whole =
+                if is_whole { element } else { g.convert(arith::FPToSI::NAME, &[element], &Type::I32) };
             vec![g.mix_into_index(total[0], whole)]
         });
         self.scope.unused.push(digest[0]);
@@ -161,11 +171,15 @@ impl Generator<'_, '_> {
 
     pub fn launch_bench(&mut self, blocks: i64, threads: i64, build: impl FnOnce(&mut Self, &mut Bench)) {
         let [one, grid, block] = [1, blocks, threads].map(|size| self.index(size));
-        let sizes =
-            LaunchSizes { grid: [grid, one, one], block: [block, one, one], cluster: None, dynamic_shared_memory: None };
+        let sizes = LaunchSizes {
+            grid: [grid, one, one],
+            block: [block, one, one],
+            cluster: None,
+            dynamic_shared_memory: None,
+        };
         let ids = self.fresh(&vec![Type::Index; LaunchArgument::count(false)]);
-        let [block, thread] =
-            [LaunchArgument::BlockId, LaunchArgument::ThreadId].map(|it| it.among(&ids).expect("a launch has it")[0]);
+        let [block, thread] = [LaunchArgument::BlockId, LaunchArgument::ThreadId]
+            .map(|it| it.among(&ids).expect("a launch has it")[0]);
         let mut bench = Bench { threads, thread, block, needs_alignment: false, attributions: Vec::new() };
         let outer = std::mem::take(&mut self.scope.constants);
         let mut body = self.region(&ids, false, |g| {
@@ -174,7 +188,10 @@ impl Generator<'_, '_> {
         });
         self.scope.constants = outer;
         body.blocks[0].arguments.extend(&bench.attributions);
-        self.emit(gpu::Launch::build().sizes(sizes).workgroup_count(bench.attributions.len() as i64).body(body), &[]);
+        self.emit(
+            gpu::Launch::build().sizes(sizes).workgroup_count(bench.attributions.len() as i64).body(body),
+            &[],
+        );
     }
 }
 
@@ -184,7 +201,8 @@ impl Bench {
         if g.tries(SWIZZLE_ALLOCATIONS, 1) {
             return g.emit_one(memref::Alloc::build(), &ty);
         } else if !self.needs_alignment && g.tries(MATRIX_ATTRIBUTIONS, 2) {
-            let value = g.module.new_value(fixed_type(&size, element, Some(AddressSpace::Workgroup.encode())));
+            let value =
+                g.module.new_value(fixed_type(&size, element, Some(AddressSpace::Workgroup.encode())));
             self.attributions.push(value);
             return value;
         }
@@ -195,7 +213,13 @@ impl Bench {
     }
 
     /// The threads of a block share the runs of a matrix. `build` gets the place of one.
-    pub fn share_runs(&self, g: &mut Generator, matrix: Value, run: i64, build: impl FnOnce(&mut Generator, [Value; 2])) {
+    pub fn share_runs(
+        &self,
+        g: &mut Generator,
+        matrix: Value,
+        run: i64,
+        build: impl FnOnce(&mut Generator, [Value; 2]),
+    ) {
         g.over_runs((matrix, run), (self.thread, self.threads), &[], |g, place, _| {
             build(g, place);
             Vec::new()

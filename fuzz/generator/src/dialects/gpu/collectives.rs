@@ -122,7 +122,11 @@ pub fn broadcast(g: &mut Generator) -> Option<()> {
 fn term_and_kind(g: &mut Generator, ty: &Type) -> (Value, AllReduceOperation) {
     if !is_float(ty) {
         // The conversion to SPIR-V has no bitwise reductions.
-        let kinds = if g.spirv_target().is_some() { &[Add, Minsi, Minui, Maxsi, Maxui, Mul][..] } else { &INTEGER_KINDS };
+        let kinds = if g.spirv_target().is_some() {
+            &[Add, Minsi, Minui, Maxsi, Maxui, Mul][..]
+        } else {
+            &INTEGER_KINDS
+        };
         return (g.varying(ty), g.pick(kinds));
     } else if g.one_in(2) || ty.shaped().is_some() {
         return (g.varying(ty), g.pick(&[Maximumf, Minimumf]));

@@ -52,11 +52,17 @@ impl Notation for Contractions {
         self.is_for_nvgpu || self.instruction.sum != F64
     }
 
-    fn load(&self, g: &mut Generator, Operand { role, memref, is_transposed, .. }: Operand, corner: [Value; 2]) -> Value {
+    fn load(
+        &self,
+        g: &mut Generator,
+        Operand { role, memref, is_transposed, .. }: Operand,
+        corner: [Value; 2],
+    ) -> Value {
         let (mut size, element) = (self.instruction.size_of(role), self.instruction.element_of(role));
         let is_turned = self.is_for_nvgpu && role == MatrixRole::B;
         size.rotate_left(is_turned.into());
-        let op = vector::TransferRead::build().base(memref).indices(&corner).padding(g.whole_number(0, element));
+        let op =
+            vector::TransferRead::build().base(memref).indices(&corner).padding(g.whole_number(0, element));
         let op = op.permutation_map(permutation(is_transposed != is_turned)).in_bounds(&[true; 2][..]);
         g.emit_one(op, &vector_type(size, element))
     }

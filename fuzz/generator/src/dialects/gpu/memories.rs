@@ -33,10 +33,15 @@ impl Memories {
                 .map(|_| g.type_where(|ty| ty.shaped().is_none() && fits(ty)).unwrap_or(Type::I32))
                 .collect()
         };
-        let shared = elements(KERNEL_SHARED_MEMORY, &[1, 0, 1, 2], if is_for_spirv { |ty| *ty != Type::Index } else { |_| true });
- let (workgroup, allocated) = if is_for_spirv { (Vec::new(), shared) } else { (shared, Vec::new()) };
+        let shared = elements(
+            KERNEL_SHARED_MEMORY,
+            &[1, 0, 1, 2],
+            if is_for_spirv { |ty| *ty != Type::Index } else { |_| true },
+        );
+        let (workgroup, allocated) = if is_for_spirv { (Vec::new(), shared) } else { (shared, Vec::new()) };
         Self {
-            workgroup, allocated,
+            workgroup,
+            allocated,
             dynamic: elements(KERNEL_DYNAMIC_SHARED_MEMORY, &[0, 1, 2], |ty| {
                 matches!(width_of(ty), 8 | 16 | 32 | 64)
             }),
@@ -70,7 +75,9 @@ impl Memories {
         let (workgroup, private) = attributions.split_at(self.workgroup.len());
         let mut shared = workgroup.to_vec();
         for element in &self.allocated {
-            shared.push(g.emit_one(memref::Alloc::build(), &shared_type(&[g.state.gpu.shape.threads()], element)));
+            shared.push(
+                g.emit_one(memref::Alloc::build(), &shared_type(&[g.state.gpu.shape.threads()], element)),
+            );
         }
         if !self.dynamic.is_empty() {
             let threads = g.state.gpu.shape.threads();

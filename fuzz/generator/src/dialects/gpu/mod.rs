@@ -135,7 +135,11 @@ pub const DIALECT: Dialect = Dialect {
     features: FEATURES,
     productions: PRODUCTIONS,
     device_work: &[GPU_KERNELS, OFFLOAD_NESTS, OFFLOAD_AFFINE_NESTS, WMMA_OPS, WMMA_CONTRACTIONS],
-    fallback_device_work: &[(GPU_KERNELS, launch::launch), (OFFLOAD_NESTS, offload::parallel_nest), (WMMA_OPS, wmma::kernel)],
+    fallback_device_work: &[
+        (GPU_KERNELS, launch::launch),
+        (OFFLOAD_NESTS, offload::parallel_nest),
+        (WMMA_OPS, wmma::kernel),
+    ],
     provides_math_library: |g| g.tries(GPU_LIBDEVICE, 1),
     pass_arguments: exchange::pass_arrays,
     finish_work: |g| g.finish_gpu_work(),

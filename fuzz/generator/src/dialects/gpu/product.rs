@@ -36,8 +36,8 @@ pub trait Notation {
     fn instruction(&self) -> &Instruction;
     fn may_transpose(&self, role: MatrixRole) -> bool;
     fn has_splats(&self) -> bool {
- true
-}
+        true
+    }
     fn load(&self, g: &mut Generator, operand: Operand, corner: [Value; 2]) -> Value;
     fn splat(&self, g: &mut Generator, number: i64) -> Value;
     fn multiply(&self, g: &mut Generator, factors: [(Operand, Value); 2], sum: Value) -> Value;
@@ -68,7 +68,8 @@ impl Instruction {
 impl Operand {
     /// For so many tiles down and across.
     fn new(g: &mut Generator, notation: &impl Notation, role: MatrixRole, tiles: [i64; 2]) -> Self {
-        let ([rows, columns], element) = (notation.instruction().size_of(role), notation.instruction().element_of(role));
+        let ([rows, columns], element) =
+            (notation.instruction().size_of(role), notation.instruction().element_of(role));
         let size = [rows * tiles[0], columns * tiles[1]];
         let fits = |length: i64| length % aligned_run(element) == 0;
         let is_transposed = notation.may_transpose(role) && fits(rows) && g.tries(MATRIX_TRANSPOSES, 3);
@@ -94,7 +95,8 @@ pub fn product(g: &mut Generator, notation: &impl Notation) -> Option<()> {
     let tiles = blocks * subgroups;
     let factors = [(MatrixRole::A, [tiles, steps]), (MatrixRole::B, [steps, 1])];
     let factors = factors.map(|(role, tiles)| Operand::new(g, notation, role, tiles));
-    let addend = (g.one_in(2) || !notation.has_splats()).then(|| Operand::new(g, notation, MatrixRole::C, [tiles, 1]));
+    let addend =
+        (g.one_in(2) || !notation.has_splats()).then(|| Operand::new(g, notation, MatrixRole::C, [tiles, 1]));
     let output = Operand::new(g, notation, MatrixRole::C, [tiles, 1]);
     g.launch_bench(blocks, subgroups * WARP_SIZE, |g, bench| {
         let [a, b] = factors.map(|operand| match g.tries(MATRIX_SHARED_MEMORY, 2) {
@@ -109,7 +111,8 @@ pub fn product(g: &mut Generator, notation: &impl Notation) -> Option<()> {
             notation.load(g, operand, corner)
         };
         let number = g.pick(&[0, 0, 1, -2]);
-        let start = if let Some(addend) = addend { load(g, addend, [row, zero]) } else { notation.splat(g, number) };
+        let start =
+            if let Some(addend) = addend { load(g, addend, [row, zero]) } else { notation.splat(g, number) };
         let accumulate = |g: &mut Generator, step: Value, sum: Value| {
             let factors = [(a, load(g, a, [row, step])), (b, load(g, b, [step, zero]))];
             notation.multiply(g, factors, sum)

@@ -53,7 +53,11 @@ impl Shape {
 
     pub fn on(self, target: Option<Target>) -> Self {
         let Some(Target { subgroup_size: subgroup }) = target else { return self };
-        Self { subgroup, has_subgroups: self.block[0] == self.threads() && self.threads() % subgroup == 0, ..self }
+        Self {
+            subgroup,
+            has_subgroups: self.block[0] == self.threads() && self.threads() % subgroup == 0,
+            ..self
+        }
     }
 
     /// In one block.

@@ -34,7 +34,10 @@ pub fn any_instruction(g: &mut Generator) -> Instruction {
 }
 
 pub fn kernel(g: &mut Generator) -> Option<()> {
-    let notation = Wmma { instruction: any_instruction(g), signedness: g.pick(&[Signedness::Signed, Signedness::Unsigned]) };
+    let notation = Wmma {
+        instruction: any_instruction(g),
+        signedness: g.pick(&[Signedness::Signed, Signedness::Unsigned]),
+    };
     product(g, &notation)
 }
 
@@ -61,7 +64,12 @@ impl Notation for Wmma {
         self.instruction.sum != F64
     }
 
-    fn load(&self, g: &mut Generator, Operand { role, memref, is_transposed, .. }: Operand, corner: [Value; 2]) -> Value {
+    fn load(
+        &self,
+        g: &mut Generator,
+        Operand { role, memref, is_transposed, .. }: Operand,
+        corner: [Value; 2],
+    ) -> Value {
         let op = gpu::MatrixLoad::build().memref(memref).indices(&corner).transpose(is_transposed);
         g.emit_one(op.lead_dimension(g.size_of(memref)[1]), &self.type_of(role))
     }
@@ -71,7 +79,12 @@ impl Notation for Wmma {
         g.emit_one(gpu::MatrixConstant::build().value(value), &self.type_of(MatrixRole::C))
     }
 
-    fn multiply(&self, g: &mut Generator, [(left, a), (right, b)]: [(Operand, Value); 2], sum: Value) -> Value {
+    fn multiply(
+        &self,
+        g: &mut Generator,
+        [(left, a), (right, b)]: [(Operand, Value); 2],
+        sum: Value,
+    ) -> Value {
         let op = gpu::MatrixCompute::build().a(a).b(b).c(sum);
         g.emit_one(op.a_transpose(left.is_transposed).b_transpose(right.is_transposed), &g.type_of(sum))
     }
@@ -79,7 +92,7 @@ impl Notation for Wmma {
     fn combine(&self, g: &mut Generator, sum: Value, other: Value) -> Value {
         let operation = match (is_float(&self.instruction.sum), g.tries(WMMA_ANY_ELEMENTWISE, 2)) {
             (true, false) if !self.has_splats() => g.pick(&[AddF, MulF]),
-(true, false) => g.pick(&[AddF, MulF, DivF, MaxF, MinF]),
+            (true, false) => g.pick(&[AddF, MulF, DivF, MaxF, MinF]),
             (true, true) => g.pick(&[SubF, NegateF]),
             (false, true) => g.pick(&[AddI, SubI, MulI, DivS, NegateS]),
             (false, false) => return sum,
@@ -92,8 +105,15 @@ impl Notation for Wmma {
         g.emit_one(gpu::MatrixElementwise::build().args(&operands).operation(operation), &g.type_of(sum))
     }
 
-    fn store(&self, g: &mut Generator, sum: Value, Operand { memref, is_transposed, .. }: Operand, corner: [Value; 2]) {
-        let op = gpu::MatrixStore::build().matrix(sum).memref(memref).indices(&corner).transpose(is_transposed);
+    fn store(
+        &self,
+        g: &mut Generator,
+        sum: Value,
+        Operand { memref, is_transposed, .. }: Operand,
+        corner: [Value; 2],
+    ) {
+        let op =
+            gpu::MatrixStore::build().matrix(sum).memref(memref).indices(&corner).transpose(is_transposed);
         g.emit(op.lead_dimension(g.size_of(memref)[1]), &[]);
     }
 }

@@ -22,8 +22,15 @@ impl Barrier {
     pub fn new(g: &mut Generator, bench: &mut Bench, arrivals: i64) -> Self {
         bench.needs_alignment = true;
         let (count, leader) = (g.pick(&[1, 1, 2, 3]), g.pick(&[0, bench.threads - 1]));
-        let (group, id) = (g.emit_one(nvgpu::BarrierCreate::build(), &nvgpu::barriers_type(count)), g.within(0..=count - 1));
-        let barrier = Self { group, id: g.index(id), is_leader: g.compare_with(CmpIPredicate::Eq, bench.thread, leader) };
+        let (group, id) = (
+            g.emit_one(nvgpu::BarrierCreate::build(), &nvgpu::barriers_type(count)),
+            g.within(0..=count - 1),
+        );
+        let barrier = Self {
+            group,
+            id: g.index(id),
+            is_leader: g.compare_with(CmpIPredicate::Eq, bench.thread, leader),
+        };
         let init = nvgpu::BarrierInit::build().barriers(group).id(barrier.id).count(g.index(arrivals));
         barrier.in_leader(g, |g, predicate| _ = g.emit(init.predicate(predicate), &[]));
         g.effect(gpu::Barrier::NAME, &[]);
@@ -43,7 +50,8 @@ impl Barrier {
 
     pub fn wait(self, g: &mut Generator, phase: Value) {
         let (parity, ticks) = (g.resize(phase, &Type::I1, false), g.pick(&[10_000_000, 1]));
-        let op = nvgpu::BarrierWait::build().barriers(self.group).id(self.id).parity(parity).ticks(g.index(ticks));
+        let op =
+            nvgpu::BarrierWait::build().barriers(self.group).id(self.id).parity(parity).ticks(g.index(ticks));
         g.emit(op, &[]);
     }
 }
@@ -70,8 +78,8 @@ pub fn rounds(g: &mut Generator) -> Option<()> {
                 received = g.select(is_complete, received, number);
             }
             let own = g.resize(number, &Type::Index, false);
- let mixed = g.mix_into_index(own, received);
- g.resize(mixed, &Type::I32, false)
+            let mixed = g.mix_into_index(own, received);
+            g.resize(mixed, &Type::I32, false)
         };
         let first = g.load(output, &own);
         let last = if g.tries(MATRIX_LOOPS, 2) {

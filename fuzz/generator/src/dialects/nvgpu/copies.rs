@@ -26,14 +26,23 @@ impl Layout {
 }
 
 /// Returns the token of its group.
-fn start(g: &mut Generator, bench: &Bench, layout: Layout, stage: i64, [source, target]: [Value; 2]) -> Value {
+fn start(
+    g: &mut Generator,
+    bench: &Bench,
+    layout: Layout,
+    stage: i64,
+    [source, target]: [Value; 2],
+) -> Value {
     let (place, element) = (layout.place(g, stage, bench.thread), g.type_of(source).element().clone());
     let read = g.tries(NVGPU_PARTIAL_COPIES, 2).then(|| match g.below(2 + layout.run as usize) as i64 {
         0 => g.unsigned_remainder(bench.thread, layout.run + 1),
         count => g.index(count - 1),
     });
     let op = nvgpu::AsyncCopy::build().src(source).src_indices(&place).dst(target).dst_indices(&place);
-    let op = op.dst_elements(layout.run).src_elements(read).bypass_l1(layout.run == aligned_run(&element) && g.one_in(2));
+    let op = op
+        .dst_elements(layout.run)
+        .src_elements(read)
+        .bypass_l1(layout.run == aligned_run(&element) && g.one_in(2));
     let copy = g.emit_one(op, &nvgpu::copy_token_type());
     g.emit_one(nvgpu::AsyncCreateGroup::build().tokens(&[copy]), &nvgpu::copy_token_type())
 }

@@ -52,12 +52,17 @@ fn load_fragment(g: &mut Generator, bench: &Bench, matrix: Value, [registers, ru
     if gpu::is_workgroup_memory(&g.type_of(matrix)) && width_of(&element) <= 32 {
         let place = any_place(g, bench, matrix, aligned_run(&element));
         let transposes = width_of(&element) == 16 && g.tries(MATRIX_TRANSPOSES, 2);
-        let op = nvgpu::LdMatrix::build().memref(matrix).indices(&place).num_tiles(registers).transpose(transposes);
+        let op = nvgpu::LdMatrix::build()
+            .memref(matrix)
+            .indices(&place)
+            .num_tiles(registers)
+            .transpose(transposes);
         return g.emit_one(op, &ty);
     }
     (0..registers).fold(g.whole_number(0, &ty), |fragment, register| {
         let place = any_place(g, bench, matrix, run);
-        let (own, position) = (g.load_run(matrix, place, run), if run == 1 { vec![register, 0] } else { vec![register] });
+        let (own, position) =
+            (g.load_run(matrix, place, run), if run == 1 { vec![register, 0] } else { vec![register] });
         g.emit_one(vector::Insert::build().value_to_store(own).dest(fragment).static_position(position), &ty)
     })
 }
@@ -66,7 +71,8 @@ pub fn kernel(g: &mut Generator) -> Option<()> {
     g.may_use_bench()?;
     let (instruction, threads) = (any_instruction(g), WARP_SIZE * g.pick(&[1, 1, 2]));
     let size = [g.pick(&[8, 16, 9]), aligned_run(&instruction.factor) * g.pick(&[1, 2, 4, 8, 3])];
-    let ([registers, run], input) = (fragment_size(&instruction, MatrixRole::C), g.new_matrix(size, &instruction.factor));
+    let ([registers, run], input) =
+        (fragment_size(&instruction, MatrixRole::C), g.new_matrix(size, &instruction.factor));
     let output = g.new_matrix([threads, registers * run], &instruction.sum);
     g.launch_bench(1, threads, |g, bench| {
         let sources = if g.one_in(4) { [input; 2] } else { [bench.stage(g, input), input] };
@@ -87,7 +93,8 @@ pub fn kernel(g: &mut Generator) -> Option<()> {
         }
         for register in 0..registers {
             let op = vector::Extract::build().source(sum).static_position(vec![register]);
-            let (own, column) = (g.emit_one(op, &Type::vector(run as u64, instruction.sum.clone())), g.index(register * run));
+            let (own, column) =
+                (g.emit_one(op, &Type::vector(run as u64, instruction.sum.clone())), g.index(register * run));
             g.store_run(own, output, [bench.thread, column]);
         }
     });

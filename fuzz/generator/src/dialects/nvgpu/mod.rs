@@ -31,7 +31,14 @@ pub const DIALECT: Dialect = Dialect {
         on_host(NVGPU_TILES, 50, tiles::loads),
         on_host(NVGPU_WARPGROUPS, 30, tiles::warpgroup_product),
     ],
-    device_work: &[NVGPU_FRAGMENTS, NVGPU_CONTRACTIONS, NVGPU_COPIES, NVGPU_BARRIERS, NVGPU_TILES, NVGPU_WARPGROUPS],
+    device_work: &[
+        NVGPU_FRAGMENTS,
+        NVGPU_CONTRACTIONS,
+        NVGPU_COPIES,
+        NVGPU_BARRIERS,
+        NVGPU_TILES,
+        NVGPU_WARPGROUPS,
+    ],
     fallback_device_work: &[(NVGPU_FRAGMENTS, fragments::kernel)],
     ..Dialect::EMPTY
 };

@@ -34,7 +34,9 @@ pub fn matmul(g: &mut Generator) -> Option<()> {
     let [a, b, c] = [0, 1, 2].map(|nth| g.new_matrix(dims[nth].map(|dim| sizes[dim]), &elements[nth]));
     let scalars = g.fresh(&elements);
     let body = g.region(&scalars, false, |g| {
-        let widen = |value| if g.type_of(value) == sum { value } else { g.convert(arith::ExtF::NAME, &[value], &sum) };
+        let widen = |value| {
+            if g.type_of(value) == sum { value } else { g.convert(arith::ExtF::NAME, &[value], &sum) }
+        };
         let factors = [scalars[0], scalars[1]].map(widen);
         let product = g.compute(arith::MulF::NAME, &factors);
         let total = g.compute(arith::AddF::NAME, &[scalars[2], product]);
@@ -52,14 +54,19 @@ fn script(g: &mut Generator, root: Value, [m, n, k]: [i64; 3], is_rewritten: boo
     let numbers = |numbers: &[i64]| Attribute::IntegerArray(numbers.to_vec(), 64);
     let matmul = find(g, root, Targets::Named(&[linalg::Matmul::NAME]));
     let mapping = Attribute::Array(["#gpu.block<y>", "#gpu.block<x>"].map(Attribute::opaque).to_vec());
-    let op = Op::new("transform.structured.tile_using_forall").with_segments(&[&[matmul], &[], &[], &[], &[]]);
-    let tiled = g.emit(op.with_property("static_tile_sizes", numbers(&[m, n])).with_property("mapping", mapping), &handles);
+    let op =
+        Op::new("transform.structured.tile_using_forall").with_segments(&[&[matmul], &[], &[], &[], &[]]);
+    let tiled = g.emit(
+        op.with_property("static_tile_sizes", numbers(&[m, n])).with_property("mapping", mapping),
+        &handles,
+    );
     let (tile, blocks) = (tiled[0], tiled[1]);
     let op = step("structured.tile_using_for", tile).with_property("static_sizes", numbers(&[0, 0, k]));
     g.emit(op.with_property("scalable_sizes", Attribute::IntegerArray(vec![0; 3], 1)), &handles);
     let op = step("gpu.map_forall_to_blocks", blocks).with_property("generate_gpu_launch", Attribute::Unit);
     let launch = g.emit_one(op, &handles[0]);
-    let op = step("gpu.map_nested_forall_to_threads", launch).with_property("block_dims", numbers(&[WARP_SIZE, 1, 1]));
+    let op = step("gpu.map_nested_forall_to_threads", launch)
+        .with_property("block_dims", numbers(&[WARP_SIZE, 1, 1]));
     g.emit_one(op, &handles[0]);
     if is_rewritten {
         let tile = find(g, root, Targets::Named(&[linalg::Matmul::NAME]));

@@ -18,7 +18,14 @@ features! {
     CORES_MATMUL = "cores-matmul", 8 in 8;
 }
 
-pub const DIALECT: Dialect = Dialect { features: FEATURES, productions: &[on_host(CORES_MATMUL, 100, cores::matmul)], device_work: &[CORES_MATMUL], fallback_device_work: &[(CORES_MATMUL, cores::matmul)], end_main: add_script, ..Dialect::EMPTY };
+pub const DIALECT: Dialect = Dialect {
+    features: FEATURES,
+    productions: &[on_host(CORES_MATMUL, 100, cores::matmul)],
+    device_work: &[CORES_MATMUL],
+    fallback_device_work: &[(CORES_MATMUL, cores::matmul)],
+    end_main: add_script,
+    ..Dialect::EMPTY
+};
 
 /// The entry points that `oracle/routes/tensor-transform.toml` runs.
 const SEQUENCES: [&str; 3] = ["step1", "step2", "step3"];

@@ -12,7 +12,21 @@ const ENTRY_POINT_ABI: &str = "spirv.entry_point_abi";
 const CONVERTED_PREFIX: &str = "__spv__";
 
 /// Integers and floats of all widths, and arithmetic and shuffles in subgroups.
-const CAPABILITIES: [&str; 13] = ["Shader", "Int8", "Int16", "Int64", "Int64Atomics", "Float16", "Float64", "StorageBuffer8BitAccess", "StorageBuffer16BitAccess", "GroupNonUniform", "GroupNonUniformArithmetic", "GroupNonUniformShuffle", "GroupNonUniformShuffleRelative"];
+const CAPABILITIES: [&str; 13] = [
+    "Shader",
+    "Int8",
+    "Int16",
+    "Int64",
+    "Int64Atomics",
+    "Float16",
+    "Float64",
+    "StorageBuffer8BitAccess",
+    "StorageBuffer16BitAccess",
+    "GroupNonUniform",
+    "GroupNonUniformArithmetic",
+    "GroupNonUniformShuffle",
+    "GroupNonUniformShuffleRelative",
+];
 
 /// The kinds of `memref.atomic_rmw` that have a conversion.
 pub const CONVERTED_ATOMICS: [AtomicRMWKind; 7] = {
@@ -32,21 +46,27 @@ impl Target {
         /// That of `#spirv.resource_limits<>`.
         const DEFAULT_SUBGROUP_SIZE: i64 = 32;
         let modules = || program.body().iter().filter_map(Op::view::<gpu::ModuleOp>);
-        let attached = modules().flat_map(|it| it.targets().into_iter().flatten()).filter(|it| is_environment(it));
+        let attached =
+            modules().flat_map(|it| it.targets().into_iter().flatten()).filter(|it| is_environment(it));
         let stated = program.root.attribute(TARGET_ENV).into_iter().chain(attached).next();
         let mut kernels = modules().flat_map(|it| it.body().blocks.iter().flat_map(|block| &block.ops));
         (stated.is_some() || kernels.any(|it| it.attribute(ENTRY_POINT_ABI).is_some())).then(|| {
-            let size = stated.and_then(|it| numbers_after(it, " subgroup_size = ").or(numbers_after(it, "<subgroup_size = ")));
+            let size = stated.and_then(|it| {
+                numbers_after(it, " subgroup_size = ").or(numbers_after(it, "<subgroup_size = "))
+            });
             Self { subgroup_size: size.and_then(|it| it.first().copied()).unwrap_or(DEFAULT_SUBGROUP_SIZE) }
         })
     }
 
     /// Describes it, with all the capabilities that generated kernels need.
     pub fn attach(self, module: &mut Op) {
-        const EXTENSIONS: &str = "SPV_KHR_storage_buffer_storage_class, SPV_KHR_8bit_storage, SPV_KHR_16bit_storage";
+        const EXTENSIONS: &str =
+            "SPV_KHR_storage_buffer_storage_class, SPV_KHR_8bit_storage, SPV_KHR_16bit_storage";
         let limits = format!("#spirv.resource_limits<subgroup_size = {}>", self.subgroup_size);
         let features = format!("#spirv.vce<v1.3, [{}], [{EXTENSIONS}]>", CAPABILITIES.join(", "));
-        module.attributes.set(TARGET_ENV, Attribute::opaque(&format!("#{TARGET_ENV}<{features}, api=Vulkan, {limits}>")));
+        module
+            .attributes
+            .set(TARGET_ENV, Attribute::opaque(&format!("#{TARGET_ENV}<{features}, api=Vulkan, {limits}>")));
     }
 }
 
@@ -81,5 +101,6 @@ pub fn workgroup_size(kernel: &Op) -> Option<Vec<i64>> {
 
 /// Whether `op` is the `spirv.module` that was made of this `gpu.module`.
 pub fn is_conversion_of(op: &Op, kernels: &Op) -> bool {
-    op.isa::<ModuleOp>() && op.symbol_name().and_then(|it| it.strip_prefix(CONVERTED_PREFIX)) == kernels.symbol_name()
+    op.isa::<ModuleOp>()
+        && op.symbol_name().and_then(|it| it.strip_prefix(CONVERTED_PREFIX)) == kernels.symbol_name()
 }

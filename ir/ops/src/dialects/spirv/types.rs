@@ -16,7 +16,9 @@ impl<'t> Pointee<'t> {
 
     /// The type of its parts, and how many it has. That is `None` for an array whose length is known only at run time.
     pub fn parts(self) -> Option<(Self, Option<i64>)> {
-        let without = |text: &'t str, mark| text.rsplit_once(mark).filter(|(_, rest)| !rest.contains('>')).map_or(text, |it| it.0);
+        let without = |text: &'t str, mark| {
+            text.rsplit_once(mark).filter(|(_, rest)| !rest.contains('>')).map_or(text, |it| it.0)
+        };
         let (name, inside) = self.0.strip_prefix("!spirv.")?.strip_suffix('>')?.split_once('<')?;
         match name {
             "struct" => Some((Self(without(inside.strip_prefix('(')?.rsplit_once(')')?.0, " [")), Some(1))),

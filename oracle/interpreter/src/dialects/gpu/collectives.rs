@@ -166,8 +166,10 @@ fn complete<'m>(step: &mut Step<'_, 'm>, threads: &mut [Thread<'m>], leader: usi
         let bound = |&value| Some((value, thread.task.environment.get(&value)?.clone()));
         op.operands.iter().map(bound).collect::<Option<_>>().map(Operands)
     };
-    let arrivals: Vec<Option<Operands>> =
-        threads.iter().map(|thread| thread.is_with(&threads[leader]).then(|| operands(thread)).flatten()).collect();
+    let arrivals: Vec<Option<Operands>> = threads
+        .iter()
+        .map(|thread| thread.is_with(&threads[leader]).then(|| operands(thread)).flatten())
+        .collect();
     let results = match threads[leader].meeting.or_unsupported()? {
         Meeting::Exchange(_, compute) => threads[leader].act(step, |step| compute(step, &arrivals))?,
         _ if arrivals.iter().any(Option::is_none) => None,
@@ -179,7 +181,9 @@ fn complete<'m>(step: &mut Step<'_, 'm>, threads: &mut [Thread<'m>], leader: usi
         }
     };
     let Some(results) = results else { return Ok(false) };
-    for ((thread, results), _) in threads.iter_mut().zip(results).zip(arrivals).filter(|(_, come)| come.is_some()) {
+    for ((thread, results), _) in
+        threads.iter_mut().zip(results).zip(arrivals).filter(|(_, come)| come.is_some())
+    {
         thread.resume(results);
     }
     step.world.consume_fuel(threads.len() as u64).and(Ok(true))
@@ -216,8 +220,10 @@ fn act_jointly<'m>(
 }
 
 fn diverged(step: &Step, group: Group) -> Checked<()> {
-    let (name, all) =
-        (&step.op.name, if group == Group::Workgroup { "threads of the block" } else { "lanes that it needs" });
+    let (name, all) = (
+        &step.op.name,
+        if group == Group::Workgroup { "threads of the block" } else { "lanes that it needs" },
+    );
     let message = format!("`{name}` is divergent: not all {all} run it together");
     let promises_uniformity =
         step.op.view().map(gpu::AllReduce::uniform).or(step.op.view().map(gpu::SubgroupReduce::uniform));

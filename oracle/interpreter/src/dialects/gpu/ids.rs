@@ -9,16 +9,11 @@ use crate::outcome::{Checked, undefined, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-
 /// Each gives its result, and what its `upper_bound` must not be below.
 pub const OPS: Table = &[
     (gpu::ThreadId::NAME, |step| read(step, |position, axis| id(position.thread()[axis]))),
     (gpu::BlockId::NAME, |step| read(step, |position, axis| id(position.block[axis]))),
-    (gpu::GlobalId::NAME, |step| {
-        read(step, |position, axis| {
-            id(position.global()[axis])
-        })
-    }),
+    (gpu::GlobalId::NAME, |step| read(step, |position, axis| id(position.global()[axis]))),
     (gpu::BlockDim::NAME, |step| read(step, |position, axis| [position.sizes.block[axis]; 2])),
     (gpu::GridDim::NAME, |step| read(step, |position, axis| [position.sizes.grid[axis]; 2])),
     (gpu::ClusterId::NAME, |step| {
@@ -113,7 +108,10 @@ pub fn subgroup_position(step: &mut Step) -> Checked<ThreadPosition> {
     let (position, state) = (position(step)?, &mut step.world.state.gpu);
     let Sizes { block: [x, y, z], subgroup, .. } = position.sizes;
     if state.target.get().is_some_and(Option::is_some) && (x % subgroup != 0 || y * z > 1) {
-        return unspecified(format!("`{}` runs on SPIR-V in a block that is no row of whole subgroups", step.op.name));
+        return unspecified(format!(
+            "`{}` runs on SPIR-V in a block that is no row of whole subgroups",
+            step.op.name
+        ));
     }
     state.uses_subgroups = true;
     Ok(position)

@@ -53,7 +53,8 @@ fn checked_sizes(step: &Step, sizes: LaunchSizes) -> Checked<Sizes> {
         invalid("cluster")
     } else {
         let target = step.world.state.gpu.target.get_or_init(|| spirv::Target::of(step.world.module));
-        let subgroup = Some(target.map_or(WARP_SIZE, |it| it.subgroup_size)).filter(|it| (1..=128).contains(it));
+        let subgroup =
+            Some(target.map_or(WARP_SIZE, |it| it.subgroup_size)).filter(|it| (1..=128).contains(it));
         Ok(Sizes { grid, cluster, block, subgroup: subgroup.or_unsupported()? })
     }
 }
@@ -86,7 +87,8 @@ pub fn launch_function<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         let conversion = converted::module_for(step, kernels);
         let symbols = symbols_in(conversion.unwrap_or(kernels));
         let function = *symbols.get(&**name).or_unsupported()?;
-        let (mut sizes, mut arguments) = (checked_sizes(step, operands)?, step.get_all(op.kernel_operands())?);
+        let (mut sizes, mut arguments) =
+            (checked_sizes(step, operands)?, step.get_all(op.kernel_operands())?);
         check_known_sizes(function, sizes)?;
         let code = match conversion {
             Some(conversion) => {
@@ -115,7 +117,9 @@ pub fn check_callee<'m>(step: &Step<'_, 'm>, function: &'m Op) -> Checked<&'m Op
 }
 
 fn check_known_sizes(function: &Op, sizes: Sizes) -> Checked<()> {
-    if gpu::Kernel::of(function).is_some() && spirv::workgroup_size(function).is_some_and(|own| own != sizes.block) {
+    if gpu::Kernel::of(function).is_some()
+        && spirv::workgroup_size(function).is_some_and(|own| own != sizes.block)
+    {
         return undefined("a kernel is launched with another size than its `spirv.entry_point_abi`");
     }
     let first_thread = ThreadPosition { sizes, block: [0; 3], rank: 0 };

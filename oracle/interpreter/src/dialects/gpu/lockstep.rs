@@ -10,9 +10,9 @@ use mlir_hunt_ops::{OpExt, gpu, vector};
 
 use crate::datum::Datum;
 use crate::dialect::Handler;
-use crate::task::{Flow, Next};
 use crate::outcome::{Fault, FaultKind};
 use crate::step::Step;
+use crate::task::{Flow, Next};
 use crate::world::World;
 
 pub fn second_reading(world: &World, fault: &Fault) -> Option<fn(&mut World)> {
@@ -33,13 +33,17 @@ pub struct Repeats<'m>(VecDeque<(&'m Op, Vec<Datum>, Datum)>);
 /// Each lane of such a kernel computes the same products, so the result of an earlier lane is used again.
 pub fn unless_repeated<'m>(step: &mut Step<'_, 'm>, handler: Handler) -> Next<'m> {
     const MOST_KEPT: usize = 16;
-    if step.task.state.gpu.is_none() || step.task.frames.last().is_some_and(|frame| frame.owner.isa::<vector::Mask>()) {
+    if step.task.state.gpu.is_none()
+        || step.task.frames.last().is_some_and(|frame| frame.owner.isa::<vector::Mask>())
+    {
         return handler(step);
     }
     let (op, operands) = (step.op, step.get_all(&step.op.operands)?);
     let are_same = |others: &[Datum]| operands.iter().zip(others).all(|(own, other)| own.is_same_as(other));
     let mut earlier = step.world.state.gpu.repeats.0.iter();
-    if let Some((.., result)) = earlier.find(|(other, others, _)| std::ptr::eq(op, *other) && are_same(others)) {
+    if let Some((.., result)) =
+        earlier.find(|(other, others, _)| std::ptr::eq(op, *other) && are_same(others))
+    {
         return Ok(Flow::Result(result.clone()));
     }
     let flow = handler(step)?;

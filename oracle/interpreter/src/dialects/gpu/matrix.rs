@@ -41,7 +41,9 @@ impl Matrix {
         let width = width_of(&self.element)?;
         let number = |bits: u64| match self.element {
             Type::Float(FloatKind::F32) if is_factor && bits.trailing_zeros() < 13 => Err(Taint::UNSPECIFIED),
-            Type::Float(kind) => Some(kind.decode(bits)).filter(|it| it.is_finite()).ok_or(Taint::UNSPECIFIED),
+            Type::Float(kind) => {
+                Some(kind.decode(bits)).filter(|it| it.is_finite()).ok_or(Taint::UNSPECIFIED)
+            }
             Type::Integer(_, Signedness::Unsigned) => Ok(bits as f64),
             _ => Ok(sign_extend(bits, width) as f64),
         };
@@ -61,7 +63,8 @@ impl Matrix {
             let (mut total, mut sum) = (start?, Sum::EMPTY);
             sum.include(total, 1.0);
             for k in 0..depth {
-                let (a, b) = (left[position / columns * depth + k]?, right[k * columns + position % columns]?);
+                let (a, b) =
+                    (left[position / columns * depth + k]?, right[k * columns + position % columns]?);
                 total += a * b;
                 sum.include(a, b);
             }
@@ -80,7 +83,8 @@ fn type_of(step: &Step, matrix: Value) -> Checked<MatrixType> {
 }
 
 fn matrix(step: &Step, value: Value) -> Checked<Matrix> {
-    let (MatrixType { size: [_, columns], element, .. }, Datum::Aggregate(scalars)) = (type_of(step, value)?, step.get(value)?)
+    let (MatrixType { size: [_, columns], element, .. }, Datum::Aggregate(scalars)) =
+        (type_of(step, value)?, step.get(value)?)
     else {
         return None.or_unsupported();
     };
@@ -102,10 +106,13 @@ fn addresses(
     (memref, indices): (Value, &[Value]),
     (lead_dimension, is_transposed): (Option<i64>, bool),
 ) -> Checked<Vec<Address>> {
-    let (MatrixType { size: [rows, columns], element, .. }, lead) = (type_of(step, matrix)?, lead_dimension.or_unsupported()?);
+    let (MatrixType { size: [rows, columns], element, .. }, lead) =
+        (type_of(step, matrix)?, lead_dimension.or_unsupported()?);
     let first = step.memref(memref)?.address(&step.indices(indices)?)?;
     let stored = step.type_of(memref).element();
-    if *stored != element && !matches!((stored, &element), (Type::Integer(a, _), Type::Integer(b, _)) if a == b) {
+    if *stored != element
+        && !matches!((stored, &element), (Type::Integer(a, _), Type::Integer(b, _)) if a == b)
+    {
         return unsupported("a matrix in a memref of another element type");
     } else if (bytes_of(step, memref, first.cell)? | bytes_of(step, memref, lead)?) % ROW_ALIGNMENT != 0 {
         return unspecified(format!("a row of `{}` is not aligned to {ROW_ALIGNMENT} bytes", step.op.name));
@@ -118,14 +125,16 @@ fn addresses(
 
 fn load<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: gpu::MatrixLoad = step.view()?;
-    let addresses = addresses(step, step.result()?, (op.memref(), op.indices()), (op.lead_dimension(), op.transpose()))?;
+    let addresses =
+        addresses(step, step.result()?, (op.memref(), op.indices()), (op.lead_dimension(), op.transpose()))?;
     let scalars = addresses.into_iter().map(|address| step.load(address)?.lane(0));
     Ok(Flow::Result(Datum::Aggregate(scalars.collect::<Checked<_>>()?)))
 }
 
 fn store<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: gpu::MatrixStore = step.view()?;
-    let addresses = addresses(step, op.matrix(), (op.memref(), op.indices()), (op.lead_dimension(), op.transpose()))?;
+    let addresses =
+        addresses(step, op.matrix(), (op.memref(), op.indices()), (op.lead_dimension(), op.transpose()))?;
     for (address, &scalar) in addresses.into_iter().zip(&*matrix(step, op.matrix())?.scalars) {
         step.store(address, Datum::Scalar(scalar))?;
     }
@@ -140,7 +149,8 @@ fn compute<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 fn constant<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let ([rows, columns], value) = (type_of(step, step.result()?)?.size, step.view::<gpu::MatrixConstant>()?.value());
+    let ([rows, columns], value) =
+        (type_of(step, step.result()?)?.size, step.view::<gpu::MatrixConstant>()?.value());
     Ok(Flow::Result(Datum::Aggregate(vec![step.get(value)?.lane(0)?; (rows * columns) as usize].into())))
 }
 
@@ -148,7 +158,9 @@ fn elementwise<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: gpu::MatrixElementwise = step.view()?;
     let (&first, &last) = op.args().first().zip(op.args().last()).or_unsupported()?;
     let (own, result) = (type_of(step, first)?, type_of(step, step.result()?)?);
-    (own == type_of(step, last)? && (own.size, own.role) == (result.size, result.role)).then_some(()).or_unsupported()?;
+    (own == type_of(step, last)? && (own.size, own.role) == (result.size, result.role))
+        .then_some(())
+        .or_unsupported()?;
     let (operation, width) = (op.operation().or_unsupported()?, width_of(&result.element)?);
     let (a, b) = (matrix(step, first)?.scalars, matrix(step, last)?.scalars);
     let combine = |(&a, &b): (&Scalar, &Scalar)| {

@@ -41,7 +41,7 @@ pub const DIALECT: Dialect = Dialect {
         None => Ok(None),
     }),
     second_reading: Some(lockstep::second_reading),
-resolve_allocation: Some(shared::workgroup_allocation),
+    resolve_allocation: Some(shared::workgroup_allocation),
     before_free: Some(|world, allocation| world.state.gpu.registrations.note_free(allocation)),
     resolve_device_global: Some(shared::workgroup_global),
     ..Dialect::DEFAULT

@@ -1,9 +1,9 @@
 //! Follows the terms of a reduction while its body runs, to tell which of its results hold in every order.
 
-use crate::exactness::{Product, Sum};
 use super::order::Accumulation;
 use super::sweep::in_lane;
 use crate::datum::Scalar;
+use crate::exactness::{Product, Sum};
 use crate::outcome::Checked;
 use crate::step::Step;
 use crate::tensor::Tensor;

@@ -7,12 +7,12 @@ use itertools::{Itertools, izip};
 use mlir_hunt_ir::{FloatKind, Op, Type, Value};
 use mlir_hunt_ops::{OpExt, arith};
 
-use crate::exactness::{Sum, quantum};
 use super::nest::Nest;
 use super::order::definer;
 use super::space::{Offsets, Space};
 use crate::datum::{Scalar, Taint, sign_extend, truncate};
 use crate::dialects::arith::combiners::has_flags;
+use crate::exactness::{Sum, quantum};
 use crate::step::Step;
 use crate::tensor::Tensor;
 

@@ -21,7 +21,11 @@ pub const OPS: Table = &[
 ];
 
 /// Records an update, by a combiner and its second operand if it is one, and returns the old value.
-pub fn begin_update(step: &mut Step, address: Address, update: Option<(Combiner, Scalar)>) -> Checked<Scalar> {
+pub fn begin_update(
+    step: &mut Step,
+    address: Address,
+    update: Option<(Combiner, Scalar)>,
+) -> Checked<Scalar> {
     let ty = step.result_type()?;
     width_of(ty)?;
     if step.task.side == Side::Kernel && step.world.memory.is_private(address.allocation) {

@@ -152,7 +152,8 @@ fn reallocate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 fn deallocate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let buffer = step.view::<memref::Dealloc>()?.memref();
     let is_allocated = step.world.defining_op(buffer).is_some_and(|op| op.is(memref::Alloc::NAME));
-    if is_allocated && step.world.memory.storage(step.memref(buffer)?.allocation) == Some(Storage::Workgroup) {
+    if is_allocated && step.world.memory.storage(step.memref(buffer)?.allocation) == Some(Storage::Workgroup)
+    {
         return Flow::DONE;
     }
     free(step, buffer, Storage::Heap, memref::Alloc::NAME).and(Flow::DONE)

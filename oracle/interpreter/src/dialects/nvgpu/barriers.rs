@@ -82,9 +82,12 @@ fn initialise<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     if !is_enabled(step, op.predicate())? {
         return Flow::DONE;
     }
-    let (expected, address) = (step.signed(op.count())?, address(step, (op.barriers(), op.id()), Mode::Write)?);
+    let (expected, address) =
+        (step.signed(op.count())?, address(step, (op.barriers(), op.id()), Mode::Write)?);
     let barrier = Barrier { expected, pending: expected, ..Barrier::default() };
-    if !(1..=MOST_COUNT).contains(&expected) || step.world.state.nvgpu.barriers.insert(address, barrier).is_some() {
+    if !(1..=MOST_COUNT).contains(&expected)
+        || step.world.state.nvgpu.barriers.insert(address, barrier).is_some()
+    {
         return undefined("an mbarrier is initialised twice, or with an invalid count");
     }
     Flow::DONE
@@ -138,7 +141,8 @@ fn arrive_early<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 /// The answer is open unless the thread has seen the phase complete.
 fn test<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: nvgpu::BarrierTest = step.view()?;
-    let (phase, address) = (step.get(op.token())?.handle()?, address(step, (op.barriers(), op.id()), Mode::Read)?);
+    let (phase, address) =
+        (step.get(op.token())?.handle()?, address(step, (op.barriers(), op.id()), Mode::Read)?);
     let barrier = step.world.state.nvgpu.barriers.get_mut(&address).or_unsupported()?;
     let end = barrier.completed.last().filter(|_| barrier.completed.len() == phase + 1);
     let is_seen = end.is_some_and(|end| step.world.timeline.has_seen_all(&step.task.strand, end));
@@ -149,7 +153,8 @@ fn test<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 /// Whether the latest complete phase has the op's parity. Before the first, that is odd.
 fn has_parity(step: &mut Step) -> Checked<bool> {
     let op: nvgpu::BarrierWait = step.view()?;
-    let (parity, address) = (step.get(op.parity())?.observed()?, address(step, (op.barriers(), op.id()), Mode::Read)?);
+    let (parity, address) =
+        (step.get(op.parity())?.observed()?, address(step, (op.barriers(), op.id()), Mode::Read)?);
     let (timeline, strand) = (&step.world.timeline, &mut step.task.strand);
     let barrier = step.world.state.nvgpu.barriers.get_mut(&address).or_unsupported()?;
     if barrier.completed.len() as u64 % 2 == parity {

@@ -13,8 +13,11 @@ use crate::outcome::{Checked, OrUnsupported, undefined, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
-pub const OPS: Table =
-    &[(nvgpu::AsyncCopy::NAME, copy), (nvgpu::AsyncCreateGroup::NAME, create_group), (nvgpu::AsyncWait::NAME, wait)];
+pub const OPS: Table = &[
+    (nvgpu::AsyncCopy::NAME, copy),
+    (nvgpu::AsyncCreateGroup::NAME, create_group),
+    (nvgpu::AsyncWait::NAME, wait),
+];
 
 /// Those of one thread.
 #[derive(Default)]

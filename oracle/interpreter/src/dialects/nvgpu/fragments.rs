@@ -34,7 +34,9 @@ impl Layout {
     fn new(vector: &Type, [rows, columns]: [usize; 2]) -> Checked<Self> {
         let &[tiles, run] = &shape_of(vector)?[..] else { return None.or_unsupported() };
         let is_whole = rows > 0 && rows % TILE_ROWS == 0 && columns % (LANES_OF_A_ROW * run) == 0;
-        (is_whole && tiles * run * WARP_SIZE as usize == rows * columns).then_some(Self { rows, run }).or_unsupported()
+        (is_whole && tiles * run * WARP_SIZE as usize == rows * columns)
+            .then_some(Self { rows, run })
+            .or_unsupported()
     }
 
     /// The lane that has an element, and its position there.
@@ -45,12 +47,19 @@ impl Layout {
     }
 }
 
-fn gather(step: &Step, arrivals: &Arrivals, value: Value, size: [usize; 2], is_transposed: bool) -> Checked<Matrix> {
+fn gather(
+    step: &Step,
+    arrivals: &Arrivals,
+    value: Value,
+    size: [usize; 2],
+    is_transposed: bool,
+) -> Checked<Matrix> {
     let (ty, [rows, columns], held) = (step.type_of(value), size, values(arrivals, value).or_unsupported()?);
     let layout = Layout::new(ty, if is_transposed { [columns, rows] } else { size })?;
     let scalar = |nth: usize| {
         let (row, column) = (nth / columns, nth % columns);
-        let (lane, position) = if is_transposed { layout.holder(column, row) } else { layout.holder(row, column) };
+        let (lane, position) =
+            if is_transposed { layout.holder(column, row) } else { layout.holder(row, column) };
         held.get(lane).or_unsupported()?.lane(position)
     };
     let scalars = (0..rows * columns).map(scalar).collect::<Checked<_>>()?;
@@ -60,8 +69,11 @@ fn gather(step: &Step, arrivals: &Arrivals, value: Value, size: [usize; 2], is_t
 fn multiply(step: &mut Step, arrivals: &Arrivals) -> Results {
     let op: nvgpu::MmaSync = step.view()?;
     let sizes = op.shape().or_unsupported()?.into_iter().filter(|size| (1..=256).contains(size));
-    let &[m, n, k] = &Vec::from_iter(sizes.map(|size| size as usize))[..] else { return None.or_unsupported() };
-    let (a, b) = (gather(step, arrivals, op.a(), [m, k], false)?, gather(step, arrivals, op.b(), [k, n], true)?);
+    let &[m, n, k] = &Vec::from_iter(sizes.map(|size| size as usize))[..] else {
+        return None.or_unsupported();
+    };
+    let (a, b) =
+        (gather(step, arrivals, op.a(), [m, k], false)?, gather(step, arrivals, op.b(), [k, n], true)?);
     let sums = gather(step, arrivals, op.c(), [m, n], false)?.plus_product(step, &a, &b)?;
     let layout = Layout::new(step.type_of(op.c()), [m, n])?;
     let mut held: Vec<Vec<Scalar>> = vec![vec![Ok(0); m * n / arrivals.len()]; arrivals.len()];
@@ -77,7 +89,9 @@ fn load(step: &mut Step, arrivals: &Arrivals) -> Results {
     let (op, ty): (nvgpu::LdMatrix, _) = (step.view()?, step.result_type()?);
     let &[tiles @ (1 | 2 | 4), run] = &shape_of(ty)?[..] else { return None.or_unsupported() };
     let is_one_register = bytes_of(step, op.memref(), run as i64)? == 4;
-    (is_one_register && ty.element() == step.type_of(op.memref()).element()).then_some(()).or_unsupported()?;
+    (is_one_register && ty.element() == step.type_of(op.memref()).element())
+        .then_some(())
+        .or_unsupported()?;
     let start_of_row = |operands: &Operands| -> Checked<Address> {
         let indices = op.indices().iter().map(|&index| Ok(sign_extend(operands.get(index)?.observed()?, 64)));
         let address = operands.get(op.memref())?.memref()?.address(&indices.collect::<Checked<Vec<_>>>()?)?;
@@ -86,12 +100,14 @@ fn load(step: &mut Step, arrivals: &Arrivals) -> Results {
             _ => unspecified(format!("a row of `{}` is not aligned to {ROW_ALIGNMENT} bytes", op.name)),
         }
     };
-    let rows = arrivals.iter().flatten().take(tiles * TILE_ROWS).map(start_of_row).collect::<Checked<Vec<_>>>()?;
+    let rows =
+        arrivals.iter().flatten().take(tiles * TILE_ROWS).map(start_of_row).collect::<Checked<Vec<_>>>()?;
     let of_lane = |lane: usize| {
         let vector = Datum::from_lanes(ty, |position| {
             let (down, across) = (lane / LANES_OF_A_ROW, lane % LANES_OF_A_ROW * run + position % run);
             let (row, column) = if op.transpose() == Some(true) { (across, down) } else { (down, across) };
-            step.load(rows.get(position / run * TILE_ROWS + row).or_unsupported()?.plus(column as i64))?.lane(0)
+            step.load(rows.get(position / run * TILE_ROWS + row).or_unsupported()?.plus(column as i64))?
+                .lane(0)
         });
         vector.map(|it| vec![it])
     };

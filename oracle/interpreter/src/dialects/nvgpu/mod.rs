@@ -11,8 +11,10 @@ use mlir_hunt_ir::Module;
 use crate::dialect::{Dialect, DialectState};
 use crate::outcome::{Ending, Fault};
 
-pub const DIALECT: Dialect =
-    Dialect { ops: &[barriers::OPS, copies::OPS, fragments::OPS, tiles::OPS, warpgroup::OPS], ..Dialect::DEFAULT };
+pub const DIALECT: Dialect = Dialect {
+    ops: &[barriers::OPS, copies::OPS, fragments::OPS, tiles::OPS, warpgroup::OPS],
+    ..Dialect::DEFAULT
+};
 
 #[derive(Default)]
 pub struct Objects {

@@ -38,8 +38,12 @@ pub struct Tile {
 impl Tile {
     pub fn new(view: &MemRef, element_bytes: i64, swizzle: Swizzle) -> Checked<Self> {
         let alignment = 8 * swizzle.span();
-        if view.offset.saturating_mul(element_bytes) % alignment != 0 || view.strides != row_major_strides(&view.sizes) {
-            return unspecified(format!("a tile in shared memory has gaps, or is not aligned to {alignment} bytes"));
+        if view.offset.saturating_mul(element_bytes) % alignment != 0
+            || view.strides != row_major_strides(&view.sizes)
+        {
+            return unspecified(format!(
+                "a tile in shared memory has gaps, or is not aligned to {alignment} bytes"
+            ));
         }
         Ok(Self { start: Address { allocation: view.allocation, cell: view.offset }, element_bytes, swizzle })
     }
@@ -55,7 +59,8 @@ impl Tile {
 /// The limits are those of CUDA's `cuTensorMapEncodeTiled`.
 fn describe<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     step.require_host()?;
-    let (op, ty): (nvgpu::TmaCreateDescriptor, _) = (step.view()?, TensorMapType::of(step.result_type()?).or_unsupported()?);
+    let (op, ty): (nvgpu::TmaCreateDescriptor, _) =
+        (step.view()?, TensorMapType::of(step.result_type()?).or_unsupported()?);
     let (tensor, box_sizes) = (step.memref(op.tensor())?, step.indices(op.box_dimensions())?);
     let [row, box_row] = [&tensor.sizes, &box_sizes].map(|sizes| sizes.last().copied().unwrap_or_default());
     let (row, box_row) = (bytes_of(step, op.tensor(), row)?, bytes_of(step, op.tensor(), box_row)?);
@@ -90,7 +95,9 @@ fn load<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     if corner.len() != box_sizes.len() || corner.iter().any(|&it| i32::try_from(it).is_err()) {
         return unspecified("the coordinates of a tile do not fit its tensor, or 32 bits");
     } else if bytes_of(step, op.dst(), corner[0])? % ROW_ALIGNMENT != 0 {
-        return unspecified(format!("a tile begins at a column that is not aligned to {ROW_ALIGNMENT} bytes"));
+        return unspecified(format!(
+            "a tile begins at a column that is not aligned to {ROW_ALIGNMENT} bytes"
+        ));
     }
     let tile = Tile::new(&*step.memref(op.dst())?, bytes_of(step, op.dst(), 1)?, ty.swizzle)?;
     let filler = Datum::bits(if ty.fills_with_nan { kind_of(&ty.tile)?.encode(f64::NAN) } else { 0 });

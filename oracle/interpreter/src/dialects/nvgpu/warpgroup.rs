@@ -31,7 +31,10 @@ pub struct Factor {
 /// Nothing says how rows that are longer than the swizzle lie in memory.
 fn describe<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: nvgpu::WarpgroupDescriptor = step.view()?;
-    let (view, swizzle) = (step.memref(op.tensor())?, TensorMapType::of(step.type_of(op.tensor_map())).or_unsupported()?.swizzle);
+    let (view, swizzle) = (
+        step.memref(op.tensor())?,
+        TensorMapType::of(step.type_of(op.tensor_map())).or_unsupported()?.swizzle,
+    );
     let &[rows, columns] = &view.sizes[..] else { return None.or_unsupported() };
     if swizzle != Swizzle::Bytes128 || bytes_of(step, op.tensor(), columns)? != swizzle.span() {
         return unsupported("a factor of a warpgroup whose rows are not 128 swizzled bytes");
@@ -49,7 +52,11 @@ fn whole(step: &Step, accumulator: Value) -> Checked<(Type, [usize; 2])> {
 }
 
 fn scalars(step: &Step, accumulator: Value) -> Checked<Rc<[Scalar]>> {
-    if let Datum::Aggregate(scalars) = step.get(accumulator)? { Ok(scalars.clone()) } else { None.or_unsupported() }
+    if let Datum::Aggregate(scalars) = step.get(accumulator)? {
+        Ok(scalars.clone())
+    } else {
+        None.or_unsupported()
+    }
 }
 
 fn zeros<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
@@ -57,24 +64,22 @@ fn zeros<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     Ok(Flow::Result(Datum::Aggregate(vec![Ok(0); rows * columns].into())))
 }
 
-fn read(step: &mut Step, descriptor: Value, is_transposed: bool) -> Checked<Matrix> {
+fn read(step: &mut Step, descriptor: Value) -> Checked<Matrix> {
     let factor = step.world.state.nvgpu.factors.get(step.get(descriptor)?.handle()?).cloned();
     let Factor { tile, size: [rows, columns], element } = factor.or_unsupported()?;
-    if is_transposed && rows != columns {
-        return unsupported("a factor of a warpgroup that is transposed and not square");
-    }
-    let position = |nth: i64| if is_transposed { nth % columns * columns + nth / columns } else { nth };
-    let scalars = (0..rows * columns).map(|nth| step.load(tile.address(position(nth)))?.lane(0));
+    let scalars = (0..rows * columns).map(|nth| step.load(tile.address(nth))?.lane(0));
     Ok(Matrix { columns: columns as usize, element, scalars: scalars.collect::<Checked<_>>()? })
 }
 
-/// As in PTX, `k` runs along the rows of a factor that is not transposed. So `transposeB` means a plain right factor.
+/// By its verifier's message, the op takes only `transposeB` alone. In PTX that means two factors in row-major order.
 fn multiply<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: nvgpu::WarpgroupMma = step.view()?;
     if op.wait_group() != Some(0) {
         return unspecified(format!("`{}` may not be complete, since its `waitGroup` is not 0", op.name));
+    } else if op.transpose_a() || !op.transpose_b() {
+        return unsupported(format_args!("`{}` with `transposeA`, or without `transposeB`", op.name));
     }
-    let (a, b) = (read(step, op.a(), op.transpose_a())?, read(step, op.b(), !op.transpose_b())?);
+    let (a, b) = (read(step, op.a())?, read(step, op.b())?);
     let (element, [_, columns]) = whole(step, op.c())?;
     let sums = Matrix { columns, element, scalars: scalars(step, op.c())? };
     Ok(Flow::Result(Datum::Aggregate(sums.plus_product(step, &a, &b)?)))

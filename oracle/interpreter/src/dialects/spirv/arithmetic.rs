@@ -11,7 +11,9 @@ use crate::dialect::Table;
 use crate::dialects::arith::cast::{bitcast, from_float, resize, to_float};
 use crate::dialects::arith::float::{self, arithmetic, inspect};
 use crate::dialects::arith::integer::Sign::{self, Signed, Unsigned};
-use crate::dialects::arith::integer::{Division, compare, divide, operand_width, shift_left, shift_right, wrapping};
+use crate::dialects::arith::integer::{
+    Division, compare, divide, operand_width, shift_left, shift_right, wrapping,
+};
 use crate::outcome::OrUnsupported;
 use crate::step::Step;
 use crate::task::{Flow, Next};
@@ -89,7 +91,10 @@ pub const OPS: Table = &[
     (spirv::ConvertUToF::NAME, |step| to_float(step, Unsigned)),
     (spirv::ConvertFToS::NAME, |step| from_float(step, Signed)),
     (spirv::ConvertFToU::NAME, |step| from_float(step, Unsigned)),
-    (spirv::Bitcast::NAME, |step| { (operand_width(step)? == width_of(step.result_type()?)?).then_some(()).or_unsupported()?; bitcast(step) }),
+    (spirv::Bitcast::NAME, |step| {
+        (operand_width(step)? == width_of(step.result_type()?)?).then_some(()).or_unsupported()?;
+        bitcast(step)
+    }),
 ];
 
 fn unary<'m>(step: &Step<'_, 'm>, sign: Sign, compute: fn(i128) -> i128) -> Next<'m> {
@@ -120,5 +125,7 @@ fn pair<'m>(step: &Step<'_, 'm>, sign: Sign, exact: fn(i128, i128) -> i128) -> N
 
 /// Either operand may be the result if one is a NaN.
 fn extreme<'m>(step: &Step<'_, 'm>, wanted: Ordering) -> Next<'m> {
-    arithmetic(step, |[a, b]| if a.is_nan() == b.is_nan() { extreme_number(a, b, wanted) } else { Err(Taint::UNSPECIFIED) })
+    arithmetic(step, |[a, b]| {
+        if a.is_nan() == b.is_nan() { extreme_number(a, b, wanted) } else { Err(Taint::UNSPECIFIED) }
+    })
 }

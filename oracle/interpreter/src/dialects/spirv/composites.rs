@@ -36,8 +36,11 @@ pub const OPS: Table = &[
     }),
     (spirv::VectorInsertDynamic::NAME, |step| {
         let op: spirv::VectorInsertDynamic = step.view()?;
-        let (place, count) = (step.get(op.index())?.observed()? as usize, step.get(op.vector())?.lanes()?.len());
-        picked(step, &all_lanes(step)?, |lane| (place < count).then_some(if lane == place { count } else { lane }))
+        let (place, count) =
+            (step.get(op.index())?.observed()? as usize, step.get(op.vector())?.lanes()?.len());
+        picked(step, &all_lanes(step)?, |lane| {
+            (place < count).then_some(if lane == place { count } else { lane })
+        })
     }),
     (spirv::VectorShuffle::NAME, |step| {
         let components = step.view::<spirv::VectorShuffle>()?.components().or_unsupported()?;

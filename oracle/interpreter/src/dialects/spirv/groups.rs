@@ -14,7 +14,10 @@ use crate::task::Next;
 
 pub const OPS: Table = &[
     (spirv::ControlBarrier::NAME, |step| {
-        step.view::<spirv::ControlBarrier>()?.scope().filter(|&it| it == Scope::Workgroup).or_unsupported()?;
+        step.view::<spirv::ControlBarrier>()?
+            .scope()
+            .filter(|&it| it == Scope::Workgroup)
+            .or_unsupported()?;
         barrier(step)
     }),
     (spirv::GroupNonUniformIAdd::NAME, reduce),
@@ -60,18 +63,25 @@ fn reduce<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         _ => return None.or_unsupported(),
     };
     exchange(step, group, |step, arrivals| {
-        let Some(terms) = values(arrivals, step.view::<spirv::GroupReduction>()?.value()) else { return Ok(None) };
-        let total = reduce_by_combiner(row_for(COMBINERS, step.op).or_unsupported()?, step.result_type()?, &terms)?;
+        let Some(terms) = values(arrivals, step.view::<spirv::GroupReduction>()?.value()) else {
+            return Ok(None);
+        };
+        let total =
+            reduce_by_combiner(row_for(COMBINERS, step.op).or_unsupported()?, step.result_type()?, &terms)?;
         Ok(Some(vec![vec![total]; terms.len()]))
     })
 }
 
 fn shuffle(step: &mut Step, arrivals: &Arrivals, source: fn(u64, u64) -> Option<u64>) -> Results {
     let op: spirv::GroupShuffle = step.view()?;
-    let Some((given, ids)) = values(arrivals, op.value()).zip(values(arrivals, op.id())) else { return Ok(None) };
+    let Some((given, ids)) = values(arrivals, op.value()).zip(values(arrivals, op.id())) else {
+        return Ok(None);
+    };
     let missing = Datum::tainted(step.result_type()?, Taint::UNSPECIFIED)?;
     let result = |(lane, id): (u64, Datum)| {
-        Ok(vec![source(lane, id.observed()?).and_then(|it| given.get(it as usize)).unwrap_or(&missing).clone()])
+        Ok(vec![
+            source(lane, id.observed()?).and_then(|it| given.get(it as usize)).unwrap_or(&missing).clone(),
+        ])
     };
     (0..).zip(ids).map(result).collect::<Checked<_>>().map(Some)
 }

@@ -25,9 +25,13 @@ pub fn kernel(function: &Op) -> Option<gpu::Kernel<'_>> {
 /// The kernel states it, and the launch has no say.
 pub fn block_size(module: &Op, function: &Op) -> Checked<[i64; 3]> {
     let mut modes = module.walk().filter_map(Op::view::<spirv::ExecutionMode>);
-    let mode = modes.find(|it| it.function() == function.symbol_name() && it.mode() == Some(ExecutionModeKind::LocalSize));
+    let mode = modes.find(|it| {
+        it.function() == function.symbol_name() && it.mode() == Some(ExecutionModeKind::LocalSize)
+    });
     let size = mode.map_or_else(|| spirv::workgroup_size(function), |mode| mode.values());
-    let is_valid = |size: &[i64; 3]| size.iter().all(|it| (1..=1024).contains(it)) && size.iter().product::<i64>() <= 1024;
+    let is_valid = |size: &[i64; 3]| {
+        size.iter().all(|it| (1..=1024).contains(it)) && size.iter().product::<i64>() <= 1024
+    };
     size.and_then(|it| it.try_into().ok()).filter(is_valid).or_unsupported()
 }
 
@@ -53,11 +57,13 @@ pub fn buffer(step: &mut Step, binding: usize, pointee: Pointee) -> Checked<Datu
         return undefined("a kernel uses a binding for which the launch has no argument");
     };
     let (given, leaf) = (ty.element(), pointee.leaf().or_unsupported()?);
-    let is_same = *given == leaf || matches!((given, leaf.bit_width()), (Type::Index, Some(64)) | (&Type::I1, Some(8)));
+    let is_same =
+        *given == leaf || matches!((given, leaf.bit_width()), (Type::Index, Some(64)) | (&Type::I1, Some(8)));
     match datum {
         Datum::MemRef(view) if is_same && !ty.has_layout() => Ok(Datum::MemRef(view)),
         Datum::Scalar(_) if is_same || *given == Type::Index && leaf == Type::I32 => {
-            let (kind, bits) = ((Storage::Constant, AccessibleFrom::Device), narrowed(&datum, &leaf)?.observed()?);
+            let (kind, bits) =
+                ((Storage::Constant, AccessibleFrom::Device), narrowed(&datum, &leaf)?.observed()?);
             new_buffer(step, kind, &cells_type(1, leaf), &[], Some(&[bits])).map(Datum::MemRef)
         }
         _ => unsupported("a buffer that a kernel sees with another element type or layout"),

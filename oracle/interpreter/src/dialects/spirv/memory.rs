@@ -84,7 +84,10 @@ fn built_in(step: &mut Step, name: &str, ty: &Type) -> Checked<Datum> {
 
 fn address_of<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let name = step.view::<spirv::AddressOf>()?.variable().or_unsupported()?;
-    let (global, (pointee, class)) = (step.symbol(name)?.view::<spirv::GlobalVariable>().or_unsupported()?, pointee(step, step.result()?)?);
+    let (global, (pointee, class)) = (
+        step.symbol(name)?.view::<spirv::GlobalVariable>().or_unsupported()?,
+        pointee(step, step.result()?)?,
+    );
     Ok(Flow::Result(match (class, global.built_in(), global.descriptor_set().zip(global.binding())) {
         (INPUT, Some(name), _) => built_in(step, name, &pointee.leaf().or_unsupported()?)?,
         ("StorageBuffer", _, Some((0, binding))) => launch::buffer(step, binding as usize, pointee)?,
@@ -114,7 +117,8 @@ fn access_chain<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         if !(0..count.unwrap_or(i64::MAX)).contains(&index) {
             return undefined("an index is out of bounds");
         } else if index > 0 {
-            view.offset = view.offset.saturating_add(index.saturating_mul(part.leaf_count().or_unsupported()?));
+            view.offset =
+                view.offset.saturating_add(index.saturating_mul(part.leaf_count().or_unsupported()?));
         }
         whole = part;
     }

@@ -10,13 +10,16 @@ use super::total::{Total, combiner_of};
 use crate::combiner::Combiner;
 use crate::datum::{Scalar, Taint, sign_extend, truncate, width_of};
 use crate::dialect::Table;
-use crate::dialects::math::fused;
 use crate::dialects::gpu::lockstep::unless_repeated;
+use crate::dialects::math::fused;
 use crate::outcome::{Checked, OrUnsupported, unspecified, unsupported};
 use crate::step::Step;
 use crate::task::Next;
 
-pub const OPS: Table = &[(vector::Contraction::NAME, |step| unless_repeated(step, contract)), (vector::OuterProduct::NAME, outer_product)];
+pub const OPS: Table = &[
+    (vector::Contraction::NAME, |step| unless_repeated(step, contract)),
+    (vector::OuterProduct::NAME, outer_product),
+];
 
 fn iterators_of(map: &AffineMap) -> Checked<Vec<usize>> {
     let iterator = |expr: &AffineExpr| if let AffineExpr::Dim(dim) = expr { Some(*dim) } else { None };

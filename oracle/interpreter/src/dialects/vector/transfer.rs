@@ -68,7 +68,9 @@ impl Transfer {
                 }
                 // `force-32bit-vector-indices` is on by default.
                 if !in_bounds && i32::try_from(indices[dim]).is_err() {
-                    return unspecified("a transfer that may be out of bounds has an index of more than 32 bits");
+                    return unspecified(
+                        "a transfer that may be out of bounds has an index of more than 32 bits",
+                    );
                 }
                 is_past_end |= !in_bounds && indices[dim] >= sizes[dim];
             }

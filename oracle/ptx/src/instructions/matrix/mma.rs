@@ -64,7 +64,8 @@ fn load_tiles(syntax: &mut Syntax) -> Option<Action> {
         for (lane, position) in fragment.positions() {
             let (across, along) = (lane / 4, lane % 4 * 2 + position % 2);
             let (row, column) = if transposes { (along, across) } else { (across, along) };
-            let bits = warp.load(Space::Shared, rows[position / 2 * 8 + row].1.wrapping_add(2 * column as u64), 2)?;
+            let bits =
+                warp.load(Space::Shared, rows[position / 2 * 8 + row].1.wrapping_add(2 * column as u64), 2)?;
             fragment.set(&mut warp.lanes[lane], position, bits);
         }
         Ok(())

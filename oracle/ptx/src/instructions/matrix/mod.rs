@@ -93,7 +93,9 @@ impl Element {
         match self {
             Self::Float(format) => format.decode(bits),
             Self::Tf32 => Format::F32.decode(bits & !mask(13)),
-            Self::Integer { width, is_signed: true } => ((bits << (64 - width)) as i64 >> (64 - width)) as f64,
+            Self::Integer { width, is_signed: true } => {
+                ((bits << (64 - width)) as i64 >> (64 - width)) as f64
+            }
             Self::Integer { .. } => bits as f64,
         }
     }
@@ -169,7 +171,8 @@ impl Warp<'_, '_> {
             return Ok(false);
         }
         let (act, position) = (act.clone(), (self.lanes[0].frame.function, self.lanes[0].frame.next));
-        act(self).map_err(|why| crate::thread::with_context_lines(*why, &self.block.module.functions, position))?;
+        act(self)
+            .map_err(|why| crate::thread::with_context_lines(*why, &self.block.module.functions, position))?;
         self.lanes.iter_mut().for_each(|lane| lane.state = State::Running);
         Ok(true)
     }
@@ -191,7 +194,8 @@ impl Warp<'_, '_> {
         let mut matrix = Matrix::zeros(rows, columns);
         for (lane, position) in fragment.positions() {
             let [row, column] = layout(lane, position);
-            matrix.numbers[row * columns + column] = fragment.element.decode(fragment.get(&self.lanes[lane], position));
+            matrix.numbers[row * columns + column] =
+                fragment.element.decode(fragment.get(&self.lanes[lane], position));
         }
         matrix
     }

@@ -46,8 +46,11 @@ impl Descriptor {
     fn address(&self, outer: u64, k: u64, bytes: u64) -> u64 {
         let Self { start, leading_offset, stride_offset, span, is_k_major } = *self;
         let (row, along) = if is_k_major { (outer, k * bytes) } else { (k, outer * bytes) };
-        let (next_rows, next_span) =
-            if span == 16 && !is_k_major { (leading_offset, stride_offset) } else { (stride_offset, leading_offset) };
+        let (next_rows, next_span) = if span == 16 && !is_k_major {
+            (leading_offset, stride_offset)
+        } else {
+            (stride_offset, leading_offset)
+        };
         swizzled(start + row % 8 * span + row / 8 * next_rows + along % span + along / span * next_span, span)
     }
 
@@ -74,7 +77,8 @@ fn multiply(syntax: &mut Syntax) -> Option<Action> {
     let (Shape { m, n, k }, saturates) = (syntax.take(Shape::named)?, syntax.flag("satfinite"));
     let [sum, left, right] = [(); 3].map(|()| syntax.take(Element::named).filter(|it| it.width() >= 8));
     let (d, elements) = (syntax.fragment(0, sum?)?, [left?, right?]);
-    (m == WARPS_IN_A_GROUP * ROWS_OF_A_WARP && d.len() * WARP_SIZE == ROWS_OF_A_WARP * n && n % 8 == 0).then_some(())?;
+    (m == WARPS_IN_A_GROUP * ROWS_OF_A_WARP && d.len() * WARP_SIZE == ROWS_OF_A_WARP * n && n % 8 == 0)
+        .then_some(())?;
     let slot = |operand: &Operand| if let Operand::Slot(slot) = operand { Some(*slot) } else { None };
     // Two descriptors and whether to accumulate. Then may come two signs, and whether each factor is transposed.
     let operands: Vec<usize> = syntax.operands[1..].iter().map(slot).collect::<Option<_>>()?;
@@ -87,7 +91,9 @@ fn multiply(syntax: &mut Syntax) -> Option<Action> {
             return fault("`wgmma` runs in a warpgroup that lacks some of its warps");
         }
         let factor = |nth: usize| -> Checked<_> {
-            let immediate = |position: usize| operands.get(position + nth).map(|&it| warp.lanes[0].frame.slots[it] as i32);
+            let immediate = |position: usize| {
+                operands.get(position + nth).map(|&it| warp.lanes[0].frame.slots[it] as i32)
+            };
             let descriptor = Descriptor::decode(warp.uniform(operands[nth], 64)?, immediate(5) != Some(1))?;
             Ok((descriptor, (elements[nth], f64::from(immediate(3).unwrap_or(1)))))
         };

@@ -53,7 +53,11 @@ impl Stored {
     }
 
     /// Gives the address of what a lane has at a position.
-    fn addresses<'o>(&self, warp: &Warp, of: &'o Opaque) -> Checked<(Space, impl Fn(usize, usize) -> u64 + use<'o>)> {
+    fn addresses<'o>(
+        &self,
+        warp: &Warp,
+        of: &'o Opaque,
+    ) -> Checked<(Space, impl Fn(usize, usize) -> u64 + use<'o>)> {
         /// The ISA asks for the size of a fragment, and CUDA's guide for no more than this between rows.
         const MOST_ALIGNMENT: u64 = 16;
         let (is_row_major, bytes) = (self.is_row_major, u64::from(of.fragment.element.width() / 8));
@@ -99,7 +103,8 @@ fn store(syntax: &mut Syntax) -> Option<Action> {
     together(move |warp| {
         let ((space, address), fragment) = (stored.addresses(warp, &matrix)?, &matrix.fragment);
         fragment.positions().try_for_each(|(lane, position)| {
-            let (bits, size) = (fragment.get(&warp.lanes[lane], position), fragment.element.width() as usize / 8);
+            let (bits, size) =
+                (fragment.get(&warp.lanes[lane], position), fragment.element.width() as usize / 8);
             warp.block.machine(&mut warp.lanes[lane]).store(space, address(lane, position), size, bits)
         })
     })
@@ -118,7 +123,8 @@ fn multiply(syntax: &mut Syntax) -> Option<Action> {
     let operand = |position, size| Opaque::new(syntax.fragment(position, elements[position])?, size);
     let (d, sources) = (operand(0, [m, n])?, [operand(1, [m, k])?, operand(2, [k, n])?, operand(3, [m, n])?]);
     together(move |warp| {
-        let gather = |it: &Opaque| warp.gather(&it.fragment, it.size, &|lane, position| it.layout(lane, position));
+        let gather =
+            |it: &Opaque| warp.gather(&it.fragment, it.size, &|lane, position| it.layout(lane, position));
         let [a, b, mut sums] = sources.each_ref().map(gather);
         sums.add_product(&a, &b);
         warp.scatter(&sums, &d.fragment, &|lane, position| d.layout(lane, position), saturates);

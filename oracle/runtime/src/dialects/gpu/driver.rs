@@ -74,7 +74,10 @@ pub trait Driver: Send {
 
 impl Failure {
     pub fn message(&self) -> &str {
-        let (Self::Fault(_, message) | Self::Deadlock(message) | Self::Unsupported(message) | Self::DriverError(message)) = self;
+        let (Self::Fault(_, message)
+        | Self::Deadlock(message)
+        | Self::Unsupported(message)
+        | Self::DriverError(message)) = self;
         message
     }
 }

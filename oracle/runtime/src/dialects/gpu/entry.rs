@@ -3,6 +3,8 @@
 #![allow(non_snake_case)]
 
 use std::ffi::{CStr, c_char, c_void};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
 
 use mlir_hunt_ptx::{Launch, TensorMap};
 
@@ -17,7 +19,9 @@ entry_points! {
 
     fn mgpuModuleLoadJIT(ptx: *const c_char, opt_level: i32) -> Handle {
         // SAFETY: lowered code passes a C string.
-        let module = gpu.driver.load_ptx(unsafe { CStr::from_ptr(ptx) }, opt_level)?;
+        let ptx = unsafe { CStr::from_ptr(ptx) };
+        keep_copy(ptx).map_err(|error| Failure::Unsupported(format!("cannot write to {PTX_FOLDER}: {error}")))?;
+        let module = gpu.driver.load_ptx(ptx, opt_level)?;
         Ok(gpu.handles.add(Kind::Module, module))
     }
 
@@ -168,6 +172,15 @@ entry_points! {
         let device = gpu.settings.device;
         if ordinal == 0 { Ok(()) } else { Err(Failure::Unsupported(format!("`{device}` has only the device 0"))) }
     }
+}
+
+/// The variable that names a folder which gets each module of PTX that is loaded.
+const PTX_FOLDER: &str = "MLIR_HUNT_PTX_FOLDER";
+
+fn keep_copy(ptx: &CStr) -> std::io::Result<()> {
+    let Some(folder) = std::env::var_os(PTX_FOLDER) else { return Ok(()) };
+    let name = format!("{:016x}.ptx", BuildHasherDefault::<DefaultHasher>::new().hash_one(ptx));
+    std::fs::write(Path::new(&folder).join(name), ptx.to_bytes())
 }
 
 /// A size that does not fit stays invalid.

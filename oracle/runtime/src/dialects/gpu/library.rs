@@ -28,7 +28,12 @@ pub fn configure() -> Checked<Slot> {
         "" | "auto" | "sim" => Device::Sim,
         "vulkan" => Device::Vulkan,
         "cuda" if open_cuda().is_err() || cuda_reaches_memory() => Device::Cuda,
-        "cuda" => return Err(bad("MLIR_HUNT_DEVICE", "sim for managed memory: this GPU cannot reach what `malloc` returns")),
+        "cuda" => {
+            return Err(bad(
+                "MLIR_HUNT_DEVICE",
+                "sim for managed memory: this GPU cannot reach what `malloc` returns",
+            ));
+        }
         _ => return Err(bad("MLIR_HUNT_DEVICE", "auto, sim, cuda or vulkan")),
     };
     let seed = env::var("MLIR_HUNT_SCHEDULE").map_or(Ok(0), |seed| seed.parse());

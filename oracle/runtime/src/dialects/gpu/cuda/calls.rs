@@ -28,7 +28,9 @@ declared!(() (A) (A B) (A B C) (A B C D) (A B C D E) (A B C D E F G H I J K) (A 
 pub unsafe fn find<F: Declared>(_: F, name: &str) -> Checked<F::Raw> {
     // SAFETY: the caller's promise.
     let found = unsafe { cudarc::driver::sys::culib().get::<F::Raw>(name.as_bytes()) };
-    found.map(|function| *function).map_err(|_| Failure::Unsupported(format!("NVIDIA's driver has no {name}")))
+    found
+        .map(|function| *function)
+        .map_err(|_| Failure::Unsupported(format!("NVIDIA's driver has no {name}")))
 }
 
 /// Calls the driver.
@@ -70,7 +72,9 @@ pub fn checked(function: &str, status: u32) -> Checked {
     }
     let unknown = || format!("{function} fails with the status {status}");
     Err(match FAULTS.into_iter().find(|&(known, _)| known as u32 == status) {
-        Some((known, Subject::Kernel)) => Failure::Fault(Subject::Kernel, format!("a kernel fails with {known:?}")),
+        Some((known, Subject::Kernel)) => {
+            Failure::Fault(Subject::Kernel, format!("a kernel fails with {known:?}"))
+        }
         Some((known, subject)) => Failure::Fault(subject, format!("{function} fails with {known:?}")),
         // A module that is refused has not run.
         None if function.starts_with("cuModuleLoad") => Failure::Unsupported(unknown()),
@@ -84,7 +88,9 @@ mod tests {
 
     #[test]
     fn a_status_of_a_newer_driver_is_no_fault_of_the_program_and_a_stack_error_is() {
-        assert!(matches!(checked("cuStreamSynchronize", 913), Err(Failure::DriverError(why)) if why.ends_with("913")));
+        assert!(
+            matches!(checked("cuStreamSynchronize", 913), Err(Failure::DriverError(why)) if why.ends_with("913"))
+        );
         assert!(matches!(checked("cuStreamSynchronize", 714), Err(Failure::Fault(Subject::Kernel, _))));
     }
 }

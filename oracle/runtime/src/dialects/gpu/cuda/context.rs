@@ -69,7 +69,9 @@ impl Context {
         cu!(cuCtxSetCurrent(raw))?;
         if free_bytes()? < RESERVE_BYTES {
             cu!(cuDevicePrimaryCtxRelease_v2(device))?;
-            return Err(Failure::Unsupported(format!("the {name} has too little free memory for one more job")));
+            return Err(Failure::Unsupported(format!(
+                "the {name} has too little free memory for one more job"
+            )));
         }
         let attribute = |which| {
             let mut value = 0;
@@ -81,7 +83,8 @@ impl Context {
             name,
             capability: 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?
                 + attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
-            threads: (processors * attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?).max(1) as usize,
+            threads: (processors * attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?).max(1)
+                as usize,
             reaches_any_host_memory: attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS)? != 0,
         })
     }
@@ -91,5 +94,4 @@ impl Context {
         let bytes = (free_bytes()? / 4 / self.threads).min(MOST_STACK_BYTES);
         cu!(cuCtxSetLimit(sys::CUlimit::CU_LIMIT_STACK_SIZE, bytes))
     }
-
 }

@@ -72,7 +72,7 @@ impl Cuda {
             Resource::Allocation(address) => cu!(cuMemFree_v2(address)),
             Resource::Registration(address) => cu!(cuMemHostUnregister(address as _)),
             Resource::Module(module) => cu!(cuModuleUnload(module as _)),
- Resource::Stack => reset_stack(),
+            Resource::Stack => reset_stack(),
         }
     }
 }
@@ -285,12 +285,31 @@ impl Driver for Cuda {
         use sys::CUtensorMapFloatOOBfill::*;
         use sys::CUtensorMapSwizzle::*;
         // A copy needs only the size of an element, and for a NaN its format.
-        let floats = [CU_TENSOR_MAP_DATA_TYPE_FLOAT16, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, CU_TENSOR_MAP_DATA_TYPE_FLOAT64, CU_TENSOR_MAP_DATA_TYPE_BFLOAT16];
-        let integers = [CU_TENSOR_MAP_DATA_TYPE_UINT8, CU_TENSOR_MAP_DATA_TYPE_UINT16, CU_TENSOR_MAP_DATA_TYPE_UINT32, CU_TENSOR_MAP_DATA_TYPE_UINT64];
-        let element = floats.into_iter().find(|&it| it as u32 == element).unwrap_or(integers[map.element_bytes().ilog2() as usize]);
-        let swizzles = [CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_SWIZZLE_32B, CU_TENSOR_MAP_SWIZZLE_64B, CU_TENSOR_MAP_SWIZZLE_128B];
+        let floats = [
+            CU_TENSOR_MAP_DATA_TYPE_FLOAT16,
+            CU_TENSOR_MAP_DATA_TYPE_FLOAT32,
+            CU_TENSOR_MAP_DATA_TYPE_FLOAT64,
+            CU_TENSOR_MAP_DATA_TYPE_BFLOAT16,
+        ];
+        let integers = [
+            CU_TENSOR_MAP_DATA_TYPE_UINT8,
+            CU_TENSOR_MAP_DATA_TYPE_UINT16,
+            CU_TENSOR_MAP_DATA_TYPE_UINT32,
+            CU_TENSOR_MAP_DATA_TYPE_UINT64,
+        ];
+        let element = floats
+            .into_iter()
+            .find(|&it| it as u32 == element)
+            .unwrap_or(integers[map.element_bytes().ilog2() as usize]);
+        let swizzles = [
+            CU_TENSOR_MAP_SWIZZLE_NONE,
+            CU_TENSOR_MAP_SWIZZLE_32B,
+            CU_TENSOR_MAP_SWIZZLE_64B,
+            CU_TENSOR_MAP_SWIZZLE_128B,
+        ];
         let fills = [CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA];
-        let (tile, steps) = (Vec::from_iter(map.tile.iter().map(|&size| size as u32)), vec![1; map.tile.len()]);
+        let (tile, steps) =
+            (Vec::from_iter(map.tile.iter().map(|&size| size as u32)), vec![1; map.tile.len()]);
         let mut encoded = sys::CUtensorMap { opaque: [0; 16] };
         cu!(cuTensorMapEncodeTiled(
             &mut encoded,

@@ -18,13 +18,13 @@ use crate::Subject;
 
 enum Code {
     /// Its position in `ptx`.
-Ptx(usize),
+    Ptx(usize),
     Spirv(Arc<Shader>),
 }
 
 enum Function {
     /// With the position of its module.
-Ptx(usize, Kernel),
+    Ptx(usize, Kernel),
     Spirv(Arc<Shader>, CString),
 }
 
@@ -54,7 +54,7 @@ impl Simulator {
             is_eager: is_eager || seed == 1,
             memory,
             modules,
-ptx,
+            ptx,
             functions,
             streams,
             busy,
@@ -69,10 +69,11 @@ ptx,
             Work::Copy { target, source, size } => unsafe { self.memory.copy(target, source, size) },
             Work::Fill { target, pattern, count } => self.memory.fill(target, &pattern, count),
             Work::Launch { function, launch, arguments } => match &self.functions[function] {
-                Function::Ptx(module, kernel) => Ok(self.ptx[*module].launch(*kernel, launch, &arguments, self.seed, &mut self.memory)?),
-                Function::Spirv(shader, name) => {
-                    shader.dispatch(name, launch.grid, &arguments, |address| self.memory.rest_of_region(address))
+                Function::Ptx(module, kernel) => {
+                    Ok(self.ptx[*module].launch(*kernel, launch, &arguments, self.seed, &mut self.memory)?)
                 }
+                Function::Spirv(shader, name) => shader
+                    .dispatch(name, launch.grid, &arguments, |address| self.memory.rest_of_region(address)),
             },
         }
     }
@@ -96,7 +97,9 @@ impl Driver for Simulator {
     unsafe fn load_binary(&mut self, image: *const c_void, size: usize) -> Checked<usize> {
         // SAFETY: every kind of image begins with a magic number.
         if unsafe { image.cast::<u32>().read_unaligned() } != Shader::MAGIC_NUMBER {
-            return Err(Failure::Unsupported("the simulator runs only PTX: use `gpu-module-to-binary{format=isa}`".to_owned()));
+            return Err(Failure::Unsupported(
+                "the simulator runs only PTX: use `gpu-module-to-binary{format=isa}`".to_owned(),
+            ));
         }
         // SAFETY: SPIR-V comes with its size.
         let shader = Shader::load(unsafe { std::slice::from_raw_parts(image.cast(), size) })?;
@@ -109,10 +112,16 @@ impl Driver for Simulator {
 
     fn function(&mut self, module: usize, name: &CStr) -> Checked<usize> {
         let function = match &self.modules[module] {
-            &Code::Ptx(module) => self.ptx[module].kernel(&name.to_string_lossy()).map(|it| Function::Ptx(module, it)),
-            Code::Spirv(shader) => shader.has_entry_point(name).then(|| Function::Spirv(shader.clone(), name.to_owned())),
+            &Code::Ptx(module) => {
+                self.ptx[module].kernel(&name.to_string_lossy()).map(|it| Function::Ptx(module, it))
+            }
+            Code::Spirv(shader) => {
+                shader.has_entry_point(name).then(|| Function::Spirv(shader.clone(), name.to_owned()))
+            }
         };
-        let missing = || Failure::Fault(Subject::Kernel, "the module does not have the kernel that is launched".to_owned());
+        let missing = || {
+            Failure::Fault(Subject::Kernel, "the module does not have the kernel that is launched".to_owned())
+        };
         push(&mut self.functions, function.ok_or_else(missing)?)
     }
 

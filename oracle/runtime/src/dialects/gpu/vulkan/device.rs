@@ -36,32 +36,54 @@ pub fn device() -> Checked<&'static Device> {
 
 impl Device {
     unsafe fn open() -> Result<Self, String> {
-        Command::new(VALIDATOR).arg("--version").output().map_err(|_| format!("{VALIDATOR} is not installed"))?;
+        Command::new(VALIDATOR)
+            .arg("--version")
+            .output()
+            .map_err(|_| format!("{VALIDATOR} is not installed"))?;
         let failed = |error: vk::Result| format!("Vulkan has no working driver: {error}");
         // SAFETY: each call gets handles that an earlier one made, and structures that outlive it.
         unsafe {
-            let entry = ash::Entry::load().map_err(|_| "Vulkan's loader, libvulkan.so.1, is not installed")?;
+            let entry =
+                ash::Entry::load().map_err(|_| "Vulkan's loader, libvulkan.so.1, is not installed")?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
-            let instance = entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None);
+            let instance = entry
+                .create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None);
             let instance = instance.map_err(failed)?;
             let usable = |physical| {
                 let properties = instance.get_physical_device_properties(physical);
                 let families = instance.get_physical_device_queue_family_properties(physical);
-                let family = families.iter().position(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
-                (properties.api_version >= vk::API_VERSION_1_2).then_some((physical, properties, family as u32))
+                let family =
+                    families.iter().position(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE))?;
+                (properties.api_version >= vk::API_VERSION_1_2).then_some((
+                    physical,
+                    properties,
+                    family as u32,
+                ))
             };
             let all = instance.enumerate_physical_devices().map_err(failed)?.into_iter().filter_map(usable);
-            let best = all.min_by_key(|(_, properties, _)| properties.device_type == vk::PhysicalDeviceType::CPU);
+            let best =
+                all.min_by_key(|(_, properties, _)| properties.device_type == vk::PhysicalDeviceType::CPU);
             let (physical, properties, queue_family) = best.ok_or("no device has Vulkan 1.2")?;
 
             let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
-            instance.get_physical_device_properties2(physical, &mut vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups));
-            let (mut of_1_1, mut of_1_2) = (vk::PhysicalDeviceVulkan11Features::default(), vk::PhysicalDeviceVulkan12Features::default());
-            let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut of_1_1).push_next(&mut of_1_2);
+            instance.get_physical_device_properties2(
+                physical,
+                &mut vk::PhysicalDeviceProperties2::default().push_next(&mut subgroups),
+            );
+            let (mut of_1_1, mut of_1_2) = (
+                vk::PhysicalDeviceVulkan11Features::default(),
+                vk::PhysicalDeviceVulkan12Features::default(),
+            );
+            let mut features =
+                vk::PhysicalDeviceFeatures2::default().push_next(&mut of_1_1).push_next(&mut of_1_2);
             instance.get_physical_device_features2(physical, &mut features);
-            let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
-            let (of_1_0, wanted) = (features.features, vk::DeviceCreateInfo::default().queue_create_infos(&queues));
-            let raw = instance.create_device(physical, &wanted.push_next(&mut features), None).map_err(failed)?;
+            let queues = [vk::DeviceQueueCreateInfo::default()
+                .queue_family_index(queue_family)
+                .queue_priorities(&[1.0])];
+            let (of_1_0, wanted) =
+                (features.features, vk::DeviceCreateInfo::default().queue_create_infos(&queues));
+            let raw =
+                instance.create_device(physical, &wanted.push_next(&mut features), None).map_err(failed)?;
 
             let memory = instance.get_physical_device_memory_properties(physical);
             let coherent = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
@@ -70,7 +92,9 @@ impl Device {
                 _entry: entry,
                 raw,
                 queue_family,
-                coherent_types: types.map(|(nth, it)| u32::from(it.property_flags.contains(coherent)) << nth).sum(),
+                coherent_types: types
+                    .map(|(nth, it)| u32::from(it.property_flags.contains(coherent)) << nth)
+                    .sum(),
                 name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
                 subgroup_size: subgroups.subgroup_size,
                 most_buffers: properties.limits.max_per_stage_descriptor_storage_buffers,
@@ -82,7 +106,9 @@ impl Device {
     pub fn check(&self, interface: &Interface) -> Checked {
         let lack = match interface.capabilities.iter().find(|it| !self.capabilities.contains(it)) {
             Some(capability) => format!("SPIR-V's capability {capability}"),
-            None if interface.parameters.len() > self.most_buffers as usize => "so many storage buffers".to_owned(),
+            None if interface.parameters.len() > self.most_buffers as usize => {
+                "so many storage buffers".to_owned()
+            }
             None => return Ok(()),
         };
         Err(Failure::Unsupported(format!("{} does not have {lack}", self.name)))

@@ -34,12 +34,20 @@ struct Objects {
 /// # Safety
 ///
 /// The module must be valid, and the bytes of each binding live and not in use.
-pub unsafe fn run(device: &Device, words: &[u32], name: &CStr, grid: [u32; 3], bindings: &[Binding]) -> Checked {
+pub unsafe fn run(
+    device: &Device,
+    words: &[u32],
+    name: &CStr,
+    grid: [u32; 3],
+    bindings: &[Binding],
+) -> Checked {
     let mut objects = Objects::default();
     // SAFETY: the caller's promise, and the objects are destroyed only when no work uses them.
     unsafe {
         let built = objects.build_pipeline(&device.raw, words, name, bindings);
-        let result = built.and_then(|()| objects.bind(device, bindings)).and_then(|set| objects.submit(device, set, grid));
+        let result = built
+            .and_then(|()| objects.bind(device, bindings))
+            .and_then(|set| objects.submit(device, set, grid));
         if result == Err(vk::Result::TIMEOUT) {
             return Err(Failure::Deadlock("a kernel does not end".to_owned()));
         }
@@ -52,16 +60,33 @@ pub unsafe fn run(device: &Device, words: &[u32], name: &CStr, grid: [u32; 3], b
 }
 
 impl Objects {
-    unsafe fn build_pipeline(&mut self, device: &ash::Device, words: &[u32], name: &CStr, bindings: &[Binding]) -> VkResult<()> {
+    unsafe fn build_pipeline(
+        &mut self,
+        device: &ash::Device,
+        words: &[u32],
+        name: &CStr,
+        bindings: &[Binding],
+    ) -> VkResult<()> {
         let slot = vk::DescriptorSetLayoutBinding::default().descriptor_type(STORAGE).descriptor_count(1);
-        let slots = Vec::from_iter(bindings.iter().map(|it| slot.binding(it.number).stage_flags(vk::ShaderStageFlags::COMPUTE)));
+        let slots = Vec::from_iter(
+            bindings.iter().map(|it| slot.binding(it.number).stage_flags(vk::ShaderStageFlags::COMPUTE)),
+        );
         // SAFETY: each call gets handles that an earlier one made, and structures that outlive it.
         unsafe {
-            self.shader = device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None)?;
-            self.set_layout = device.create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(&slots), None)?;
-            self.layout = device.create_pipeline_layout(&vk::PipelineLayoutCreateInfo::default().set_layouts(&[self.set_layout]), None)?;
+            self.shader =
+                device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None)?;
+            self.set_layout = device.create_descriptor_set_layout(
+                &vk::DescriptorSetLayoutCreateInfo::default().bindings(&slots),
+                None,
+            )?;
+            self.layout = device.create_pipeline_layout(
+                &vk::PipelineLayoutCreateInfo::default().set_layouts(&[self.set_layout]),
+                None,
+            )?;
             let stage = vk::PipelineShaderStageCreateInfo::default().stage(vk::ShaderStageFlags::COMPUTE);
-            let wanted = vk::ComputePipelineCreateInfo::default().stage(stage.module(self.shader).name(name)).layout(self.layout);
+            let wanted = vk::ComputePipelineCreateInfo::default()
+                .stage(stage.module(self.shader).name(name))
+                .layout(self.layout);
             let made = device.create_compute_pipelines(vk::PipelineCache::null(), &[wanted], None);
             self.pipeline = made.map_err(|(_, error)| error)?[0];
         }
@@ -74,13 +99,19 @@ impl Objects {
             return Ok(buffer);
         }
         let size = bytes.len().max(1).next_multiple_of(size_of::<u64>()) as u64;
-        let (raw, wanted) = (&device.raw, vk::BufferCreateInfo::default().size(size).usage(vk::BufferUsageFlags::STORAGE_BUFFER));
+        let (raw, wanted) = (
+            &device.raw,
+            vk::BufferCreateInfo::default().size(size).usage(vk::BufferUsageFlags::STORAGE_BUFFER),
+        );
         // SAFETY: as above, and the mapping has at least as many bytes as are copied.
         unsafe {
             let buffer = raw.create_buffer(&wanted, None)?;
             let needs = raw.get_buffer_memory_requirements(buffer);
             let kind = (needs.memory_type_bits & device.coherent_types).trailing_zeros();
-            let memory = raw.allocate_memory(&vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(kind), None)?;
+            let memory = raw.allocate_memory(
+                &vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(kind),
+                None,
+            )?;
             raw.bind_buffer_memory(buffer, memory, 0)?;
             let mapped = raw.map_memory(memory, 0, size, vk::MemoryMapFlags::empty())?.cast::<u8>();
             mapped.copy_from(bytes.cast(), bytes.len());
@@ -90,29 +121,53 @@ impl Objects {
     }
 
     unsafe fn bind(&mut self, device: &Device, bindings: &[Binding]) -> VkResult<vk::DescriptorSet> {
-        let (raw, sizes) = (&device.raw, [vk::DescriptorPoolSize { ty: STORAGE, descriptor_count: bindings.len().max(1) as u32 }]);
+        let (raw, sizes) = (
+            &device.raw,
+            [vk::DescriptorPoolSize { ty: STORAGE, descriptor_count: bindings.len().max(1) as u32 }],
+        );
         // SAFETY: as above.
         unsafe {
-            self.descriptors = raw.create_descriptor_pool(&vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes), None)?;
+            self.descriptors = raw.create_descriptor_pool(
+                &vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes),
+                None,
+            )?;
             let wanted = vk::DescriptorSetAllocateInfo::default().descriptor_pool(self.descriptors);
             let set = raw.allocate_descriptor_sets(&wanted.set_layouts(&[self.set_layout]))?[0];
             for &Binding { number, bytes } in bindings {
-                let whole = [vk::DescriptorBufferInfo { buffer: self.buffer_for(device, bytes)?, offset: 0, range: vk::WHOLE_SIZE }];
-                let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(number).descriptor_type(STORAGE);
+                let whole = [vk::DescriptorBufferInfo {
+                    buffer: self.buffer_for(device, bytes)?,
+                    offset: 0,
+                    range: vk::WHOLE_SIZE,
+                }];
+                let write = vk::WriteDescriptorSet::default()
+                    .dst_set(set)
+                    .dst_binding(number)
+                    .descriptor_type(STORAGE);
                 raw.update_descriptor_sets(&[write.buffer_info(&whole)], &[]);
             }
             Ok(set)
         }
     }
 
-    unsafe fn submit(&mut self, device: &Device, set: vk::DescriptorSet, [x, y, z]: [u32; 3]) -> VkResult<()> {
+    unsafe fn submit(
+        &mut self,
+        device: &Device,
+        set: vk::DescriptorSet,
+        [x, y, z]: [u32; 3],
+    ) -> VkResult<()> {
         let (raw, compute) = (&device.raw, vk::PipelineBindPoint::COMPUTE);
-        let written = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::SHADER_WRITE).dst_access_mask(vk::AccessFlags::HOST_READ);
+        let written = vk::MemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::SHADER_WRITE)
+            .dst_access_mask(vk::AccessFlags::HOST_READ);
         let (from, to) = (vk::PipelineStageFlags::COMPUTE_SHADER, vk::PipelineStageFlags::HOST);
         // SAFETY: as above.
         unsafe {
-            self.commands = raw.create_command_pool(&vk::CommandPoolCreateInfo::default().queue_family_index(device.queue_family), None)?;
-            let wanted = vk::CommandBufferAllocateInfo::default().command_pool(self.commands).command_buffer_count(1);
+            self.commands = raw.create_command_pool(
+                &vk::CommandPoolCreateInfo::default().queue_family_index(device.queue_family),
+                None,
+            )?;
+            let wanted =
+                vk::CommandBufferAllocateInfo::default().command_pool(self.commands).command_buffer_count(1);
             let commands = raw.allocate_command_buffers(&wanted)?[0];
             raw.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
             raw.cmd_bind_pipeline(commands, compute, self.pipeline);

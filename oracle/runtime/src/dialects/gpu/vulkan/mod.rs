@@ -37,7 +37,9 @@ fn validate(bytes: &[u8]) -> Checked {
     // It begins with `error: line N:`.
     match said.trim().splitn(3, ": ").collect::<Vec<_>>()[..] {
         _ if output.status.success() => Ok(()),
-        ["error", _, why] => Err(Failure::Fault(Subject::Spirv, format!("{VALIDATOR} refuses the SPIR-V: {why}"))),
+        ["error", _, why] => {
+            Err(Failure::Fault(Subject::Spirv, format!("{VALIDATOR} refuses the SPIR-V: {why}")))
+        }
         _ => Err(Failure::Unsupported(format!("{VALIDATOR} fails: {said}"))),
     }
 }
@@ -87,7 +89,9 @@ impl Shader {
                 _ => Some(std::ptr::from_mut(&mut argument[..])),
             };
             let why = "a kernel is given an address that is neither on the device nor registered";
-            bytes.map(|bytes| Binding { number, bytes }).ok_or_else(|| Failure::Fault(Subject::Kernel, why.to_owned()))
+            bytes
+                .map(|bytes| Binding { number, bytes })
+                .ok_or_else(|| Failure::Fault(Subject::Kernel, why.to_owned()))
         };
         let bindings: Vec<Binding> = self.interface.parameters.iter().map(bind).collect::<Checked<_>>()?;
         // SAFETY: each binding is of a live allocation or of `values`, and nothing else runs meanwhile.

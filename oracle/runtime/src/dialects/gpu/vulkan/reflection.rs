@@ -35,7 +35,10 @@ pub struct Interface {
 fn instructions(words: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
     let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
     std::iter::from_fn(move || {
-        let (&[first, ref operands @ ..], after) = rest.split_at_checked((*rest.first()? >> 16) as usize)? else { return None };
+        let (&[first, ref operands @ ..], after) = rest.split_at_checked((*rest.first()? >> 16) as usize)?
+        else {
+            return None;
+        };
         rest = after;
         Some((first & 0xFFFF, operands))
     })
@@ -64,7 +67,8 @@ impl Interface {
                 }
                 (VARIABLE, &[ty, variable, ..]) => {
                     let Some(&number) = bindings.get(&variable) else { continue };
-                    let parameter = value_bytes.get(&ty).map_or(Parameter::Pointer, |&bytes| Parameter::Value { bytes });
+                    let parameter =
+                        value_bytes.get(&ty).map_or(Parameter::Pointer, |&bytes| Parameter::Value { bytes });
                     interface.parameters.insert(number, parameter);
                 }
                 _ => {}
