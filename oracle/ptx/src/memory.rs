@@ -83,5 +83,5 @@ pub fn from_bytes(bytes: &[u8]) -> u64 {
 
 /// Where the byte at a shared address goes if rows of `span` bytes are swizzled: pieces of 16 bytes change places.
 pub fn swizzled(address: u64, span: u64) -> u64 {
-    address ^ (address >> 7) % (span / 16) << 4
+    address ^ ((address >> 7) % (span / 16)) << 4
 }

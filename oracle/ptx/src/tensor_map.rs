@@ -37,7 +37,7 @@ impl TensorMap {
             && self.sizes.iter().all(|size| (1..=u32::MAX.into()).contains(size))
             && self.tile.iter().all(|extent| (1..=256).contains(extent))
             && self.strides[1..].iter().all(|stride| stride.is_multiple_of(16) && stride >> 40 == 0)
-            && (self.address | self.tile[0] * self.element_bytes()).is_multiple_of(16)
+            && (self.address | (self.tile[0] * self.element_bytes())).is_multiple_of(16)
             && (self.span == 16 || self.tile[0] * self.element_bytes() <= self.span);
         is_valid.then_some(()).ok_or_else(|| Error::Fault("a tensor map is invalid".to_owned()))
     }

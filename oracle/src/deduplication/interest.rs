@@ -19,6 +19,7 @@ struct CommonOps {
     control_flow: Names,
     arithmetic: Names,
     casts: Names,
+    usual_forms: Names,
     families: BTreeMap<String, Names>,
 }
 
@@ -52,6 +53,10 @@ impl Interest {
             _ => Self::Elementwise,
         })
     }
+}
+
+pub fn is_usual(form: &str) -> bool {
+    COMMON.usual_forms.contains(form)
 }
 
 pub fn is_scaffolding(op: &Op) -> bool {

@@ -15,7 +15,7 @@ use mlir_hunt_ir::{Module, Op, Type};
 
 use self::change::Change;
 use self::forms::{Forms, of_program};
-use self::interest::{Interest, family, is_scaffolding};
+use self::interest::{Interest, family, is_scaffolding, is_usual};
 use crate::dialects::Dialect;
 use crate::{Case, Finding};
 
@@ -45,6 +45,7 @@ impl Finding {
         let forms =
             if self.expected.is_some() { Forms::in_program(program) } else { Forms::in_text(program) };
         let mut keys: BTreeSet<String> = focus.iter().flat_map(|op| forms.of(op)).collect();
+        keys.retain(|form| !is_usual(form));
         keys.extend(of_program(program));
         if keys.is_empty() {
             let is_around_focus = |op: &&Op| {

@@ -13,9 +13,7 @@ use crate::thread::{Checked, Machine, fault};
 
 pub const INSTRUCTIONS: Table = &[
     ("cp", copy),
-    ("cp", |syntax| {
-        (syntax.flag("async") && syntax.flag("commit_group")).then(|| action(|machine| commit(machine)))?
-    }),
+    ("cp", |syntax| (syntax.flag("async") && syntax.flag("commit_group")).then(|| action(commit))?),
     ("cp", |syntax| {
         let [most] = syntax.slots_from(0).filter(|_| syntax.flag("async") && syntax.flag("wait_group"))?;
         action(move |machine| wait(machine, machine.get(most) as usize))

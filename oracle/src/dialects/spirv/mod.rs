@@ -5,12 +5,21 @@ pub mod nesting;
 pub mod vulkan;
 
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
+use mlir_hunt_ir::Op;
+use mlir_hunt_ops::{OpExt, spirv};
 
 use super::Dialect;
+use crate::debatable::{OpenContract, is_inside};
 use crate::suppression::WrongOutput;
 use crate::{Pass, Role};
 
-pub const DIALECT: Dialect = Dialect { conditions: conditions::CONDITIONS, ..Dialect::EMPTY };
+pub const DIALECT: Dialect =
+    Dialect { conditions: conditions::CONDITIONS, open_contracts: OPEN_CONTRACTS, ..Dialect::EMPTY };
+
+const OPEN_CONTRACTS: &[OpenContract] = &[(
+    "whether a region in a `spirv.func` may hold ops of other dialects, as the verifier lets it",
+    |_, case| is_inside(case, Op::isa::<spirv::Func>, |op| !spirv::DIALECT.owns(op)),
+)];
 
 impl Pass {
     /// Whether it gives `index` the 32 bits that are SPIR-V's default.

@@ -76,7 +76,8 @@ impl Operand {
         let [rows, columns] = if is_transposed { [size[1], size[0]] } else { size };
         let mut margin = |unit: i64| if g.tries(MATRIX_MARGINS, 3) { unit } else { 0 };
         let (origin, after) = ([margin(1), margin(aligned_run(element))], margin(aligned_run(element)));
-        let memref = g.new_matrix([origin[0] + rows, origin[1] + columns + after], element);
+        let padded = columns + (-columns).rem_euclid(aligned_run(element));
+        let memref = g.new_matrix([origin[0] + rows, origin[1] + padded + after], element);
         Self { role, memref, is_transposed, origin }
     }
 
