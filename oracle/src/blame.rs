@@ -2,7 +2,6 @@
 
 use mlir_hunt_compiler::{Device, OptLevel, Subject};
 
-use crate::dialects::spirv::vulkan;
 use crate::execution::LLVM;
 use crate::lowering::{Lowered, first_failure};
 use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict};
@@ -47,7 +46,7 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
     if let Some((step, how)) = suspect_by_subject(case, lowered, &finding) {
         return finding.blaming(case, step, how.to_owned());
     }
-    if let Some(of_driver) = vulkan::blaming_driver(case, lowered, &finding) {
+    if let Some(of_driver) = finding.blaming_vulkan_driver(case, lowered) {
         return of_driver;
     }
     match (lowered.first_blocking(), lowered.first_unjudged) {
@@ -81,7 +80,7 @@ fn suspect_by_subject(case: &Case, lowered: &Lowered, finding: &Finding) -> Opti
             case.host_lowering()?,
             "the check is about the calls that this pass makes to the GPU runtime",
         )),
-        Subject::Spirv => vulkan::author_of_invalid_binary(case),
+        Subject::Spirv => case.author_of_invalid_spirv(),
         Subject::AsyncCalls => {
             let step = case.pipeline.passes.iter().position(|pass| case.route.counts_references(pass))?;
             (Some(step) > lowered.first_unjudged && finding.device.is_some())
@@ -166,7 +165,7 @@ fn earlier_crash(oracle: &Oracle, case: &Case, finding: &Finding) -> Result<Opti
 
 /// Tries the case without the suspect, without each optional pass from there on, and without LLVM's optimisations.
 pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
-    if finding.pass == vulkan::DRIVER {
+    if finding.blames_vulkan_driver() {
         return Ok(shown_without_kernels(oracle, case, finding.kind)?.map_or(finding.clone(), |host| {
             Finding {
                 elimination: Some(format!(

@@ -8,7 +8,6 @@ use mlir_hunt_compiler::{
 };
 use mlir_hunt_interpreter::MemoryModel;
 
-use crate::dialects::spirv::vulkan;
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
 use crate::lowering::Lowered;
 use crate::suppression::STREAM_REUSE;
@@ -238,11 +237,11 @@ pub fn judge_schedules(
     if !case.pipeline.is_for_vulkan() {
         return judge_runs(compiler, case, plan, expected, lowered);
     }
-    let verdict = match vulkan::obstacle(compiler, plan, expected) {
+    let verdict = match plan.why_not_on_vulkan(compiler, expected) {
         Some(why) => Verdict::unsupported(why),
         None => judge_runs(compiler, case, &ExecutionPlan { schedules: 1, ..*plan }, expected, lowered)?,
     };
-    Ok(vulkan::settle(case, plan, lowered, verdict))
+    Ok(case.settle_run_on_vulkan(plan, lowered, verdict))
 }
 
 fn judge_runs(

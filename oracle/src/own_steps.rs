@@ -3,8 +3,7 @@
 use mlir_hunt_compiler::{Driver, Failure, Form, OpNames};
 use mlir_hunt_ir::Module;
 
-use crate::dialects::acc::to_gpu::{PARTITION, run_partition};
-use crate::dialects::spirv::nesting::{NEST, nest};
+use crate::dialects::Dialect;
 use crate::rewrite::Intervention;
 use crate::{Pass, Pipeline, round_trip};
 
@@ -16,11 +15,12 @@ pub const DECORATE: &str = "mlir-hunt-decorate";
 
 /// Runs one of these steps, or else a pass of MLIR's, on the module that the compiler holds.
 pub fn run_pass(compiler: &mut Driver, pass: &Pass) -> Result<OpNames, Failure> {
+    if let Some(step) = Dialect::own_step(&pass.name) {
+        return step(compiler);
+    }
     match &*pass.name {
         REPARSE => round_trip::through_text(compiler),
         REPARSE_BYTECODE => round_trip::through_bytecode(compiler),
-        PARTITION => run_partition(compiler),
-        NEST => nest(compiler),
         DECORATE => decorate(compiler, &pass.options),
         _ => match &pass.intervention {
             None => compiler.run_pass(&pass.to_string()),
@@ -52,8 +52,7 @@ impl Pass {
     pub fn is_ours(&self) -> bool {
         self.is_round_trip()
             || self.is_decoration()
-            || self.is_nesting()
-            || self.name == PARTITION
+            || Dialect::own_step(&self.name).is_some()
             || self.is_own_lowering()
     }
 

@@ -127,7 +127,8 @@ fn coupled_options_go_by_their_name_in_format_1_too() {
 fn the_default_hunt_has_its_routes_in_the_order_that_seeds_rely_on() {
     let routes = HuntedDialect::defaults().flat_map(|dialect| dialect.weighted_routes());
     let shares: Vec<String> = routes.map(|(route, share)| format!("{} {share}", route.name())).collect();
-    let expected = "async 8, shapes 5, cpu 2, gpu 5, gpu-parallel 2, gpu-unlowered 2, gpu-async 1, acc-gpu 5, acc-host 5, \
+    let expected = "async 8, shapes 5, cpu 2, gpu 5, gpu-spirv 3, gpu-nvgpu 2, gpu-parallel 2, gpu-unlowered 2, gpu-async 1, \
+                    gpu-matmul 1, gpu-swizzle 1, gpu-wmma 1, openmp 1, spirv-index 1, acc-gpu 5, acc-host 5, acc-codegen 4, \
                     tensor 4, tensor-transform 4, tensor-unlowered 2, tensor-async 1, tensor-gpu 1, tensor-gpu-transform 1, affine 3";
     assert_eq!(shares.join(", "), expected);
 }

@@ -64,8 +64,11 @@ fn a_campaign_is_repeatable_and_its_findings_stand_by_themselves() {
     hunt!("fuzz", "-j1", "--seed", "3", "--cases", "10", "--out", first);
     assert_eq!(json(first.join("campaign.json"))["cases"], 110);
     assert!(before.iter().all(|folder| findings(&first).contains(folder)));
-    fs::write(before[0].join("reduced.mlir"), "func.func @main() { return }").unwrap();
-    assert_eq!(hunt!("replay", before[0]).status, 0);
+    let without_script =
+        before.iter().find(|it| !read(it.join("reduced.mlir")).contains("transform.")).unwrap();
+    fs::write(without_script.join("reduced.mlir"), "func.func @main() { return }").unwrap();
+    let replayed = hunt!("replay", without_script);
+    assert_eq!(replayed.status, 0, "{replayed:?}");
 }
 
 #[test]

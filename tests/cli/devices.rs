@@ -154,7 +154,7 @@ fn the_hardware_script_lists_what_differs() {
         let row = broken.out.lines().find(|line| line.starts_with(instruction))?;
         row.split_whitespace().last()
     };
-    assert_eq!((differing("call.uni "), differing("wmma.mma")), (Some("1"), Some("0")), "{broken:?}");
+    assert_eq!((differing("call.uni "), differing("bar.sync ")), (Some("1"), Some("0")), "{broken:?}");
 }
 
 #[test]

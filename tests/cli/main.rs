@@ -119,5 +119,5 @@ fn doctor_finds_nothing_wrong() {
     let doctor = hunt!("doctor");
     let is_optional = |line: &str| line.contains("CUDA") || line.contains("libdevice");
     let sound = doctor.out.lines().filter(|line| line.starts_with("ok ") && !is_optional(line));
-    assert_eq!((doctor.status, sound.count()), (0, 7), "{doctor:?}");
+    assert_eq!((doctor.status, sound.count()), (0, 8), "{doctor:?}");
 }

@@ -15,7 +15,8 @@ fn passes_of(route: &Route) -> BTreeSet<String> {
 
 #[test]
 fn the_hunted_routes_have_160_passes_and_each_changes_some_generated_program() {
-    let routes = Vec::from_iter(HuntedDialect::all().into_iter().flat_map(|dialect| dialect.routes));
+    let hunted = HuntedDialect::all().into_iter().flat_map(|dialect| dialect.routes);
+    let routes = Vec::from_iter(hunted.filter(|route| route.needed_pass().is_none()));
     let (mut idle, mut oracle) =
         (BTreeSet::from_iter(routes.iter().flat_map(|it| passes_of(it))), Oracle::new(worker()));
     let count = idle.len();

@@ -71,12 +71,7 @@ fn a_small_mistake_leaves_a_program_without_a_result() {
         ("mbarrier.test", "%k = arith.constant 32", "%k = arith.constant 33", "waits for ever"),
         ("mbarrier.test", "%k = arith.constant 32", "%k = arith.constant 16", "which phase"),
         ("mbarrier.test", "    gpu.barrier\n", "", "race on memory"),
-        (
-            "tma.async",
-            "%phase = arith.constant false",
-            "%phase = arith.constant true",
-            "depends on the schedule",
-        ),
+        ("tma.async", "%phase = arith.constant false", "%phase = arith.constant true", "waits for ever"),
         ("tma.async", "waitGroup = 0", "waitGroup = 1", "may not be complete"),
         ("subgroup_mma", "16 : index, transpose", "20 : index, transpose", "not aligned"),
         ("subgroup_mma", "%n = arith.constant 32", "%n = arith.constant 31", "lacks some of its threads"),

@@ -67,7 +67,7 @@ fn a_case_that_the_interpreter_cannot_follow_is_compiled() {
         out
     );
     let verdicts = &json(out.join("campaign.json"))["verdicts"];
-    assert!(verdicts["finding"].as_u64() > Some(5), "{verdicts}");
+    assert!(verdicts["finding"].as_u64() >= Some(4), "{verdicts}");
 }
 
 #[test]

@@ -191,8 +191,11 @@ fn likeness(a: &Program, b: &Program) -> f64 {
 
 #[test]
 fn a_small_change_to_the_bytes_is_a_small_change_to_the_program() {
-    let from =
-        |bytes: &[u8]| generate(&mut Unstructured::new(bytes), 150, |it| !is_for_gpu(it) && !is_for_acc(it));
+    let from = |bytes: &[u8]| {
+        generate(&mut Unstructured::new(bytes), 150, |it| {
+            !is_for_gpu(it) && !is_for_acc(it) && !is_for_another_target(it)
+        })
+    };
     let median_after = |change: &dyn Fn(&mut Vec<u8>, usize)| {
         let likenesses = (0..300).filter_map(|seed| {
             // The first gene has the features, and the program ends with the bytes.

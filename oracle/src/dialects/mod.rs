@@ -1,5 +1,6 @@
 //! What each dialect brings to the oracle: its routes, the conditions that those name, and what is known of its faults.
 
+use mlir_hunt_compiler::{Driver, Failure, OpNames};
 use mlir_hunt_ir::{Module, Op};
 
 use crate::debatable::OpenContract;
@@ -27,8 +28,12 @@ pub struct Dialect {
     pub ambiguity: fn(&Module) -> Option<(&Op, String)>,
     /// Ops of later versions that the interpreter lacks, and what writes a program without them.
     pub later_ops: Option<LaterOps>,
+    /// Steps of ours that stand among passes, and change the module that the compiler holds.
+    pub own_steps: &'static [(&'static str, OwnStep)],
     pub open_contracts: &'static [OpenContract],
 }
+
+pub type OwnStep = fn(&mut Driver) -> Result<OpNames, Failure>;
 
 #[derive(Clone, Copy)]
 pub struct LaterOps {
@@ -57,6 +62,7 @@ impl Dialect {
         is_script: false,
         ambiguity: |_| None,
         later_ops: None,
+        own_steps: &[],
         open_contracts: &[],
     };
 
@@ -66,6 +72,10 @@ impl Dialect {
 
     pub fn is_of_script(op_name: &str) -> bool {
         op_name.split('.').next().and_then(Self::named).is_some_and(|dialect| dialect.is_script)
+    }
+
+    pub fn own_step(name: &str) -> Option<OwnStep> {
+        Self::all().flat_map(|dialect| dialect.own_steps).find(|(own, _)| *own == name).map(|&(_, step)| step)
     }
 
     pub fn named(namespace: &str) -> Option<&'static Self> {

@@ -32,4 +32,5 @@ const OPEN_CONTRACTS: &[OpenContract] =
         it.subject == Some(Subject::Kernel)
             && it.message.contains("misaligned")
             && has(case, has_attributions)
+            && has(case, |op| nvgpu::DIALECT.owns(op))
     })];

@@ -129,7 +129,18 @@ impl Route {
             counts.iter().filter(|(name, _)| !route.lowers_op(name)).map(|(_, count)| count).sum::<usize>()
                 + passes.passes.iter().filter(|pass| !route.offers(pass)).count()
         };
-        let fitting = Self::built_in().iter().min_set_by_key(misfits);
+        // An option may choose another lowering.
+        let strange_options = |route: &&Arc<Self>| {
+            let templates =
+                || route.stages.iter().flat_map(|stage| &stage.choices).map(|(template, _)| template);
+            let is_offered =
+                |pass: &Pass, option| templates().any(|it| it.is_like(pass) && it.options.contains(option));
+            let switches =
+                passes.passes.iter().flat_map(|pass| pass.options.iter().map(move |option| (pass, option)));
+            switches.filter(|&(pass, option)| !option.contains('=') && !is_offered(pass, option)).count()
+        };
+        let fitting =
+            Self::built_in().iter().min_set_by_key(|route| (misfits(route), strange_options(route)));
         let ends_early = |route: &&&Arc<Self>| {
             let is_barred = |stage: &Stage| {
                 stage.applies_to(program) && route.unmet_requirement(&stage.choices[0].0, program).is_some()

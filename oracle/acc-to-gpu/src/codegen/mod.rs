@@ -19,7 +19,7 @@ const COMPUTE_REGION: &str = "acc.compute_region";
 const PAR_WIDTH: &str = "acc.par_width";
 const PREDICATE_REGION: &str = "acc.predicate_region";
 /// The value that a variable has when a construct is met, for its gangs to copy.
-const FIRSTPRIVATE_MAP: &str = "acc.firstprivate_map";
+const FIRSTPRIVATE_MAP: &str = acc::FirstprivateMapInitial::NAME;
 const REDUCTION_INIT: &str = "acc.reduction_init";
 /// Of a value, into a variable.
 const REDUCTION_ACCUMULATE: &str = "acc.reduction_accumulate";

@@ -4,11 +4,12 @@
 //! several blocks, or several threads, only where that is plainly harmless. One of each is always right.
 
 use mlir_hunt_ir::{Attribute, Block, Module, Op, Type, Value};
-use mlir_hunt_ops::{OpExt, Trait, memref, scf};
+use mlir_hunt_ops::{OpExt, Trait, acc, memref, scf};
 use rustc_hash::FxHashSet;
 
 use super::{
-    COMPUTE_REGION, FIRSTPRIVATE_MAP, PAR_DIMS, PAR_WIDTH, Rewriter, is_shared_loop, only_block, rewrite,
+    COMPUTE_REGION, FIRSTPRIVATE_MAP, PAR_DIMS, PAR_WIDTH, REDUCTION_ACCUMULATE, REDUCTION_COMBINE,
+    REDUCTION_COMBINE_REGION, REDUCTION_INIT, Rewriter, is_shared_loop, only_block, rewrite,
 };
 use crate::Lowered;
 use crate::builder::Build;
@@ -24,7 +25,7 @@ pub fn partition(program: &Module) -> Lowered<Module> {
         stated.filter(|op| names(op.attribute("par_dim"), GANGS)).map(|op| op.results[0]).collect();
     rewrite(program, &|rewriter, op| match &*op.name {
         FIRSTPRIVATE_MAP => rewriter.snapshot(&op),
-        COMPUTE_REGION if origin(&op) == Some("acc.routine") => {
+        COMPUTE_REGION if origin(&op) == Some(acc::Routine::NAME) => {
             let mut op = op;
             rewriter.share_loops(&mut op, &[]).map(|()| rewriter.push(op))
         }
@@ -100,8 +101,12 @@ fn may_be_repeated(op: &Op, dimension: Dimension, own: &FxHashSet<Value>) -> boo
 }
 
 fn may_share(region: &Op, dimension: Dimension) -> bool {
-    let is_opaque = |op: &Op| op.name.starts_with("acc.reduction") || op.attribute("callee").is_some();
-    origin(region) == Some("acc.parallel")
+    let is_opaque = |op: &Op| {
+        [REDUCTION_INIT, REDUCTION_ACCUMULATE, REDUCTION_COMBINE, REDUCTION_COMBINE_REGION]
+            .contains(&&*op.name)
+            || op.attribute("callee").is_some()
+    };
+    origin(region) == Some(acc::Parallel::NAME)
         && region.walk().filter(|op| is_shared_by(op, dimension)).count() == 1
         && !region.walk().any(is_opaque)
         && may_be_repeated(region, dimension, &allocas(region))

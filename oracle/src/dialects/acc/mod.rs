@@ -1,7 +1,7 @@
 //! `acc`.
 
 mod conditions;
-pub mod to_gpu;
+mod to_gpu;
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,6 +25,7 @@ pub const DIALECT: Dialect = Dialect {
     feature_prefixes: &["device-", "explicit-"],
     is_converted: |text, _| text.starts_with("!acc."),
     needs_interpreter: true,
+    own_steps: &[(to_gpu::PARTITION, to_gpu::run_partition)],
     later_ops: Some(LaterOps {
         is_one: is_of_codegen,
         needs_rewrite: has_traces_of_codegen,

@@ -1,8 +1,8 @@
 //! `spirv`. Its route is among those of `gpu`.
 
 mod conditions;
-pub mod nesting;
-pub mod vulkan;
+mod nesting;
+mod vulkan;
 
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
 use mlir_hunt_ir::Op;
@@ -13,8 +13,12 @@ use crate::debatable::{OpenContract, is_inside};
 use crate::suppression::WrongOutput;
 use crate::{Pass, Role};
 
-pub const DIALECT: Dialect =
-    Dialect { conditions: conditions::CONDITIONS, open_contracts: OPEN_CONTRACTS, ..Dialect::EMPTY };
+pub const DIALECT: Dialect = Dialect {
+    conditions: conditions::CONDITIONS,
+    own_steps: &[(nesting::NEST, nesting::nest)],
+    open_contracts: OPEN_CONTRACTS,
+    ..Dialect::EMPTY
+};
 
 const OPEN_CONTRACTS: &[OpenContract] = &[(
     "whether a region in a `spirv.func` may hold ops of other dialects, as the verifier lets it",

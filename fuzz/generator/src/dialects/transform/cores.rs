@@ -50,7 +50,7 @@ pub fn matmul(g: &mut Generator) -> Option<()> {
 
 fn script(g: &mut Generator, root: Value, [m, n, k]: [i64; 3], is_rewritten: bool) {
     let handles = [transform::handle_type(), transform::handle_type()];
-    let step = |name: &str, target| Op::new(&format!("transform.{name}")).with_operands(&[target]);
+    let step = |name: &str, target| Op::new(name).with_operands(&[target]);
     let numbers = |numbers: &[i64]| Attribute::IntegerArray(numbers.to_vec(), 64);
     let matmul = find(g, root, Targets::Named(&[linalg::Matmul::NAME]));
     let mapping = Attribute::Array(["#gpu.block<y>", "#gpu.block<x>"].map(Attribute::opaque).to_vec());
@@ -61,19 +61,21 @@ fn script(g: &mut Generator, root: Value, [m, n, k]: [i64; 3], is_rewritten: boo
         &handles,
     );
     let (tile, blocks) = (tiled[0], tiled[1]);
-    let op = step("structured.tile_using_for", tile).with_property("static_sizes", numbers(&[0, 0, k]));
+    let op =
+        step("transform.structured.tile_using_for", tile).with_property("static_sizes", numbers(&[0, 0, k]));
     g.emit(op.with_property("scalable_sizes", Attribute::IntegerArray(vec![0; 3], 1)), &handles);
-    let op = step("gpu.map_forall_to_blocks", blocks).with_property("generate_gpu_launch", Attribute::Unit);
+    let op = step("transform.gpu.map_forall_to_blocks", blocks)
+        .with_property("generate_gpu_launch", Attribute::Unit);
     let launch = g.emit_one(op, &handles[0]);
-    let op = step("gpu.map_nested_forall_to_threads", launch)
+    let op = step("transform.gpu.map_nested_forall_to_threads", launch)
         .with_property("block_dims", numbers(&[WARP_SIZE, 1, 1]));
     g.emit_one(op, &handles[0]);
     if is_rewritten {
         let tile = find(g, root, Targets::Named(&[linalg::Matmul::NAME]));
-        g.emit(step("nvgpu.rewrite_matmul_as_mma_sync", tile), &[]);
+        g.emit(step("transform.nvgpu.rewrite_matmul_as_mma_sync", tile), &[]);
     } else {
         let main = find(g, root, Targets::Named(&[func::Func::NAME]));
-        let op = step("structured.vectorize_children_and_apply_patterns", main);
+        let op = step("transform.structured.vectorize_children_and_apply_patterns", main);
         g.emit_one(op.with_property("fold_type_extensions_into_contract", Attribute::Unit), &handles[0]);
     }
 }
