@@ -304,3 +304,11 @@ fn mains_own_lowering_of_openacc_is_judged_and_run() {
     let linked = hunt!("fuzz", "--route=acc-codegen", "--cases=1", "--out", folder.path().join("hunt"));
     assert!(linked.status == 2 && linked.err.contains("nothing to test"), "{linked:?}");
 }
+
+#[test]
+fn the_faults_that_only_main_has_show_there() {
+    let folder = in_project("corpus/main");
+    let verdicts =
+        hunt!("check", folder, "--toolchain", wheel("flydsl"), "--route=acc-codegen", "--json").json_lines();
+    assert!(verdicts.len() >= 3 && verdicts.iter().all(|it| it["verdict"] == "finding"), "{verdicts:#?}");
+}

@@ -45,8 +45,8 @@ impl Finding {
         let forms =
             if self.expected.is_some() { Forms::in_program(program) } else { Forms::in_text(program) };
         let mut keys: BTreeSet<String> = focus.iter().flat_map(|op| forms.of(op)).collect();
-        keys.retain(|form| !is_usual(form));
         keys.extend(of_program(program));
+        keys.retain(|form| !is_usual(form));
         if keys.is_empty() {
             let is_around_focus = |op: &&Op| {
                 self.rewrite.is_none()

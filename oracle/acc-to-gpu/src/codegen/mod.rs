@@ -66,7 +66,7 @@ type Rewrite<'r> = &'r dyn Fn(&mut Rewriter, Op) -> Lowered;
 
 /// `change` gets each op once the ops inside it have been changed, and emits what takes its place.
 fn rewrite(source: &Module, change: Rewrite) -> Lowered<Module> {
-    let entries = source.ops().filter(|op| acc::is_entry(op));
+    let entries = source.ops().filter(|op| acc::is_entry(op) && !op.is(FIRSTPRIVATE_MAP));
     let is_for_device = |op: &&Op| {
         op.is(COMPUTE_REGION) || op.isa::<gpu::ModuleOp>() || op.attribute(acc::ROUTINE_INFO).is_some()
     };
@@ -93,8 +93,9 @@ fn only_block(op: &mut Op) -> Lowered<Block> {
     }
 }
 
+/// Perhaps by no dimension yet.
 fn is_shared_loop(op: &Op) -> bool {
-    op.isa::<scf::Parallel>() && op.results.is_empty() && op.attribute(PAR_DIMS).is_some()
+    op.isa::<scf::Parallel>() && op.results.is_empty()
 }
 
 impl Rewriter {

@@ -39,6 +39,11 @@ pub const DIALECT: Dialect = Dialect {
         Some((clause, format!("no construct lists this `{}`, so it is open whether it acts", clause.name)))
     },
     open_contracts: &[
+        ("whether a data clause acts once its `acc.kernel_environment` is gone", |it, _| {
+            let has_environment =
+                it.input.as_ref().is_some_and(|input| input.ops().any(Op::isa::<acc::KernelEnvironment>));
+            has_environment && it.output.as_deref().and_then(idle_clause).is_some()
+        }),
         ("what becomes of a clause for one device type when its loop is rewritten", |it, case| {
             it.kind == Kind::WrongResult && has(case, |op| op.isa::<acc::Loop>() && names_our_device(op))
         }),

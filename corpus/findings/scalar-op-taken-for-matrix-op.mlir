@@ -1,0 +1,22 @@
+// check: --route=gpu-nvgpu --device=sim
+module {
+  func.func @main() {
+    %0 = memref.get_global @opaque7 : memref<index>
+    %1 = memref.load %0[] : memref<index>
+    %c2 = arith.constant 2 : index
+    %2 = arith.divui %1, %c2 : index
+    vector.print %2 : index
+    return
+  }
+  memref.global @opaque7 : memref<index> = dense<639>
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(func.func(convert-vector-to-gpu{use-nvgpu}))",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}

@@ -1,0 +1,24 @@
+// check: --route=gpu-spirv
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int8, Int16, Int64, Int64Atomics, Float16, Float64, StorageBuffer8BitAccess, StorageBuffer16BitAccess, GroupNonUniform, GroupNonUniformArithmetic, GroupNonUniformShuffle, GroupNonUniformShuffleRelative], [SPV_KHR_storage_buffer_storage_class, SPV_KHR_8bit_storage, SPV_KHR_16bit_storage]>, api=Vulkan, #spirv.resource_limits<subgroup_size = 8>>} {
+  gpu.module @module2 {
+    gpu.func @kernel3() kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [48, 1, 1]>} {
+      %c0_i32 = arith.constant 0 : i32
+      %0 = gpu.all_reduce  maxsi %c0_i32 {
+      } : (i32) -> i32
+      gpu.return
+    }
+  }
+  func.func @main() {
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(func.func(gpu-async-region),lower-affine,arith-expand,convert-gpu-to-spirv{use-64bit-index=true},spirv.module(spirv-lower-abi-attrs),spirv.module(spirv-update-vce),mlir-hunt-nest-spirv,gpu-module-to-binary{format=llvm},convert-vector-to-scf,convert-scf-to-cf,expand-strided-metadata,gpu-to-llvm{use-bare-pointers-for-kernels},convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts)",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}
