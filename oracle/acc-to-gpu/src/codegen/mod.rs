@@ -68,7 +68,10 @@ type Rewrite<'r> = &'r dyn Fn(&mut Rewriter, Op) -> Lowered;
 fn rewrite(source: &Module, change: Rewrite) -> Lowered<Module> {
     let entries = source.ops().filter(|op| acc::is_entry(op) && !op.is(FIRSTPRIVATE_MAP));
     let is_for_device = |op: &&Op| {
-        op.is(COMPUTE_REGION) || op.isa::<gpu::ModuleOp>() || op.attribute(acc::ROUTINE_INFO).is_some()
+        op.is(COMPUTE_REGION)
+            || acc::is_compute(op)
+            || op.isa::<gpu::ModuleOp>()
+            || op.attribute(acc::ROUTINE_INFO).is_some()
     };
     let on_device = entries.chain(source.ops().filter(is_for_device)).flat_map(Op::definitions).collect();
     let mut rewriter =

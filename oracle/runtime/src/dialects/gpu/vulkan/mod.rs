@@ -37,11 +37,19 @@ fn validate(bytes: &[u8]) -> Checked {
     // It begins with `error: line N:`.
     match said.trim().splitn(3, ": ").collect::<Vec<_>>()[..] {
         _ if output.status.success() => Ok(()),
-        ["error", _, why] => {
-            Err(Failure::Fault(Subject::Spirv, format!("{VALIDATOR} refuses the SPIR-V: {why}")))
-        }
+        ["error", _, why] => Err(Failure::Fault(
+            Subject::Spirv,
+            format!("{VALIDATOR} refuses the SPIR-V: {}", without_opcode(why)),
+        )),
         _ => Err(Failure::Unsupported(format!("{VALIDATOR} fails: {said}"))),
     }
+}
+
+/// Some complaints begin with an opcode, which would make a finding of each. The next line has the whole instruction.
+fn without_opcode(complaint: &str) -> &str {
+    let is_opcode =
+        |head: &str| head.rsplit("] ").next().is_some_and(|word| word.chars().all(char::is_alphanumeric));
+    complaint.split_once(": ").filter(|(head, _)| is_opcode(head)).map_or(complaint, |(_, rest)| rest)
 }
 
 impl Shader {
