@@ -312,3 +312,15 @@ fn the_faults_that_only_main_has_show_there() {
         hunt!("check", folder, "--toolchain", wheel("flydsl"), "--route=acc-codegen", "--json").json_lines();
     assert!(verdicts.len() >= 3 && verdicts.iter().all(|it| it["verdict"] == "finding"), "{verdicts:#?}");
 }
+
+#[test]
+fn what_main_declines_to_convert_to_spirv_is_no_finding() {
+    let kernel = read(in_project("corpus/findings/workgroup-reduction-scope.mlir"));
+    let helper = kernel.replace("kernel attributes", "attributes").replace("%0 = gpu.all_reduce", "// ");
+    let helper = helper.replace("} : (i32) -> i32", "");
+    for program in [kernel, helper] {
+        let checked =
+            hunt!("check", "-", "--toolchain", wheel("flydsl"), "--route=gpu-spirv", "--json"; program);
+        assert_eq!(checked.json_lines()[0]["verdict"], "unsupported", "{checked:?}");
+    }
+}

@@ -11,6 +11,7 @@ use crate::route::{CodedCondition, Faults};
 
 pub const CONVERSION: &str = "convert-gpu-to-spirv";
 
+/// Not `gpu.all_reduce`: Vulkan has no reduction over a workgroup, so main declines it (llvm-project #213087).
 const ALWAYS_CONVERTED: [&str; 16] = [
     gpu::Barrier::NAME,
     gpu::Return::NAME,
@@ -81,15 +82,16 @@ fn has_conversion(ty: &Type) -> bool {
 fn has_pattern(program: &Module, op: &Op) -> bool {
     let types = || op.operands.iter().chain(&op.results).map(|&value| program.type_of(value).element());
     if let Some(kernel) = gpu::Kernel::of(op) {
-        kernel.workgroup.is_empty() && kernel.private.is_empty() && spirv::workgroup_size(op).is_some()
+        op.view().is_some_and(gpu::Func::is_kernel)
+            && kernel.workgroup.is_empty()
+            && kernel.private.is_empty()
+            && spirv::workgroup_size(op).is_some()
     } else if let Some(update) = op.view::<memref::AtomicRMW>() {
         update.kind().is_some_and(|kind| spirv::CONVERTED_ATOMICS.contains(&kind))
     } else if let Some(reduction) = op.view::<vector::Reduction>() {
         !matches!(reduction.kind(), Some(CombiningKind::And | CombiningKind::Or | CombiningKind::Xor))
     } else if let Some(reduction) = op.view::<gpu::SubgroupReduce>() {
         !reduction.uniform() && reduction.cluster_size().is_none() && is_arithmetic(reduction.operation())
-    } else if let Some(reduction) = op.view::<gpu::AllReduce>() {
-        !reduction.uniform() && is_arithmetic(reduction.operation())
     } else if op.isa::<memref::Alloc>() {
         gpu::is_workgroup_memory(program.type_of(op.results[0])) && !types().contains(&Type::Index)
     } else if op.is(arith::IndexCastUI::NAME) || op.is(arith::IndexCast::NAME) {
