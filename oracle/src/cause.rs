@@ -85,6 +85,8 @@ impl Cause {
                 (a, b) if a == b && self.detail == other.detail => is_same_rewrite || is_about_the_same,
                 // After damage to memory, the frames vary from run to run.
                 (Kind::Crash, Kind::Crash) => is_about_the_same,
+                // The rewrite of an op with regions makes many ops, and each may be wrong for its own reason.
+                (Kind::InvalidIr, Kind::InvalidIr) if is_same_rewrite && !self.is_leaf => false,
                 _ => shares_form || is_same_rewrite && self.is_leaf && self.keys == other.keys,
             }
     }

@@ -23,9 +23,13 @@ fn no_two_causes_of_the_corpus_are_taken_for_one() {
         identities.push((path, finding.signature(&case), finding.cause(&case)));
     }
     assert!(identities.len() > 100);
+    let mut confused = Vec::new();
     for ((a, a_signature, a_cause), (b, b_signature, b_cause)) in identities.iter().tuple_combinations() {
-        assert!(a_signature != b_signature && !a_cause.is_same_as(b_cause), "{a:?} {b:?}");
+        if a_signature == b_signature || a_cause.is_same_as(b_cause) {
+            confused.push(format!("{a:?} {a_cause:?}\n{b:?} {b_cause:?}"));
+        }
     }
+    assert!(confused.is_empty(), "{}", confused.join("\n\n"));
 }
 
 #[test]

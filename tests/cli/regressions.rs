@@ -53,9 +53,12 @@ fn assert_is_news(regression: &str, options: &str, signature: &str) {
     };
     let folder = findings(&merged).into_iter().find(is_it).unwrap_or_else(|| panic!("{hunted:?}"));
     let report = read(folder.join("report.md"));
-    // A race may be won.
+    // A race may be won, or hang, which ends the runs.
     let is_race = json(folder.join("finding.json"))["symptoms"]["is_race"] == true;
-    assert!(report.contains("showed in 3 of 3 runs") || is_race && report.contains(" of 3 runs"), "{report}");
+    assert!(
+        report.contains("showed in 3 of 3 runs") || is_race && report.contains("The fault showed in "),
+        "{report}"
+    );
     assert_eq!(hunt!("replay", folder, "--toolchain=linked").status, 0);
 }
 
