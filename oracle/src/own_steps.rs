@@ -70,6 +70,11 @@ impl Pass {
 }
 
 impl Pipeline {
+    /// Whether a step of ours edits the program on its way down, so that MLIR's tools must start from the result.
+    pub fn is_decorated(&self) -> bool {
+        self.passes.iter().any(Pass::is_decoration) || self.is_for_vulkan()
+    }
+
     /// Through text, and then through bytecode.
     pub fn round_trips() -> Self {
         Self { passes: [REPARSE, REPARSE_BYTECODE].map(Pass::named).into() }

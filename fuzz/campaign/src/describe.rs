@@ -75,7 +75,7 @@ pub fn describe(
         oracle.show(&original.program, &[])
     }?;
     let original = with_reproducer(&text, &original.pipeline);
-    let is_decorated = case.pipeline.passes.iter().any(|pass| pass.is_decoration() || pass.is_nesting());
+    let is_decorated = case.pipeline.is_decorated();
     let decorated =
         is_decorated.then(|| oracle.show_located(&case.program, &case.pipeline.passes)).transpose()?;
     let mut until = |passes| oracle.show(&case.program, &case.pipeline.passes[..passes]).ok();

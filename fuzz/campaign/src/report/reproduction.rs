@@ -86,7 +86,7 @@ impl<'a> Reproduction<'a> {
     }
 
     pub fn is_decorated(&self) -> bool {
-        self.runnable.pipeline.passes.iter().any(|pass| pass.is_decoration() || pass.is_nesting())
+        self.runnable.pipeline.is_decorated()
     }
 
     pub fn run_passes(&self, file: &str, pipeline: &str) -> String {

@@ -4,20 +4,14 @@
 use mlir_hunt_compiler::{Driver, Failure, OpNames};
 use mlir_hunt_ops::{OpExt, View, gpu, spirv};
 
-use crate::{Pass, Pipeline};
+use crate::Pipeline;
 
 pub const NEST: &str = "mlir-hunt-nest-spirv";
-
-impl Pass {
-    pub fn is_nesting(&self) -> bool {
-        self.name == NEST
-    }
-}
 
 impl Pipeline {
     /// Whether its kernels become SPIR-V.
     pub fn is_for_vulkan(&self) -> bool {
-        self.passes.iter().any(Pass::is_nesting)
+        self.passes.iter().any(|pass| pass.name == NEST)
     }
 }
 

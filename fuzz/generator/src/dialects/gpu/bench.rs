@@ -6,7 +6,7 @@ use mlir_hunt_ir::{Attribute, Type, Value};
 use mlir_hunt_ops::gpu::{self, AddressSpace, LaunchArgument, LaunchSizes};
 use mlir_hunt_ops::{Keyword, arith, index, memref, vector};
 
-use super::{MATRIX_ARITH_INDICES, MATRIX_ATTRIBUTIONS, MATRIX_GRIDS, SWIZZLE_ALLOCATIONS};
+use super::{MATRIX_ARITH_INDICES, MATRIX_ATTRIBUTIONS, MATRIX_GRIDS, MATRIX_LOOPS, SWIZZLE_ALLOCATIONS};
 use crate::Generator;
 use crate::base::{Arithmetic, Loops};
 use crate::builder::{i64_attribute, is_float, width_of};
@@ -97,6 +97,23 @@ impl Generator<'_, '_> {
             let [row, piece] = g.quotient_and_remainder(nth, columns / run);
             let column = g.scaled(piece, run, 0);
             build(g, [row, column], carried)
+        })
+    }
+
+    /// So many steps, in a loop or one after another. `step` gets its number and the result of the one before.
+    pub fn repeat_steps(
+        &mut self,
+        count: i64,
+        start: Value,
+        step: impl Fn(&mut Self, Value, Value) -> Value,
+    ) -> Value {
+        if self.tries(MATRIX_LOOPS, 2) {
+            let bounds = [0, count, 1].map(|bound| self.index(bound));
+            return self.emit_loop(bounds, &[start], |g, nth, carried| vec![step(g, nth, carried[0])])[0];
+        }
+        (0..count).fold(start, |carried, nth| {
+            let nth = self.index(nth);
+            step(self, nth, carried)
         })
     }
 

@@ -5,9 +5,8 @@ use mlir_hunt_ops::gpu::MatrixRole;
 
 use super::bench::{ADD, aligned_run};
 use super::shape::WARP_SIZE;
-use super::{MATRIX_LOOPS, MATRIX_MARGINS, MATRIX_SHARED_MEMORY, MATRIX_TRANSPOSES};
+use super::{MATRIX_MARGINS, MATRIX_SHARED_MEMORY, MATRIX_TRANSPOSES};
 use crate::Generator;
-use crate::base::Loops;
 
 pub const F16: Type = Type::Float(FloatKind::F16);
 pub const F32: Type = Type::Float(FloatKind::F32);
@@ -118,15 +117,7 @@ pub fn product(g: &mut Generator, notation: &impl Notation) -> Option<()> {
             let factors = [(a, load(g, a, [row, step])), (b, load(g, b, [step, zero]))];
             notation.multiply(g, factors, sum)
         };
-        let mut sum = if g.tries(MATRIX_LOOPS, 2) {
-            let bounds = [0, steps, 1].map(|bound| g.index(bound));
-            g.emit_loop(bounds, &[start], |g, step, sums| vec![accumulate(g, step, sums[0])])[0]
-        } else {
-            (0..steps).fold(start, |sum, step| {
-                let step = g.index(step);
-                accumulate(g, step, sum)
-            })
-        };
+        let mut sum = g.repeat_steps(steps, start, accumulate);
         if g.one_in(2) {
             sum = notation.combine(g, sum, start);
         }

@@ -5,8 +5,7 @@ use mlir_hunt_ops::arith::CmpIPredicate;
 use mlir_hunt_ops::{arith, gpu, nvgpu};
 
 use crate::Generator;
-use crate::base::{Arithmetic, Loops};
-use crate::dialects::gpu::MATRIX_LOOPS;
+use crate::base::Arithmetic;
 use crate::dialects::gpu::bench::Bench;
 
 /// One of a group.
@@ -82,15 +81,7 @@ pub fn rounds(g: &mut Generator) -> Option<()> {
             g.resize(mixed, &Type::I32, false)
         };
         let first = g.load(output, &own);
-        let last = if g.tries(MATRIX_LOOPS, 2) {
-            let bounds = [0, rounds, 1].map(|bound| g.index(bound));
-            g.emit_loop(bounds, &[first], |g, phase, carried| vec![round(g, phase, carried[0])])[0]
-        } else {
-            (0..rounds).fold(first, |number, phase| {
-                let phase = g.index(phase);
-                round(g, phase, number)
-            })
-        };
+        let last = g.repeat_steps(rounds, first, round);
         g.store(last, output, &own);
     });
     g.observe_matrix(output)
