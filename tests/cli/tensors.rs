@@ -32,6 +32,19 @@ fn each_reported_program_gets_its_verdict_and_its_pass_and_is_reduced() {
 }
 
 #[test]
+fn a_refusal_is_a_finding_once_the_tensors_are_gone() {
+    let program = "func.func @f(%t: tensor<6xi32>, %a: index, %b: index) -> tensor<?x?xi32> {
+      %shape = tensor.from_elements %a, %b : tensor<2xindex>
+      %same = tensor.empty() : tensor<6xi32>
+      %r = tensor.reshape %same(%shape) : (tensor<6xi32>, tensor<2xindex>) -> tensor<?x?xi32>
+      return %r : tensor<?x?xi32>
+    }
+    func.func @main() { return }";
+    let json = hunt!("check", "-", "--json", "--route=tensor"; program).json_lines().remove(0);
+    assert_eq!([&json["kind"], &json["pass"]], ["rejected", "convert-to-llvm"], "{json}");
+}
+
+#[test]
 fn generated_programs_are_defined() {
     let route = Route::named("tensor-unlowered").unwrap();
     for seed in 0..2000 {

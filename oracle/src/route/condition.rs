@@ -161,6 +161,11 @@ impl Condition {
         if let Test::Coded(coded) = self.test { coded.explains } else { Faults::All }
     }
 
+    /// Whether it says nothing of a pass whose input is rid of it. Other limits leave traces in what they are lowered to.
+    pub fn ends_with_its_lowering(&self) -> bool {
+        matches!(self.test, Test::Coded(coded) if std::ptr::eq(coded, &FOREIGN_TYPES))
+    }
+
     pub fn holds(&self, program: &Module) -> bool {
         self.holds_for(program, &Pass::named(""))
     }
