@@ -245,6 +245,13 @@ impl Finding {
         matches!(self.evidence, Evidence::Pass | Evidence::Interpreter)
     }
 
+    /// Whether it takes all the time that a pass or a run is given to see it.
+    pub fn has_timed_out(&self) -> bool {
+        self.kind == Kind::Hang
+            && self.schedule.is_none()
+            && !matches!(self.evidence, Evidence::Interpreter | Evidence::UpstreamRuntime)
+    }
+
     /// The same fault, in another pass.
     pub fn in_pass(&self, pass: &str) -> Self {
         Self { pass: pass.to_owned(), ..self.clone() }

@@ -136,6 +136,8 @@ impl Triage {
         let symptom = self.symptoms.entry(finding.symptom()).or_default();
         symptom.hits += 1;
         let (cap, is_due) = match explaining {
+            // Each test of a reduction would wait for its time to run out.
+            _ if finding.has_timed_out() => (1, false),
             _ if !finding.has_keys() => {
                 (MAX_REDUCTIONS_FOR_EXAMPLES, symptom.hits >= 8 * symptom.last_reduced_at)
             }

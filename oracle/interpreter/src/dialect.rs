@@ -17,6 +17,7 @@ use crate::world::World;
 
 /// Runs one op. `Step::op` is that op.
 pub type Handler = for<'m> fn(&mut Step<'_, 'm>) -> Next<'m>;
+pub type BeforeAccess = fn(&mut World, Address, Mode) -> Mode;
 /// The names of ops, with their handlers.
 pub type Table = &'static [(&'static str, Handler)];
 
@@ -62,7 +63,7 @@ pub struct Dialect {
     /// The memory that an op gets in place of a new allocation, if the dialect provides it. Freeing that does nothing.
     pub resolve_allocation: Option<ResolveAllocation>,
     /// Returns the mode in which the race detector is to take the access.
-    pub before_access: Option<fn(&mut World, Address, Mode) -> Mode>,
+    pub before_access: Option<BeforeAccess>,
     /// With the allocation.
     pub before_free: Option<fn(&mut World, usize)>,
     /// The memory that device code gets for this global, if the dialect provides it.

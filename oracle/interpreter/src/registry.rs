@@ -6,7 +6,7 @@ use mlir_hunt_ir::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::combiner::Combiner;
-use crate::dialect::{Dialect, Handler};
+use crate::dialect::{BeforeAccess, Dialect, Handler};
 use crate::dialects::DIALECTS;
 
 /// Of the ops that have a handler.
@@ -54,6 +54,10 @@ pub fn is_effect_free(op: &Op) -> bool {
     });
     NAMESPACES.contains(&op.dialect())
 }
+
+/// Gathered once, because they run for every element that is read or written.
+pub static BEFORE_ACCESS: LazyLock<Vec<BeforeAccess>> =
+    LazyLock::new(|| hooks(|it| it.before_access).collect());
 
 /// One hook of each dialect that has it.
 #[inline]

@@ -9,7 +9,7 @@ use crate::datum::{Datum, Scalar, sign_extend, width_of};
 use crate::descriptor::{Address, MemRef};
 use crate::outcome::{Checked, Ending, FaultKind, OrUnsupported, fault, host_only, unspecified, unsupported};
 use crate::race::{Actor, Mode, Side};
-use crate::registry::hooks;
+use crate::registry::{BEFORE_ACCESS, hooks};
 use crate::task::{Flow, Next, Task};
 use crate::world::World;
 
@@ -148,7 +148,7 @@ impl<'m> Step<'_, 'm> {
             return unsupported("this access to memory that is seen with another element type");
         }
         self.world.consume_fuel(1)?;
-        let mode = hooks(|it| it.before_access).fold(mode, |mode, hook| hook(self.world, address, mode));
+        let mode = BEFORE_ACCESS.iter().fold(mode, |mode, hook| hook(self.world, address, mode));
         self.world.memory.access(address, mode, actor!(self))
     }
 

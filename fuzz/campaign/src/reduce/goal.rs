@@ -6,7 +6,7 @@ use itertools::Itertools;
 use mlir_hunt_interpreter::DEFAULT_FUEL;
 use mlir_hunt_ir::{Module, Op};
 use mlir_hunt_ops::{OpExt, Trait};
-use mlir_hunt_oracle::{Case, Error, Evidence, Finding, Kind, OnReference, Oracle, Route, Syntax, Verdict};
+use mlir_hunt_oracle::{Case, Error, Finding, Kind, OnReference, Oracle, Route, Syntax, Verdict};
 
 use super::{Checkpoint, FUEL};
 
@@ -112,14 +112,14 @@ impl Goal {
 
     /// What is next best if `candidate` shows the fault, and how many tests it counts for.
     pub fn test(self, oracle: &mut Oracle, candidate: Case, wanted: Wanted) -> (Option<Checkpoint>, u64) {
-        let timeout_factor = if has_timed_out(wanted.finding) { TIMEOUT_FACTOR_WITH_HANGS } else { 1.0 };
+        let timeout_factor = if wanted.finding.has_timed_out() { TIMEOUT_FACTOR_WITH_HANGS } else { 1.0 };
         let verdict = match self {
             Self::Failure => oracle.first_failure(&candidate, timeout_factor),
             _ => oracle.judge_with_timeout_factor(&candidate, timeout_factor),
         };
         // An invalid candidate is an error to the oracle, and here just not interesting.
         let found = verdict.ok().and_then(Verdict::into_finding);
-        let tests = match found.as_ref().is_some_and(has_timed_out) {
+        let tests = match found.as_ref().is_some_and(Finding::has_timed_out) {
             true if oracle.toolchain().is_some() => TESTS_PER_TIMEOUT_OF_TOOLCHAIN,
             true => TESTS_PER_TIMEOUT,
             false => 1,
@@ -229,12 +229,6 @@ impl Gate {
             if self.goal == Goal::Report { run.ending.is_ok() } else { run.fuel_used < self.fuel }
         })
     }
-}
-
-fn has_timed_out(finding: &Finding) -> bool {
-    finding.kind == Kind::Hang
-        && finding.schedule.is_none()
-        && !matches!(finding.evidence, Evidence::Interpreter | Evidence::UpstreamRuntime)
 }
 
 /// Code outside any function verifies, but no front end makes it, and a maintainer would wonder.

@@ -42,7 +42,7 @@ macro_rules! dialects_with {
             spirv: semantics productions reductions routes;
             tensor: semantics productions reductions routes;
             tosa: productions routes;
-            transform: productions routes;
+            transform: productions reductions routes;
             ub: semantics;
             util: reductions;
             vector: semantics productions reductions;
