@@ -44,8 +44,9 @@ module {
       %9 = nvgpu.warpgroup.mma.init.accumulator -> <fragmented = vector<128x64xf32>>
       %10 = nvgpu.warpgroup.mma %7, %8, %9 {transposeB, waitGroup = 0 : i64} : <tensor = memref<128x64xf16, 3>>, <tensor = memref<64x64xf16, 3>>, <fragmented = vector<128x64xf32>> -> <fragmented = vector<128x64xf32>>
       nvgpu.warpgroup.mma.store %10, %memref_1 : <fragmented = vector<128x64xf32>> to memref<128x64xf32>
+      gpu.barrier
       %c1024_5 = arith.constant 1024 : index
-      scf.for %arg12 = %arg3 to %c1024_5 step %c1_4 {
+      scf.for %arg12 = %arg3 to %c1024_5 step %arg9 {
         %c8 = arith.constant 8 : index
         %11 = index.divu %arg12, %c8
         %12 = memref.load %memref_1[%11, %c7_2] : memref<128x64xf32>

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::deduplication::is_form;
-use crate::{Case, Finding, Kind, PASS_FACTS, Role};
+use crate::deduplication::{is_form, is_special};
+use crate::signature::normalised;
+use crate::{Case, Evidence, Finding, Kind, PASS_FACTS, Role};
 
 /// The evidence of what is behind a reduced finding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +27,18 @@ pub struct Cause {
     /// The symptom without the kind and the pass.
     detail: String,
     keys: BTreeSet<String>,
+    /// What goes wrong in a wrong result, such as a read of uninitialised memory.
+    #[serde(default)]
+    manner: String,
+    /// The op of the input that the verifier then complains of, unless the rewrite is written for it.
+    #[serde(default)]
+    bystander: Option<String>,
+    /// Whether a later stage fails on what the pass has made.
+    #[serde(default)]
+    fails_below: bool,
+    /// Whether it is a crash that says why, and where.
+    #[serde(default)]
+    is_explained: bool,
 }
 
 impl Finding {
@@ -39,7 +52,16 @@ impl Finding {
         if self.has_keys() || !has_script {
             keys.extend(self.program_keys(reduced));
         }
+        let complained_of = self.message.strip_prefix('\'').and_then(|it| Some(it.split_once("' op ")?.0));
+        let bystander = complained_of.filter(|&name| {
+            root.is_some_and(|root| root != name) && reduced.program.ops().any(|op| op.is(name))
+        });
+        let detail = self.portable_detail();
         Cause {
+            manner: if self.kind == Kind::WrongResult { normalised(&self.message) } else { String::new() },
+            bystander: bystander.map(str::to_owned),
+            fails_below: self.evidence == Evidence::Backend && self.failed_stage.is_some(),
+            is_explained: self.crash_message.is_some() && detail.contains(" in mlir::"),
             kind: self.kind,
             pass: if is_llvm { "llvm" } else { &self.pass }.to_owned(),
             options: self.option_keys(reduced).collect(),
@@ -48,7 +70,7 @@ impl Finding {
             is_leaf: reduced.program.ops().any(|op| Some(&*op.name) == root && op.regions.is_empty()),
             has_keys: self.has_keys() || has_script,
             is_debatable: self.open_contract(reduced).is_some(),
-            detail: self.portable_detail(),
+            detail,
             keys,
         }
     }
@@ -56,39 +78,73 @@ impl Finding {
 
 impl Cause {
     pub fn is_same_as(&self, other: &Self) -> bool {
-        let (fewer, more) = if self.keys.len() < other.keys.len() { (self, other) } else { (other, self) };
-        let is_contained = fewer.keys.is_subset(&more.keys);
+        !self.differs_in_standing_from(other)
+            && (self.is_told_by_same_symptom(other) || self.runs_same_code(other) && self.fails_alike(other))
+    }
+
+    /// A debatable finding must hide none that nobody would dispute.
+    fn differs_in_standing_from(&self, other: &Self) -> bool {
         let is_one_named = self.rewrite.is_some() != other.rewrite.is_some();
-        if self.is_debatable != other.is_debatable && (self.has_keys || !is_contained || is_one_named) {
-            return false;
-        }
+        self.is_debatable != other.is_debatable
+            && (self.has_keys || is_one_named || self.contained_keys(other).is_none())
+    }
+
+    fn is_told_by_same_symptom(&self, other: &Self) -> bool {
         let is_same_pass = self.pass == other.pass;
-        let is_same_rewrite = self.is_rooted && self.rewrite == other.rewrite;
-        let is_named = self.rewrite.is_some() && other.rewrite.is_some();
-        let is_same_symptom = is_same_pass && (self.kind, &self.detail) == (other.kind, &other.detail);
-        if is_same_symptom && !self.has_keys && (!is_named || self.template() == other.template()) {
-            return true;
-        }
+        let is_same_failure = (self.kind, &self.detail) == (other.kind, &other.detail) && !self.has_keys;
+        let has_same_bystander = self.bystander.is_some() && self.bystander == other.bystander;
+        is_same_failure
+            && (self.is_explained || is_same_pass && (self.may_share_rewrite(other) || has_same_bystander))
+            || is_same_pass && self.fails_below && other.fails_below
+    }
+
+    fn runs_same_code(&self, other: &Self) -> bool {
         let has_same_frames =
             self.kind == Kind::Crash && !self.detail.is_empty() && self.detail == other.detail;
-        let is_same_code = is_same_rewrite
-            || has_same_frames
-            || is_same_pass && (!is_named || self.template() == other.template());
-        let shares_form = is_contained && fewer.keys.iter().any(|key| is_form(key));
-        let is_about_the_same = shares_form || self.keys == other.keys;
-        is_same_code
-            && (!is_same_pass || self.options == other.options)
-            && match (self.kind, other.kind) {
-                (Kind::WrongResult, Kind::WrongResult) => is_about_the_same,
-                // Nothing louder may hide it.
-                (Kind::WrongResult, _) | (_, Kind::WrongResult) => false,
-                (a, b) if a == b && self.detail == other.detail => is_same_rewrite || is_about_the_same,
-                // After damage to memory, the frames vary from run to run.
-                (Kind::Crash, Kind::Crash) => is_about_the_same,
-                // The rewrite of an op with regions makes many ops, and each may be wrong for its own reason.
-                (Kind::InvalidIr, Kind::InvalidIr) if is_same_rewrite && !self.is_leaf => false,
-                _ => shares_form || is_same_rewrite && self.is_leaf && self.keys == other.keys,
-            }
+        if self.pass == other.pass {
+            self.options == other.options && (has_same_frames || self.may_share_rewrite(other))
+        } else {
+            has_same_frames || self.has_same_rewrite(other)
+        }
+    }
+
+    fn fails_alike(&self, other: &Self) -> bool {
+        let (is_same_rewrite, contained) = (self.has_same_rewrite(other), self.contained_keys(other));
+        let shares = |test: fn(&str) -> bool| contained.is_some_and(|keys| keys.iter().any(|key| test(key)));
+        // What one has beyond the other's unusual op mostly makes that op's input, or shows its result.
+        let shares_op =
+            shares(is_special) && self.manner == other.manner && self.has_no_forms() && other.has_no_forms();
+        let is_about_the_same = shares(is_form) || shares_op || self.keys == other.keys;
+        match (self.kind, other.kind) {
+            (Kind::WrongResult, Kind::WrongResult) => is_about_the_same,
+            // Nothing louder may hide it.
+            (Kind::WrongResult, _) | (_, Kind::WrongResult) => false,
+            (a, b) if a == b && self.detail == other.detail => is_same_rewrite || is_about_the_same,
+            // After damage to memory, the frames vary from run to run.
+            (Kind::Crash, Kind::Crash) => is_about_the_same,
+            // The rewrite of an op with regions makes many ops, and each may be wrong for its own reason.
+            (Kind::InvalidIr, Kind::InvalidIr) if is_same_rewrite && !self.is_leaf => false,
+            _ if is_same_rewrite && !self.is_leaf => shares(is_form),
+            _ => shares(is_form) || shares_op || is_same_rewrite && self.keys == other.keys,
+        }
+    }
+
+    /// Those of one of the two, if the other has them all.
+    fn contained_keys<'a>(&'a self, other: &'a Self) -> Option<&'a BTreeSet<String>> {
+        let pairs = [(&self.keys, &other.keys), (&other.keys, &self.keys)];
+        pairs.into_iter().find(|(fewer, more)| fewer.is_subset(more)).map(|(fewer, _)| fewer)
+    }
+
+    fn has_no_forms(&self) -> bool {
+        !self.keys.iter().any(|key| is_form(key))
+    }
+
+    fn has_same_rewrite(&self, other: &Self) -> bool {
+        self.is_rooted && self.rewrite == other.rewrite
+    }
+
+    fn may_share_rewrite(&self, other: &Self) -> bool {
+        self.template().zip(other.template()).is_none_or(|(own, other)| own == other)
     }
 
     /// Its rewrite without the arguments of a C++ template.
@@ -113,6 +169,10 @@ mod tests {
             has_keys: kind == Kind::WrongResult,
             detail: String::new(),
             keys: keys.iter().map(|&key| key.to_owned()).collect(),
+            manner: String::new(),
+            bystander: None,
+            fails_below: false,
+            is_explained: false,
         }
     }
 
@@ -126,10 +186,21 @@ mod tests {
     }
 
     #[test]
+    fn further_ops_beside_an_unusual_one_make_no_new_cause_unless_it_goes_wrong_otherwise() {
+        let wrong = |keys| cause(Kind::WrongResult, "p", None, keys);
+        let (plain, longer) = (wrong(&["x.y"]), wrong(&["x.y", "x.z"]));
+        assert!(plain.is_same_as(&longer));
+        assert!(
+            !plain.is_same_as(&Cause { manner: "memory is used after it is freed".to_owned(), ..longer })
+        );
+        assert!(!wrong(&["scf.for"]).is_same_as(&wrong(&["scf.for", "x.z"])));
+    }
+
+    #[test]
     fn a_form_joins_the_loud_failures_of_a_pass_and_never_a_wrong_result() {
         let is_same =
             |kind, keys| cause(Kind::Crash, "p", None, keys).is_same_as(&cause(kind, "p", None, keys));
-        assert!(is_same(Kind::Hang, &["x.y:repeated"]) && !is_same(Kind::Hang, &["x.y"]));
+        assert!(is_same(Kind::Hang, &["x.y:repeated"]) && !is_same(Kind::Hang, &["scf.for"]));
         assert!(!is_same(Kind::WrongResult, &["x.y:repeated"]));
     }
 }

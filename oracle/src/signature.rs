@@ -200,7 +200,7 @@ impl Finding {
 }
 
 /// A message without what varies from one program to the next.
-fn normalised(message: &str) -> String {
+pub fn normalised(message: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         let rules = [
             // The op itself, printed after the complaint.

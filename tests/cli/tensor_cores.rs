@@ -93,3 +93,12 @@ fn nvidias_assembler_takes_the_generated_modules() {
     let finished = finish(Command::new(in_project("scripts/check-ptxas.sh")).args([PROGRAM, "2"]), b"");
     assert_eq!(finished.status, 0, "{finished:?}");
 }
+
+#[test]
+fn a_warpgroup_needs_a_barrier_before_it_reads_what_it_has_stored() {
+    let program = read(in_project("corpus/findings/warpgroup-second-half-misplaced.mlir"));
+    assert_eq!(hunt!("interpret", "-"; program.clone()).status, 0);
+    let (before, after) = program.rsplit_once("gpu.barrier").unwrap();
+    let racing = hunt!("interpret", "-"; format!("{before}{after}"));
+    assert!(racing.err.contains("race on"), "{racing:?}");
+}

@@ -114,12 +114,17 @@ impl<'m> Step<'_, 'm> {
                 && is_wide(datum.lanes()?)
                 && *self.type_of(value).element() == Type::Index
             {
-                let WideIndices { on_host, in_kernel } = &mut self.world.wide_indices;
-                *if self.task.side == Side::Kernel { in_kernel } else { on_host } = true;
+                self.note_wide_index();
             }
             self.task.environment.insert(value, datum);
         }
         Ok(())
+    }
+
+    /// The program would do otherwise if `index` had 32 bits.
+    pub fn note_wide_index(&mut self) {
+        let WideIndices { on_host, in_kernel } = &mut self.world.wide_indices;
+        *if self.task.side == Side::Kernel { in_kernel } else { on_host } = true;
     }
 
     fn jump(&mut self, block: usize, arguments: Vec<Datum>) -> Checked<()> {

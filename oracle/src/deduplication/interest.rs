@@ -55,6 +55,11 @@ impl Interest {
     }
 }
 
+pub fn is_common(name: &str) -> bool {
+    let CommonOps { plumbing, control_flow, casts, .. } = &*COMMON;
+    [plumbing, control_flow, casts].iter().any(|names| names.contains(name))
+}
+
 pub fn is_usual(form: &str) -> bool {
     COMMON.usual_forms.contains(form)
 }

@@ -15,7 +15,7 @@ use mlir_hunt_ir::{Module, Op, Type};
 
 use self::change::Change;
 use self::forms::{Forms, of_program};
-use self::interest::{Interest, family, is_scaffolding, is_usual};
+use self::interest::{Interest, family, is_common, is_scaffolding, is_usual};
 use crate::dialects::Dialect;
 use crate::{Case, Finding};
 
@@ -29,6 +29,11 @@ pub fn is_form(key: &str) -> bool {
     key.contains(':') || Dialect::is_of_script(key)
 }
 
+/// Whether a key is the name of an op that few programs need.
+pub fn is_special(key: &str) -> bool {
+    !is_form(key) && !key.starts_with(MAKES) && key.contains('.') && !is_common(key)
+}
+
 impl Finding {
     /// The keys that a reduced program gives it.
     pub(crate) fn program_keys(&self, reduced: &Case) -> BTreeSet<String> {
@@ -38,6 +43,9 @@ impl Finding {
         let sides = self.sides();
         let change = sides.as_ref().map(|[before, after]| Change::between(before, after));
         let input = self.input.as_deref().unwrap_or(&reduced.program);
+        // The pass may first make the op that its rewrite is written for.
+        let lacks_root = |_: &&[Arc<Module>; 2]| self.rewritten(input, change.as_ref()).is_empty();
+        let input = sides.as_ref().filter(lacks_root).map_or(input, |[before, _]| before);
         let (program, focus) = match self.rewritten(input, change.as_ref()) {
             ops if ops.is_empty() => (&reduced.program, reduced.program.ops().collect()),
             ops => (input, ops),
@@ -78,7 +86,13 @@ impl Finding {
         let sides = self.sides();
         let mut keys = made_in(sides.as_ref().map(|[before, after]| Change::between(before, after)).as_ref());
         keys.extend(processor_keys(&case.program));
-        for program in self.input.as_deref().into_iter().chain([&case.program]) {
+        for program in self
+            .input
+            .iter()
+            .chain(sides.iter().map(|[before, _]| before))
+            .map(|it| &**it)
+            .chain([&case.program])
+        {
             let forms = Forms::possible_in(program);
             keys.extend(program.ops().flat_map(|op| forms.of(op).chain([family(&op.name).to_owned()])));
             keys.extend(of_program(program));

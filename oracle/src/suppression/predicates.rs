@@ -6,7 +6,7 @@ use mlir_hunt_ir::{Module, Op};
 use super::Blamed;
 use crate::expected::name_clash;
 use crate::route::Faults;
-use crate::{Evidence, Kind, Role};
+use crate::{Evidence, Kind, Role, is_of_script};
 
 pub fn stated_limit(it: &Blamed) -> Option<String> {
     const WORDS: [&str; 3] = ["not support", "not yet support", "unsupported"];
@@ -50,8 +50,10 @@ pub fn output_of_unknown_pass(it: &Blamed) -> Option<String> {
 }
 
 pub fn unknown_op(it: &Blamed) -> Option<String> {
-    let unknown =
-        it.case.program.ops().find(|op| it.finding.kind == Kind::Rejected && !supports(&op.name))?;
+    // A script says nothing of a pass that does not run it.
+    let matters = |op: &Op| !is_of_script(op) || it.pass().has_role(Role::RunsScript);
+    let is_unknown = |op: &&Op| !supports(&op.name) && matters(op);
+    let unknown = it.case.program.ops().find(is_unknown).filter(|_| it.finding.kind == Kind::Rejected)?;
     Some(format!("it refuses a program with `{}`, and may be right to", unknown.name))
 }
 

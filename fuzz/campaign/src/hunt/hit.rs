@@ -96,7 +96,7 @@ impl Hunt<'_> {
         mut reduced: Reduced,
         original: Option<&str>,
     ) -> Result<String, Error> {
-        let Reduced { finding, case, tests, .. } = &mut reduced;
+        let Reduced { finding, case, cost, .. } = &mut reduced;
         self.recognise_earlier_findings(oracle, finding);
         let has_references = !self.state().triage.of_reference.is_empty();
         let is_only_here = has_references && oracle.on_reference(case, finding) == OnReference::IsSound;
@@ -129,8 +129,8 @@ impl Hunt<'_> {
         let leading_rank = state.store.contents.findings.get(&id).map(|record| record.rank());
         // Hits that do not name this rewrite must be told by what their programs have.
         let is_named_alike = finding.rewrite_key() == hit.finding.rewrite_key();
-        let (keys, tests) =
-            (if is_named_alike { finding.keys(case) } else { finding.without_rewrite().keys(case) }, *tests);
+        let (keys, cost) =
+            (if is_named_alike { finding.keys(case) } else { finding.without_rewrite().keys(case) }, *cost);
         drop(state);
 
         if is_to_be_written {
@@ -158,7 +158,7 @@ impl Hunt<'_> {
             let example = describe(oracle, hit.case, &reduced)?.reduced;
             self.state().store.add_example(&id, &example)?;
         }
-        self.state().triage.note_reduced(hit.finding, &id, keys, tests);
+        self.state().triage.note_reduced(hit.finding, &id, keys, cost);
         Ok(id)
     }
 

@@ -267,7 +267,7 @@ impl<'a> Hunt<'a> {
         };
         let mut state = self.state();
         let finding = if let Verdict::Finding(finding) = &verdict { Some(finding) } else { None };
-        let is_wasted = matches!(verdict, Verdict::Unsupported(_))
+        let is_wasted = matches!(verdict, Verdict::Unsupported(_) | Verdict::Limit(_))
             || finding.is_some_and(|finding| state.triage.is_repeat_that_blocks(finding));
         state.steering.record(traits, is_wasted);
         drop(state);

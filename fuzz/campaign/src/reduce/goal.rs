@@ -189,11 +189,13 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(goal: Goal, Case { program, route, .. }: &Case, oracle: &mut Oracle) -> Self {
-        let needed =
-            (goal != Goal::Failure).then(|| oracle.interpret(route, program, DEFAULT_FUEL).fuel_used);
-        // A user's program may be about to do more work, once what ends it early is gone.
-        let least = if goal == Goal::Report { FUEL / 100 } else { FUEL / 10 };
-        let fuel = needed.map_or(FUEL, |needed| (4 * needed).max(least));
+        let mut needed = || oracle.interpret(route, program, DEFAULT_FUEL).fuel_used;
+        let fuel = match goal {
+            Goal::Report => with_room(needed()),
+            // A user's program may be about to do more work, once what ends it early is gone.
+            Goal::Finding => (4 * needed()).max(FUEL / 10),
+            Goal::Failure => FUEL,
+        };
         Self {
             goal,
             fuel,
@@ -229,6 +231,11 @@ impl Gate {
             if self.goal == Goal::Report { run.ending.is_ok() } else { run.fuel_used < self.fuel }
         })
     }
+}
+
+/// A simpler step or bound may make a loop longer, which must not slow down all later tests of a program that is slow already.
+fn with_room(fuel: u64) -> u64 {
+    (4 * fuel).clamp(FUEL / 100, fuel + FUEL / 20)
 }
 
 /// Code outside any function verifies, but no front end makes it, and a maintainer would wonder.

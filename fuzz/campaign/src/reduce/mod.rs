@@ -21,12 +21,16 @@ use crate::triage::is_told_by_symptom;
 const MAX_TESTS: u64 = 2500;
 /// Generated programs need far less.
 const FUEL: u64 = 1_000_000;
+/// Interpreting and running so much takes about as long as the rest of a test.
+const FUEL_FOR_A_TEST: u64 = 30_000;
 
 #[non_exhaustive]
 pub struct Reduced {
     pub case: Case,
     pub finding: Finding,
     pub tests: u64,
+    /// In tests of a program that takes no time to run.
+    pub(crate) cost: u64,
     pub is_complete: bool,
 }
 
@@ -188,17 +192,18 @@ impl<'a> CaseReducer<'a> {
     fn confirm(self, start: Checkpoint) -> Result<Reduced, Error> {
         // A fault that depends on addresses may show in a worker that has seen other cases, and not in a fresh one.
         let (tests, mut is_complete) = (self.tests, !self.is_exhausted());
+        let cost = tests * (1 + self.gate.fuel / FUEL_FOR_A_TEST);
         for Checkpoint { case, finding } in std::iter::once(self.best).chain(self.earlier.into_iter().rev()) {
             let again = self.goal.confirm(&mut self.oracles[0], &case)?.into_finding();
             let may_move = self.seeks_root && finding.kind == Kind::Crash;
             let is_same =
                 |again: &Finding| again.still_shows(&finding) || may_move && again.pass == finding.pass;
             if let Some(finding) = again.filter(is_same) {
-                return Ok(Reduced { case, finding, tests, is_complete });
+                return Ok(Reduced { case, finding, tests, cost, is_complete });
             }
             is_complete = false;
         }
-        Ok(Reduced { case: start.case, finding: start.finding, tests, is_complete })
+        Ok(Reduced { case: start.case, finding: start.finding, tests, cost, is_complete })
     }
 
     fn case(&self) -> &Case {

@@ -1,5 +1,6 @@
 //! Integer arithmetic. Each op computes its exact result in 128 bits, then wraps it or finds that it is poison.
 
+use mlir_hunt_ir::Type;
 use mlir_hunt_ops::arith::{self, CmpIPredicate, IntegerOverflowFlags};
 use mlir_hunt_ops::llvm;
 
@@ -93,8 +94,19 @@ pub fn wrapping<'m>(step: &mut Step<'_, 'm>, exact: fn(i128, i128) -> i128) -> N
         .map(Flow::Result)
 }
 
+/// With a narrow `index`, a long shift would give poison.
+fn shifted_width(step: &mut Step) -> Checked<u32> {
+    if *step.operand_type()?.element() == Type::Index {
+        let amounts = step.get(*step.op.operands.last().or_unsupported()?)?.lanes()?;
+        if amounts.iter().flatten().any(|&amount| amount >= i32::BITS.into()) {
+            step.note_wide_index();
+        }
+    }
+    operand_width(step)
+}
+
 pub fn shift_left<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
-    let (width, no_wrap) = (operand_width(step)?, NoWrap::of(step));
+    let (width, no_wrap) = (shifted_width(step)?, NoWrap::of(step));
     let shift = |[bits, amount]: [u64; 2]| {
         if amount < width.into() {
             no_wrap.wrap(width, |sign| sign.read(bits, width) << amount)
@@ -106,7 +118,7 @@ pub fn shift_left<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 }
 
 pub fn shift_right<'m>(step: &mut Step<'_, 'm>, sign: Sign) -> Next<'m> {
-    let (width, is_exact) = (operand_width(step)?, arith::is_exact(step.op));
+    let (width, is_exact) = (shifted_width(step)?, arith::is_exact(step.op));
     let shift = |[bits, amount]: [u64; 2]| {
         let is_poison = amount >= width.into() || (is_exact && u64::from(bits.trailing_zeros()) < amount);
         if is_poison { Err(Taint::POISON) } else { Ok(truncate(sign.read(bits, width) >> amount, width)) }

@@ -1,4 +1,4 @@
-//! The ops that threads run together. Only a barrier orders memory, and an op that a group does once.
+//! The ops that threads run together. Only a barrier orders memory, and an op that a subgroup does once.
 
 use mlir_hunt_ir::Value;
 use mlir_hunt_ops::{OpExt, gpu};
@@ -46,7 +46,8 @@ pub enum Meeting {
     Barrier,
     /// Of values. It orders no memory.
     Exchange(Group, Compute),
-    /// All of a whole group come. The first then acts for them, after all that they have done and before all that they will do.
+    /// All of a whole group come, and the first acts for them. In a subgroup that is after all that they have done and before
+    /// all that they will do. The subgroups of a warpgroup do not wait for each other.
     Joint(Group, Joint),
     /// A thread waits by itself until this holds.
     Until(fn(&mut Step) -> Checked<bool>),
@@ -197,7 +198,10 @@ fn act_jointly<'m>(
     arrivals: &Arrivals,
 ) -> Results {
     let (first, others) = threads.split_first_mut().or_unsupported()?;
-    absorb(&mut host.world.timeline, others, &mut first.task.strand);
+    let is_ordered = group == Group::Subgroup;
+    if is_ordered {
+        absorb(&mut host.world.timeline, others, &mut first.task.strand);
+    }
     let results = first.act(host, |step| {
         let (name, own) = (&step.op.name, arrivals[0].as_ref().or_unsupported()?);
         if step.task.state.gpu.is_none_or(|position| group.size(position.sizes) != arrivals.len()) {
@@ -215,7 +219,14 @@ fn act_jointly<'m>(
             },
         }
     })?;
-    restart(&mut host.world.timeline, others, &mut first.task.strand);
+    if is_ordered {
+        restart(&mut host.world.timeline, others, &mut first.task.strand);
+    } else if let (Joint::Uniform(handler), Some(last), []) =
+        (joint, others.last_mut(), &first.op.results[..])
+    {
+        // With a second writer, not even the first thread may read the result without a barrier.
+        last.act(host, handler)?;
+    }
     Ok(results)
 }
 
