@@ -150,6 +150,9 @@ pub struct Lowering {
     /// Passes that lower a dialect which the interpreter lacks to those that it knows. A program then means what they make of it
     #[arg(long, value_name = "PIPELINE", conflicts_with = "route")]
     pub reference: Option<Pipeline>,
+    /// MLIR that defines the functions which programs or passes only declare. Programs are then interpreted, and not compiled
+    #[arg(long, value_name = "FILE")]
+    pub runtime_library: Option<PathBuf>,
     /// Passes to run before the route, as mlir-opt's --pass-pipeline takes them, with or without builtin.module(…). If upstream lacks one, `fuzz` tests only these [default: those of the file's reproducer or RUN lines]
     #[arg(long, value_name = "PIPELINE")]
     pub passes: Option<Pipeline>,

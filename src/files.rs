@@ -103,7 +103,17 @@ impl Lowering {
         if self.route.len() > 1 {
             return Err(Problem::bad_input("only `fuzz` takes more than one --route"));
         }
-        Ok(self.routes()?.pop())
+        let route =
+            self.routes()?.pop().or_else(|| self.runtime_library.as_ref().map(|_| Route::bare().into()));
+        Ok(self.with_library(Vec::from_iter(route))?.pop())
+    }
+
+    pub fn with_library(&self, routes: Vec<Arc<Route>>) -> Result<Vec<Arc<Route>>, Problem> {
+        let Some(path) = &self.runtime_library else { return Ok(routes) };
+        let input = Input::read(path)?;
+        let library = crate::compilers::oracle().read_bare(&Source::whole(&input.bytes));
+        let library = library.map_err(|error| input.blame(error))?;
+        routes.iter().map(|route| Ok(route.with_library(&library)?.into())).collect()
     }
 
     pub fn routes(&self) -> Result<Vec<Arc<Route>>, Problem> {

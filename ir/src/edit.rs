@@ -94,16 +94,28 @@ impl Region {
 impl Module {
     /// A copy of `op` that defines fresh values, so that both can stand in this module.
     pub fn duplicate(&mut self, op: &Op) -> Op {
-        let fresh: FxHashMap<Value, Value> =
-            op.definitions().map(|value| (value, self.new_value(self.type_of(value).clone()))).collect();
-        let mut copy = op.clone();
-        copy.walk_mut(&mut |op| {
-            substitute(&mut op.operands, &fresh);
-            substitute(&mut op.results, &fresh);
-            op.blocks_mut().for_each(|block| substitute(&mut block.arguments, &fresh));
-        });
-        copy
+        renamed(
+            op,
+            &op.definitions().map(|value| (value, self.new_value(self.type_of(value).clone()))).collect(),
+        )
     }
+
+    /// Adds a copy of a top-level op of another module.
+    pub fn import(&mut self, other: &Self, op: &Op) {
+        let own =
+            op.definitions().map(|value| (value, self.new_value(other.type_of(value).clone()))).collect();
+        self.push(renamed(op, &own));
+    }
+}
+
+fn renamed(op: &Op, values: &FxHashMap<Value, Value>) -> Op {
+    let mut copy = op.clone();
+    copy.walk_mut(&mut |op| {
+        substitute(&mut op.operands, values);
+        substitute(&mut op.results, values);
+        op.blocks_mut().for_each(|block| substitute(&mut block.arguments, values));
+    });
+    copy
 }
 
 fn substitute(values: &mut [Value], replacements: &FxHashMap<Value, Value>) {

@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::deduplication::{is_form, is_special};
+use crate::dialects::Dialect;
+use crate::expected::RESULT_CHANGES;
 use crate::signature::normalised;
 use crate::{Case, Evidence, Finding, Kind, PASS_FACTS, Role};
 
@@ -30,7 +32,7 @@ pub struct Cause {
     /// What goes wrong in a wrong result, such as a read of uninitialised memory.
     #[serde(default)]
     manner: String,
-    /// The op of the input that the verifier then complains of, unless the rewrite is written for it.
+    /// The op that the verifier complains of, unless the rewrite is written for it.
     #[serde(default)]
     bystander: Option<String>,
     /// Whether a later stage fails on what the pass has made.
@@ -53,9 +55,7 @@ impl Finding {
             keys.extend(self.program_keys(reduced));
         }
         let complained_of = self.message.strip_prefix('\'').and_then(|it| Some(it.split_once("' op ")?.0));
-        let bystander = complained_of.filter(|&name| {
-            root.is_some_and(|root| root != name) && reduced.program.ops().any(|op| op.is(name))
-        });
+        let bystander = complained_of.filter(|&name| root.is_some_and(|root| root != name));
         let detail = self.portable_detail();
         Cause {
             manner: if self.kind == Kind::WrongResult { normalised(&self.message) } else { String::new() },
@@ -114,7 +114,8 @@ impl Cause {
         // What one has beyond the other's unusual op mostly makes that op's input, or shows its result.
         let shares_op =
             shares(is_special) && self.manner == other.manner && self.has_no_forms() && other.has_no_forms();
-        let is_about_the_same = shares(is_form) || shares_op || self.keys == other.keys;
+        let is_about_the_same =
+            shares(is_form) || shares_op || self.keys == other.keys || self.has_same_step(other);
         match (self.kind, other.kind) {
             (Kind::WrongResult, Kind::WrongResult) => is_about_the_same,
             // Nothing louder may hide it.
@@ -133,6 +134,17 @@ impl Cause {
     fn contained_keys<'a>(&'a self, other: &'a Self) -> Option<&'a BTreeSet<String>> {
         let pairs = [(&self.keys, &other.keys), (&other.keys, &self.keys)];
         pairs.into_iter().find(|(fewer, more)| fewer.is_subset(more)).map(|(fewer, _)| fewer)
+    }
+
+    /// One step of a script goes wrong in one manner, on whichever op.
+    fn has_same_step(&self, other: &Self) -> bool {
+        let steps =
+            |it: &'_ Self| Vec::from_iter(it.keys.iter().filter(|key| Dialect::is_of_script(key)).cloned());
+        self.manner == other.manner
+            && self.kind == Kind::WrongResult
+            && self.manner != RESULT_CHANGES
+            && !steps(self).is_empty()
+            && steps(self) == steps(other)
     }
 
     fn has_no_forms(&self) -> bool {

@@ -23,7 +23,8 @@ pub enum OfFunctions {
 
 impl Oracle {
     fn harness(&mut self, module: &Module, route: &Route) -> Harness {
-        Harness::new(module, is_library_name, &mut |program| self.interpret(route, program, FUEL))
+        let is_provided = |name: &str| is_library_name(name) || route.provides(name);
+        Harness::new(module, &is_provided, &mut |program| self.interpret(route, program, FUEL))
     }
 
     /// The module with a `@main` that calls its functions, if any call is defined.

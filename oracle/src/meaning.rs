@@ -39,6 +39,15 @@ pub fn meaning_of<'m>(
     route: &Route,
     module: &'m Module,
 ) -> Result<Result<Cow<'m, Module>, String>, Error> {
+    let linked = |module: Cow<'m, Module>| route.link(&module).map_or(Ok(module), |it| it.map(Cow::Owned));
+    Ok(in_known_ops(compiler, route, module)?.and_then(linked))
+}
+
+fn in_known_ops<'m>(
+    compiler: &mut Driver,
+    route: &Route,
+    module: &'m Module,
+) -> Result<Result<Cow<'m, Module>, String>, Error> {
     if let Some(later) =
         Dialect::all().filter_map(|dialect| dialect.later_ops).find(|later| (later.needs_rewrite)(module))
     {

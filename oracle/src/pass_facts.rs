@@ -28,6 +28,8 @@ pub enum Role {
     KnowsOpenacc,
     /// After it, every buffer is to be freed.
     Deallocates,
+    /// It moves allocations, and leaves their deallocations behind.
+    PrecedesDeallocation,
     /// It refuses a program that brings no script.
     RunsScript,
     /// It refuses a program that has no op of the LLVM dialect.
@@ -73,5 +75,9 @@ impl Plainer {
 impl Pass {
     pub fn has_role(&self, role: Role) -> bool {
         PASS_FACTS.has_role(&self.name, role)
+    }
+
+    pub(crate) fn is_too_late_after(&self, earlier: &[Self]) -> bool {
+        self.has_role(Role::PrecedesDeallocation) && earlier.iter().any(|it| it.has_role(Role::Deallocates))
     }
 }

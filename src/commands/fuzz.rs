@@ -29,6 +29,8 @@ pub fn run(arguments: Fuzz) -> Outcome {
         [only] => vec![(only.clone(), 1)],
         several => several.iter().cloned().map(Route::with_share).collect(),
     };
+    let (routes, shares): (_, Vec<_>) = Vec::into_iter(routes).unzip();
+    let routes = lowering.with_library(routes)?.into_iter().zip(shares).collect();
     let mut settings = Settings::new(out, compilers::worker(), routes);
     settings.toolchain = compilers::toolchain();
     settings.dialects = dialect.iter().map(|it| it.name.to_owned()).collect();

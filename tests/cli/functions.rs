@@ -98,3 +98,23 @@ fn a_dialect_is_judged_through_the_lowering_that_the_user_names() {
     };
     assert_eq!([kind("symbol-dce"), kind("canonicalize")], [Value::Null, "wrong-result".into()]);
 }
+
+#[test]
+fn a_call_means_what_the_users_runtime_library_says() {
+    let scratch = tempfile::tempdir().unwrap();
+    let library = scratch.path().join("runtime.mlir");
+    // `convert-math-to-libm` turns the op into a call of `floorf`.
+    let test = "func.func @f(%x: f32) -> f32 {\n%0 = math.floor %x : f32\nreturn %0 : f32\n}";
+    let check = |signature: &str, body: &str| {
+        let text = format!("func.func @floorf{signature} {{\n%0 = {body} : f32\nreturn %0 : f32\n}}");
+        fs::write(&library, text).unwrap();
+        hunt!("check", "-", "--json", "--passes=convert-math-to-libm", "--runtime-library", library; test)
+    };
+    let right = check("(%x: f32) -> f32", "math.floor %x").json_lines().remove(0);
+    assert!(right["verdict"] == "ok" && right["compared"] == true, "{right}");
+    assert_eq!(check("(%x: f32) -> f32", "math.ceil %x").json_lines()[0]["kind"], "wrong-result");
+    let other_type = check("(%x: f32, %y: f32) -> f32", "math.floor %x");
+    assert!(other_type.out.contains("`@floorf` has another type in the runtime library"), "{other_type:?}");
+    let broken = check("(%x: f32) -> f32", "math.floor %y");
+    assert!(broken.status == 2 && broken.err.contains("runtime.mlir:2"), "{broken:?}");
+}

@@ -1,4 +1,4 @@
-//! One finding for each cause, and one cause in each finding.
+//! One finding for each cause, one cause in each finding, and no finding without a cause.
 
 use std::fs;
 
@@ -72,4 +72,14 @@ fn a_duplicate_is_recognised_by_a_merge_and_by_a_later_run() {
     assert_eq!(passes_of(&merged).into_iter().map(|(_, hits)| hits).collect_vec(), [a_hits + b_hits]);
     hunt_in(&first, "convert-arith-to-llvm", "2");
     assert_eq!(passes_of(&first), [(a, a_hits + b_hits)]);
+}
+
+#[test]
+fn what_only_looks_like_a_fault_is_no_finding() {
+    for entry in fs::read_dir(in_project("corpus/no-fault")).unwrap() {
+        let (path, text) = entry.map(|it| (it.path(), read(it.path()))).unwrap();
+        let route = text.lines().next().and_then(|line| line.strip_prefix("// check: ")).unwrap();
+        let checked = hunt!("check", path, route);
+        assert!(matches!(checked.status, 0 | 3), "{checked:?}");
+    }
 }

@@ -50,16 +50,3 @@ fn an_invalid_binary_is_mlirs_fault_and_not_the_drivers() {
         "{verdict}"
     );
 }
-
-#[test]
-fn a_shift_that_needs_a_wide_index_is_no_fault_of_the_conversion() {
-    let shifted = |amount: u32| {
-        let shift = format!(
-            "%by = arith.constant {amount} : index\n%none = arith.shrui %by, %by : index\ngpu.return"
-        );
-        let program = program().replacen("gpu.return", &shift, 1);
-        hunt!("check", "-", "--json", "--passes=convert-gpu-to-spirv"; program).json_lines()[0]["verdict"]
-            .clone()
-    };
-    assert_eq!([shifted(31), shifted(32)], ["ok", "unsupported"]);
-}

@@ -117,7 +117,7 @@ fn prepare(settings: &Settings, notify: &(dyn Fn(Event) + Sync)) -> Result<Optio
         settings.routes.iter().try_for_each(|(route, _)| draw::check_features(route))?;
         return Ok(None);
     }
-    let seeds = Seeds::read(&settings.seeds, &mut settings.oracle())?;
+    let seeds = Seeds::read(settings)?;
     notify(Event::Notice(&format!(
         "mutating {} programs, and skipping {}",
         seeds.count(),

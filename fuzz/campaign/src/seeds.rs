@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use arbitrary::Unstructured;
@@ -44,7 +44,8 @@ pub struct Seeds {
 
 impl Seeds {
     /// From files, and from the `.mlir` and `.mlirbc` files below folders.
-    pub fn read(paths: &[PathBuf], oracle: &mut Oracle) -> Result<Self, Error> {
+    pub fn read(settings: &Settings) -> Result<Self, Error> {
+        let oracle = &mut settings.oracle();
         let wrappers = oracle.quickest().read_bare(&Source::whole(WRAPPERS.as_bytes()))?;
         let mut seeds = Self {
             given: Vec::new(),
@@ -54,7 +55,7 @@ impl Seeds {
             lacking_passes: BTreeSet::new(),
         };
         let unusable = |path: &Path, message: String| Error::Unusable { path: path.to_owned(), message };
-        for path in paths {
+        for path in &settings.seeds {
             let before = seeds.given.len();
             for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name() {
                 let entry = match entry {
@@ -132,10 +133,6 @@ impl Seeds {
                 }
                 Ok(mut program) => {
                     entry_point.inspect(|name| _ = enter_at(&mut program, name));
-                    if program.symbol("main").is_none() {
-                        let called = oracle.with_main(&program, &Route::for_interpreting(&program));
-                        program = called.filter(|it| it.ops().count() <= MAX_OPS).unwrap_or(program);
-                    }
                     self.given.push(Seed { program, pipelines })
                 }
                 Err(error) => skip(error.line().or(source.first_line), &error.to_string()),
@@ -204,10 +201,18 @@ impl Seeds {
         }
         program.compact();
         let own = pipelines.get(gene.below(2 * pipelines.len()));
-        let case = case_for(settings, program.clone(), own, &mut gene, oracle);
+        let case = case_for(settings, with_main(settings, &program, oracle), own, &mut gene, oracle);
         let traits = draw::traits_of(&case, program.ops().map(|op| &*op.name));
         Drawn { case, traits, origin: Origin::Mutant(Arc::new(Seed { program, pipelines })) }
     }
+}
+
+/// It is added after the mutations, so that none of them is spent on it, and its calls suit the mutant.
+fn with_main(settings: &Settings, program: &Module, oracle: &mut Oracle) -> Module {
+    let own_route = settings.routes.iter().map(|(route, _)| route).find(|route| route.has_own_meaning());
+    let route = || own_route.cloned().unwrap_or_else(|| Route::for_interpreting(program));
+    let called = program.symbol("main").is_none().then(|| oracle.with_main(program, &route())).flatten();
+    called.filter(|it| it.ops().count() <= MAX_OPS).unwrap_or_else(|| program.clone())
 }
 
 /// With the seed's `own` passes, or else those of a route that suits it.

@@ -123,7 +123,11 @@ impl Draw {
         if let Type::Float(kind) = ty {
             let edges = [-0.0, 0.0, f64::NAN, f64::INFINITY, -f64::INFINITY, -1.5];
             return kind
-                .try_encode(self.pick(if is_at_edge { &edges } else { &[1.0, 2.0, 3.0, -2.0] }))
+                .try_encode(self.pick(if is_at_edge {
+                    &edges
+                } else {
+                    &[1.0, 2.0, 3.0, -2.0, 0.5, 2.5, -0.75]
+                }))
                 .or(kind.try_encode(1.0));
         }
         let least = -1i64 << (width - 1);

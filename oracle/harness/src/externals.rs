@@ -12,7 +12,11 @@ fn take_root(module: &mut Module) -> Op {
 }
 
 /// Also says whether there were any. Each returns the same numbers every time, and may print what it is given.
-pub fn with_bodies(module: &Module, is_provided: fn(&str) -> bool, shows_arguments: bool) -> (Module, bool) {
+pub fn with_bodies(
+    module: &Module,
+    is_provided: &dyn Fn(&str) -> bool,
+    shows_arguments: bool,
+) -> (Module, bool) {
     let (mut module, mut count) = (module.clone(), 0);
     let mut root = take_root(&mut module);
     let is_external = |op: &&mut Op| {

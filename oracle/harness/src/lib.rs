@@ -51,7 +51,7 @@ struct Call {
 
 impl Harness {
     /// `is_provided` says whether an external function is one of the runtime's.
-    pub fn new(module: &Module, is_provided: fn(&str) -> bool, interpret: Interpret) -> Self {
+    pub fn new(module: &Module, is_provided: &dyn Fn(&str) -> bool, interpret: Interpret) -> Self {
         let functions = Vec::from_iter(
             module.body().iter().filter(|op| op.isa::<func::Func>() && function_body(op).is_some()),
         );

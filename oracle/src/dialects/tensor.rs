@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use mlir_hunt_ir::{Attribute, Block, Module, Op, Type, Value};
-use mlir_hunt_ops::scf;
+use mlir_hunt_ops::{OpExt, arith, scf};
 
 use super::{Dialect, Hunt};
+use crate::Kind;
+use crate::debatable::{OpenContract, has};
 
 pub const DIALECT: Dialect = Dialect {
     hunt: Some(Hunt { about: "Tensors, linalg and vectors", is_default: true }),
@@ -19,8 +21,18 @@ pub const DIALECT: Dialect = Dialect {
     ],
     fragments: route_files!["bufferization", "bufferization-for-kernels"],
     feature_prefixes: &["linalg-", "packing-", "managed-"],
+    open_contracts: OPEN_CONTRACTS,
     ..Dialect::EMPTY
 };
+
+const OPEN_CONTRACTS: &[OpenContract] = &[(
+    "whether `arith.select` may choose between tensors of different sizes",
+    |it, case| {
+        let is_dynamic = |value: &Value| matches!(case.program.type_of(*value), Type::Tensor(it) if it.fixed_sizes().is_none());
+        it.kind == Kind::WrongResult
+            && has(case, |op| op.isa::<arith::Select>() && op.results.iter().any(is_dynamic))
+    },
+)];
 
 impl crate::Route {
     /// A conversion folds each op before it lowers it, so a reference lowering would share the folders' faults. In this

@@ -96,8 +96,10 @@ fn lower_against(
         Err(failure) => return Finding::from_failure(failure, Evidence::Pass, "parser", None).map(Err),
         Ok(()) => {}
     }
-    for pass in &case.pipeline.passes {
-        if let Some(requirement) = case.route.unmet_requirement(pass, &case.program) {
+    for (step, pass) in case.pipeline.passes.iter().enumerate() {
+        let too_late =
+            pass.is_too_late_after(&case.pipeline.passes[..step]).then_some("it runs before deallocation");
+        if let Some(requirement) = case.route.unmet_requirement(pass, &case.program).or(too_late) {
             return Ok(Err(PASS_ASSUMPTION.verdict(format!("`{}` assumes that {requirement}", pass.name))));
         }
     }

@@ -40,7 +40,7 @@ impl Route {
     }
 
     /// The stages that are still to run after `passes`. Those are past the required ones that `passes` performs
-    /// in order. Any other is harmless to run again, but for counting references.
+    /// in order. Any other is harmless to run again, unless it says otherwise.
     fn stages_after<'a>(
         &'a self,
         passes: &'a Pipeline,
@@ -59,7 +59,7 @@ impl Route {
             next = position + 1;
         }
         let has_run = |stage: &Stage| {
-            (stage.counts_references || !stage.is_required())
+            (stage.runs_once || !stage.is_required())
                 && stage.by_default
                 && passes.passes.iter().any(|pass| stage.offers(pass))
         };
@@ -87,13 +87,13 @@ impl Route {
             // A fault after our own pass must show again with the required passes alone.
             let may_be_taken = stage.is_required() || pipeline.own_step().is_none();
             let is_taken = (255 - below(256)) as f64 / 256.0 < stage.chance && may_be_taken;
-            let legal = || {
-                stage
-                    .choices
-                    .iter()
-                    .filter(|(template, _)| self.unmet_requirement(template, program).is_none())
-            };
             for _ in 0..if is_taken { 1 + below(stage.repeat as usize) } else { 0 } {
+                let legal = || {
+                    stage.choices.iter().filter(|(template, _)| {
+                        self.unmet_requirement(template, program).is_none()
+                            && !template.is_too_late_after(&pipeline.passes)
+                    })
+                };
                 let (drawn, mut passed) = (below(legal().map(|&(_, weight)| weight as usize).sum()), 0);
                 let wins = |(_, weight): &&(Pass, u32)| {
                     passed += *weight as usize;

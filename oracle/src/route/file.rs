@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use mlir_hunt_interpreter::MemoryModel;
-use mlir_hunt_ir::Position;
+use mlir_hunt_ir::{Module, Position};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -50,6 +51,8 @@ struct RouteFile {
     stage: Vec<StageFile>,
     memory: Option<Memory>,
     executes: Option<bool>,
+    /// In generic form.
+    library: Option<String>,
     /// Files of format 1 have the other name.
     #[serde(default, alias = "twins")]
     coupled_options: Vec<CoupledOptionsFile>,
@@ -74,6 +77,7 @@ struct StageFile {
     by_default: bool,
     lowers: Vec<String>,
     counts_references: bool,
+    once: bool,
     reference: bool,
     limit: Option<Name>,
     when: Option<Name>,
@@ -103,6 +107,12 @@ fn error_at(text: &str, offset: Option<usize>, message: &str) -> Error {
 
 fn read_toml<'t, T: Deserialize<'t>>(text: &'t str) -> Result<T, Error> {
     toml::from_str(text).map_err(|error| error_at(text, error.span().map(|span| span.start), error.message()))
+}
+
+fn read_library(text: String) -> Result<Arc<Module>, Error> {
+    text.parse()
+        .map(Arc::new)
+        .map_err(|why| Error::input(format!("`library` is no module in generic form: {why}")))
 }
 
 impl Scope<'_> {
@@ -149,6 +159,7 @@ impl FromStr for Route {
             accepts: file.accepts,
             memory: MemoryModel::default(),
             executes: true,
+            library: file.library.map(read_library).transpose()?,
             coupled_options: file.coupled_options.into_iter().map(coupled).try_collect()?,
             stages: Vec::new(),
         };
@@ -164,7 +175,7 @@ impl FromStr for Route {
             }
         }
         file.then.iter().try_for_each(|name| route.append(name))?;
-        route.executes = file.executes.unwrap_or(route.executes);
+        route.executes = file.executes.unwrap_or(route.executes) && route.library.is_none();
         route.memory = match file.memory {
             Some(Memory::Separate) => MemoryModel::Separate,
             Some(Memory::Managed) => MemoryModel::Managed,
@@ -234,6 +245,7 @@ impl StageFile {
             by_default: self.by_default || chance >= 1.0,
             lowers: self.lowers,
             counts_references: self.counts_references,
+            runs_once: self.once || self.counts_references,
             is_reference: self.reference,
             limit: scope.optional(&self.limit)?,
             when: scope.optional(&self.when)?,

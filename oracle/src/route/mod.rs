@@ -4,6 +4,7 @@ mod condition;
 mod draw;
 mod file;
 mod foreign_types;
+mod library;
 mod restrict;
 
 use std::collections::BTreeMap;
@@ -40,6 +41,7 @@ pub struct Route {
     accepts: Vec<String>,
     memory: MemoryModel,
     executes: bool,
+    library: Option<Arc<Module>>,
     coupled_options: Vec<CoupledOptions>,
     stages: Vec<Stage>,
 }
@@ -53,6 +55,7 @@ struct Stage {
     by_default: bool,
     lowers: Vec<String>,
     counts_references: bool,
+    runs_once: bool,
     is_reference: bool,
     limit: Option<Condition>,
     when: Option<Condition>,

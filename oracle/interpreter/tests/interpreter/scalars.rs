@@ -102,3 +102,18 @@ fn each_op_gives_its_result() {
         assert_eq!(result_of(op, types, operands), expected, "{case}");
     }
 }
+
+#[test]
+fn a_long_shift_needs_a_wide_index() {
+    let is_wide = |amount: u32| {
+        let program = format!(
+            r#""func.func"() <{{function_type = () -> (), sym_name = "main"}}> ({{
+                 %by = "arith.constant"() <{{value = {amount} : index}}> : () -> index
+                 %none = "arith.shrui"(%by, %by) : (index, index) -> index
+                 "func.return"() : () -> ()
+               }}) : () -> ()"#
+        );
+        interpret(&program.parse().unwrap(), 100).wide_indices.on_host
+    };
+    assert_eq!([is_wide(31), is_wide(32)], [false, true]);
+}

@@ -100,8 +100,10 @@ pub fn has_foreign_target(program: &Module) -> bool {
 }
 
 /// Whether a bare pointer says all about a value of this type that the type does not.
+/// Bufferization gives a tensor whichever layout it needs.
 fn is_plain(ty: &Type) -> bool {
-    !matches!(ty, Type::MemRef(shaped) if ty.has_layout() || shaped.dims.is_some() && shaped.fixed_sizes().is_none())
+    !matches!(ty, Type::Tensor(_))
+        && !matches!(ty, Type::MemRef(shaped) if ty.has_layout() || shaped.dims.is_some() && shaped.fixed_sizes().is_none())
 }
 
 fn has_form_without_lowering(program: &Module) -> bool {

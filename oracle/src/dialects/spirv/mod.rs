@@ -11,7 +11,7 @@ use mlir_hunt_ops::{OpExt, spirv};
 use super::Dialect;
 use crate::debatable::{OpenContract, is_inside};
 use crate::suppression::WrongOutput;
-use crate::{Pass, Role};
+use crate::{Kind, Pass, Role};
 
 pub const DIALECT: Dialect = Dialect {
     conditions: conditions::CONDITIONS,
@@ -20,10 +20,15 @@ pub const DIALECT: Dialect = Dialect {
     ..Dialect::EMPTY
 };
 
-const OPEN_CONTRACTS: &[OpenContract] = &[(
-    "whether a region in a `spirv.func` may hold ops of other dialects, as the verifier lets it",
-    |_, case| is_inside(case, Op::isa::<spirv::Func>, |op| !spirv::DIALECT.owns(op)),
-)];
+const OPEN_CONTRACTS: &[OpenContract] = &[
+    (
+        "whether a region in a `spirv.func` may hold ops of other dialects, as the verifier lets it",
+        |_, case| is_inside(case, Op::isa::<spirv::Func>, |op| !spirv::DIALECT.owns(op)),
+    ),
+    ("whether the conversion to SPIR-V must have a pattern for each form of an op", |it, _| {
+        it.kind == Kind::Rejected && it.pass == conditions::CONVERSION
+    }),
+];
 
 impl Pass {
     /// Whether it gives `index` the 32 bits that are SPIR-V's default.

@@ -62,8 +62,10 @@ pub fn buffer(step: &mut Step, binding: usize, pointee: Pointee) -> Checked<Datu
     match datum {
         Datum::MemRef(view) if is_same && !ty.has_layout() => Ok(Datum::MemRef(view)),
         Datum::Scalar(_) if is_same || *given == Type::Index && leaf == Type::I32 => {
-            let (kind, bits) =
-                ((Storage::Constant, AccessibleFrom::Device), narrowed(&datum, &leaf)?.observed()?);
+            let Ok(bits) = narrowed(&datum, &leaf)?.lane(0)? else {
+                return unsupported("a kernel's argument that is poison or uninitialised, in a buffer");
+            };
+            let kind = (Storage::Constant, AccessibleFrom::Device);
             new_buffer(step, kind, &cells_type(1, leaf), &[], Some(&[bits])).map(Datum::MemRef)
         }
         _ => unsupported("a buffer that a kernel sees with another element type or layout"),

@@ -1,0 +1,20 @@
+// check: --route=acc-gpu
+module {
+  func.func @main() {
+    %c-9223372036854775808 = arith.constant -9223372036854775808 : index
+    %c2 = arith.constant 2 : index
+    %0 = index.ceildivs %c-9223372036854775808, %c2
+    vector.print %0 : index
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(canonicalize)",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}

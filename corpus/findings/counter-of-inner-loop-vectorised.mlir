@@ -1,0 +1,23 @@
+// check: --route=tensor
+module {
+  func.func @main() {
+    affine.for %arg0 = 0 to 0 {
+      affine.for %arg1 = 0 to 0 {
+        %0 = arith.index_cast %arg1 : index to i32
+      }
+      affine.for %arg1 = 0 to 0 {
+      }
+    }
+    return
+  }
+}
+
+{-#
+  external_resources: {
+    mlir_reproducer: {
+      pipeline: "builtin.module(func.func(affine-super-vectorize{virtual-vector-size=4}))",
+      disable_threading: true,
+      verify_each: true
+    }
+  }
+#-}
