@@ -1,264 +1,208 @@
 // Passes on async, gpu and acc. Each has one bug, which `fixed` mends and passes.tsv describes.
-#include "../plugin.h"
+#include "../tuned/tasks_and_clauses.h"
 
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/OpenACC/OpenACC.h"
+#include "mlir/IR/Dominance.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace faulty {
 namespace {
-/// Whether a task may end in an error, or the program counts references itself.
-bool mayFailOrCount(Operation *op) {
-  return programHas(op, {"cf.assert", "async.runtime.set_error", "async.runtime.add_ref",
-                         "async.runtime.drop_ref"});
-}
-
-/// Lists the loads and stores of a task, or fails if it has other effects.
-LogicalResult listAccesses(async::ExecuteOp task, SmallVector<std::pair<Value, bool>> &accesses) {
-  bool understood = true;
-  task.getBody()->walk([&](Operation *inner) {
-    if (auto load = dyn_cast<memref::LoadOp>(inner))
-      accesses.emplace_back(load.getMemRef(), false);
-    else if (auto store = dyn_cast<memref::StoreOp>(inner))
-      accesses.emplace_back(store.getMemRef(), true);
-    else
-      understood &= isPlain(inner) || inDialect(inner, {"scf"}) || isa<async::YieldOp>(inner);
-  });
-  return success(understood);
-}
-
-/// Lets a task run beside one that it depends on but does not conflict with, and wait for it at its end.
-void overlapTasks(async::ExecuteOp op, RewriterBase &b, bool fixed) {
-  SmallVector<std::pair<Value, bool>> own;
-  if (mayFailOrCount(op) || failed(listAccesses(op, own)))
+/// Erases a wait for a token that was awaited before.
+void eraseRepeatedAwaits(async::AwaitOp op, RewriterBase &b, bool fixed) {
+  if (op->getNumResults() || mayFailOrCount(op))
     return;
-  for (unsigned i = 0; i < op.getDependencies().size(); ++i) {
-    auto earlier = op.getDependencies()[i].getDefiningOp<async::ExecuteOp>();
-    SmallVector<std::pair<Value, bool>> theirs;
-    if (!earlier || !earlier.getBodyOperands().empty() || failed(listAccesses(earlier, theirs)))
-      continue;
-    bool conflicts = false;
-    for (auto [memory, writes] : own)
-      for (auto [other, otherWrites] : theirs)
-        conflicts |= (writes || otherWrites) && !areDistinct(memory, other);
-    if (conflicts)
-      continue;
-    op.getDependenciesMutable().erase(i);
-    if (fixed)
-      op.getDependenciesMutable().append(earlier.getDependencies());
-    b.setInsertionPoint(op.getBody()->getTerminator());
-    async::AwaitOp::create(b, op.getLoc(), earlier.getToken());
-    return;
-  }
-}
-
-/// Does the first loads of a task that can start at once before it is launched.
-void preloadTaskInputs(async::ExecuteOp op, RewriterBase &b, bool fixed) {
-  if (!op.getDependencies().empty() || (fixed && !op.getBodyOperands().empty()) || mayFailOrCount(op))
-    return;
-  auto isOutside = [&](Value value) { return !op.getBodyRegion().isAncestor(value.getParentRegion()); };
-  for (Operation &inner : llvm::make_early_inc_range(*op.getBody())) {
-    bool loads = isa<memref::LoadOp>(inner);
-    if (!loads && !isPlain(&inner))
-      return;
-    if ((loads || isa<arith::ConstantOp>(inner)) && llvm::all_of(inner.getOperands(), isOutside))
-      b.moveOpBefore(&inner, op);
-  }
-}
-
-/// A launch's three grid sizes and three block sizes.
-SmallVector<Value> sizesOf(gpu::LaunchOp op) {
-  return {op.getGridSizeX(),  op.getGridSizeY(),  op.getGridSizeZ(),
-          op.getBlockSizeX(), op.getBlockSizeY(), op.getBlockSizeZ()};
-}
-
-/// Joins two consecutive launches of one shape, with a barrier between their bodies.
-void fuseLaunches(gpu::LaunchOp op, RewriterBase &b, bool fixed) {
-  Operation *previous = op->getPrevNode();
-  while (previous && isPlain(previous))
-    previous = previous->getPrevNode();
-  auto first = dyn_cast_or_null<gpu::LaunchOp>(previous);
-  if (!first)
-    return;
-  for (gpu::LaunchOp launch : {first, op})
-    if (launch->getNumOperands() != 6 || launch->getNumResults() || !launch.getBody().hasOneBlock() ||
-        launch.getBody().getNumArguments() != 12 || !isa<gpu::TerminatorOp>(launch.getBody().front().back()))
-      return;
-  SmallVector<Value> sizes = sizesOf(op);
-  for (auto [one, other] : llvm::zip(sizesOf(first), sizes))
-    if (one != other && !(constantOf(one) && constantOf(one) == constantOf(other)))
-      return;
-  if (fixed && !llvm::all_of(ArrayRef(sizes).take_front(3), [](Value size) { return constantOf(size) == 1; }))
-    return;
-  Block &early = first.getBody().front(), &late = op.getBody().front();
-  b.eraseOp(early.getTerminator());
-  b.setInsertionPointToStart(&late);
-  Operation *barrier = gpu::BarrierOp::create(b, op.getLoc());
-  b.inlineBlockBefore(&early, barrier, late.getArguments());
-  b.eraseOp(first);
-}
-
-/// The largest value of an index that is made of a launch's ids and small constants.
-std::optional<int64_t> largestOf(Value value, gpu::LaunchOp launch, bool fixed, int depth = 0) {
-  auto small = [](std::optional<int64_t> n) { return n && llvm::isUInt<30>(*n) ? n : std::nullopt; };
-  auto size = [&](unsigned i) { return small(constantOf(sizesOf(launch)[i])).value_or(0); };
-  if (auto argument = dyn_cast<BlockArgument>(value)) {
-    unsigned i = argument.getArgNumber();
-    if (argument.getOwner() != &launch.getBody().front() || i >= 12)
-      return {};
-    return i < 6 ? small(size(i) - 1) : small(constantOf(sizesOf(launch)[i - 6]));
-  }
-  Operation *op = value.getDefiningOp();
-  if (auto id = dyn_cast<gpu::BlockIdOp>(op))
-    return small(size(unsigned(id.getDimension())) - 1);
-  if (auto id = dyn_cast<gpu::ThreadIdOp>(op))
-    return small(size(3 + unsigned(id.getDimension())) - 1);
-  if (auto id = dyn_cast<gpu::GlobalIdOp>(op)) {
-    unsigned dim = unsigned(id.getDimension());
-    return small((fixed ? size(dim) : 1) * size(3 + dim) - 1);
-  }
-  if (!isa<arith::AddIOp, arith::MulIOp>(op) || depth > 6)
-    return small(constantOf(value));
-  auto left = largestOf(op->getOperand(0), launch, fixed, depth + 1);
-  auto right = largestOf(op->getOperand(1), launch, fixed, depth + 1);
-  if (!left || !right)
-    return {};
-  return small(isa<arith::AddIOp>(op) ? *left + *right : *left * *right);
-}
-
-/// Folds the bounds checks and remainders that a launch's sizes make needless.
-void foldIdBounds(Operation *op, RewriterBase &b, bool fixed) {
-  auto launch = op->getParentOfType<gpu::LaunchOp>();
-  if (!launch || !isa<arith::CmpIOp, arith::RemUIOp, arith::RemSIOp, arith::MinUIOp, arith::MinSIOp>(op) ||
-      !op->getOperand(0).getType().isIndex())
-    return;
-  auto largest = largestOf(op->getOperand(0), launch, fixed), limit = constantOf(op->getOperand(1));
-  if (!largest || !limit || *largest >= *limit)
-    return;
-  using P = arith::CmpIPredicate;
-  if (auto test = dyn_cast<arith::CmpIOp>(op)) {
-    bool holds = llvm::is_contained({P::ne, P::slt, P::sle, P::ult, P::ule}, test.getPredicate());
-    b.replaceOpWithNewOp<arith::ConstantOp>(op, b.getBoolAttr(holds));
-  } else {
-    b.replaceOp(op, op->getOperand(0));
-  }
-}
-
-bool hasEntries(Operation *op, StringRef name) {
-  auto entries = op->getAttrOfType<ArrayAttr>(name);
-  return entries && !entries.empty();
-}
-
-/// Whether the list of device types is the one that a clause for all devices has.
-bool isForAllDevices(ArrayAttr devices) {
-  return devices && devices.size() == 1 &&
-         cast<acc::DeviceTypeAttr>(devices[0]).getValue() == acc::DeviceType::None;
-}
-
-/// Turns an atomic update that only one thread runs into a load and a store.
-void demoteAtomics(acc::AtomicUpdateOp op, RewriterBase &b, bool fixed) {
-  auto type = dyn_cast<MemRefType>(op.getX().getType());
-  if (!type || type.getRank() || op->getNumOperands() != 1 || isa<acc::AtomicCaptureOp>(op->getParentOp()))
-    return;
-  bool concurrent = false;
-  programOf(op)->walk([&](Operation *other) {
-    concurrent |= hasEntries(other, "asyncOnly") || hasEntries(other, "asyncOperandsDeviceType") ||
-                  inDialect(other, {"async", "gpu", "omp"}) ||
-                  llvm::is_contained({StringRef("scf.parallel"), StringRef("scf.forall"), StringRef("affine.parallel")},
-                                     other->getName().getStringRef());
-  });
-  if (concurrent)
-    return;
-  for (Operation *parent = op->getParentOp(); !isa<acc::SerialOp>(parent); parent = parent->getParentOp()) {
-    if (auto loop = dyn_cast<acc::LoopOp>(parent)) {
-      if (!isForAllDevices(loop.getSeqAttr()))
-        return;
-      if (!fixed)
-        break;
-    } else if (auto parallel = dyn_cast<acc::ParallelOp>(parent)) {
-      if (!isForAllDevices(parallel.getNumGangsDeviceTypeAttr()) ||
-          !llvm::all_of(parallel.getNumGangs(), [](Value gangs) { return constantOf(gangs) == 1; }))
-        return;
-      break;
-    } else if (!inDialect(parent, {"scf", "affine"})) {
-      return;
-    }
-  }
-  Block &body = op.getRegion().front();
-  Operation *yield = body.getTerminator();
-  Value old = memref::LoadOp::create(b, op.getLoc(), op.getX(), ValueRange());
-  b.inlineBlockBefore(&body, op, old);
-  memref::StoreOp::create(b, op.getLoc(), yield->getOperand(0), op.getX(), ValueRange());
-  b.eraseOp(yield);
-  b.eraseOp(op);
-}
-
-/// Makes a queued compute construct synchronous if a wait follows it at once.
-template <class Construct> void unqueue(Construct op, RewriterBase &b, bool fixed) {
-  if (!isForAllDevices(op.getAsyncOperandsDeviceTypeAttr()) || hasEntries(op, "asyncOnly") ||
-      !op.getReductionOperands().empty() || !op.getFirstprivateOperands().empty())
-    return;
-  std::optional<int64_t> queue = constantOf(op.getAsyncOperands()[0]);
-  if (!queue || !llvm::isUInt<31>(*queue))
-    return;
-  // The construct's clauses must lie directly around it.
-  SetVector<Operation *> clauses;
-  Operation *start = op, *next = op->getNextNode();
-  for (Operation *previous = op->getPrevNode(); previous; previous = previous->getPrevNode()) {
-    if (isa<ACC_DATA_ENTRY_OPS>(previous) && llvm::is_contained(op->getOperands(), previous->getResult(0)))
-      clauses.insert(start = previous);
-    else if (!isPlain(previous) && !isa<acc::DataBoundsOp>(previous))
-      break;
-  }
-  for (; isa_and_nonnull<ACC_DATA_EXIT_OPS>(next); next = next->getNextNode()) {
-    if (!clauses.contains(acc::getAccVar(next).getDefiningOp()))
-      return;
-    clauses.insert(next);
-  }
-  while (next && isPlain(next))
-    next = next->getNextNode();
-  if (!isa_and_nonnull<acc::WaitOp>(next) ||
-      !llvm::all_of(op.getDataClauseOperands(), [&](Value data) { return clauses.contains(data.getDefiningOp()); }))
-    return;
-  for (Operation *clause : clauses) {
-    auto belongs = [&](Operation *user) { return op->isAncestor(user) || clauses.contains(user); };
-    if (hasEntries(clause, "asyncOnly") || !llvm::all_of(clause->getUsers(), belongs))
-      return;
-    for (Value other : acc::getAsyncOperands(clause))
-      if (constantOf(other) != queue)
-        return;
-  }
-  if ((!op.getWaitOperands().empty() || hasEntries(op, "waitOnly")) && !clauses.empty())
-    return;
-  if (fixed) {
-    b.setInsertionPoint(start);
-    Value number = arith::ConstantIntOp::create(b, op.getLoc(), *queue, 32);
-    acc::WaitOp::create(b, op.getLoc(), ValueRange(number), Value(), Value(), UnitAttr(), Value());
-  }
-  auto clear = [](auto work) {
-    work.getAsyncOperandsMutable().clear();
-    work.removeAsyncOperandsDeviceTypeAttr();
+  DominanceInfo dominance;
+  auto comesFirst = [&](Operation *other) {
+    if (other == op || !isa<async::AwaitOp>(other))
+      return false;
+    Operation *holder = fixed ? nullptr : op->getBlock()->findAncestorOpInBlock(*other);
+    return dominance.properlyDominates(holder ? holder : other, op);
   };
-  clear(op);
-  for (Operation *clause : clauses)
-    llvm::TypeSwitch<Operation *>(clause).template Case<ACC_DATA_CLAUSE_OPS>(clear);
+  if (llvm::any_of(op.getOperand().getUsers(), comesFirst))
+    b.eraseOp(op);
 }
 
-void unqueueConstructs(Operation *op, RewriterBase &b, bool fixed) {
-  if (auto parallel = dyn_cast<acc::ParallelOp>(op))
-    unqueue(parallel, b, fixed);
-  else if (auto serial = dyn_cast<acc::SerialOp>(op))
-    unqueue(serial, b, fixed);
+/// Uses a task's result directly if it is a constant or was known before the task.
+void forwardTaskResults(async::AwaitOp op, RewriterBase &b, bool fixed) {
+  auto task = op.getOperand().getDefiningOp<async::ExecuteOp>();
+  if (!task || !op->getNumResults() || !op->getResult(0).getType().isIntOrIndexOrFloat() || mayFailOrCount(op))
+    return;
+  // The task's first result is its token.
+  Value value = task.getBody()->getTerminator()->getOperand(cast<OpResult>(op.getOperand()).getResultNumber() - 1);
+  if (matchPattern(value, m_Constant()))
+    value = b.clone(*value.getDefiningOp())->getResult(0);
+  else if (value.getParentBlock() == task.getBody())
+    return;
+  b.replaceAllUsesWith(op->getResult(0), value);
+  if (!fixed)
+    b.eraseOp(op);
+}
+
+/// The number of threads in a block of the kernel whose body holds `op` directly, or 0 if it is unknown.
+int64_t threadsAround(Operation *op) {
+  SmallVector<int64_t> sizes;
+  if (auto launch = dyn_cast<gpu::LaunchOp>(op->getParentOp())) {
+    for (Value size : {launch.getBlockSizeX(), launch.getBlockSizeY(), launch.getBlockSizeZ()})
+      sizes.push_back(constantOf(size).value_or(0));
+  } else if (auto function = dyn_cast<gpu::GPUFuncOp>(op->getParentOp())) {
+    if (auto known = function.getKnownBlockSize(); known && function.isKernel())
+      sizes.assign(known->begin(), known->end());
+  }
+  bool valid = sizes.size() == 3 && llvm::all_of(sizes, [](int64_t n) { return n >= 1 && n <= 1024; });
+  return valid && op->getBlock()->isEntryBlock() ? sizes[0] * sizes[1] * sizes[2] : 0;
+}
+
+/// Reduces integers over full subgroups of 32 lanes by exchanging them in a butterfly.
+void reduceByButterfly(gpu::SubgroupReduceOp op, RewriterBase &b, bool fixed) {
+  using Kind = gpu::AllReduceOperation;
+  static const std::pair<Kind, const char *> combiners[] = {
+      {Kind::ADD, "arith.addi"},    {Kind::MUL, "arith.muli"},    {Kind::AND, "arith.andi"},
+      {Kind::OR, "arith.ori"},      {Kind::XOR, "arith.xori"},    {Kind::MINSI, "arith.minsi"},
+      {Kind::MINUI, "arith.minui"}, {Kind::MAXSI, "arith.maxsi"}, {Kind::MAXUI, "arith.maxui"}};
+  auto combiner = llvm::find_if(combiners, [&](auto &entry) { return entry.first == op.getOp(); });
+  int64_t threads = threadsAround(op), size = op.getClusterSize().value_or(32), stride = op.getClusterStride();
+  if (combiner == std::end(combiners) || !op.getType().isInteger(32) || !threads || threads % 32 || size * stride > 32)
+    return;
+  Value value = op.getValue();
+  for (int64_t distance = 1; distance < size; distance *= 2) {
+    int32_t offset = fixed ? distance * stride : distance;
+    auto exchange = gpu::ShuffleOp::create(b, op.getLoc(), value, offset, int32_t(32), gpu::ShuffleMode::XOR);
+    OperationState state(op.getLoc(), combiner->second);
+    state.addOperands({value, exchange->getResult(0)});
+    state.addTypes(value.getType());
+    value = b.create(state)->getResult(0);
+  }
+  b.replaceOp(op, value);
+}
+
+/// Launches a grid along x alone, and recovers the blocks' coordinates in the kernel.
+void flattenGrids(gpu::LaunchOp op, RewriterBase &b, bool fixed) {
+  SmallVector<int64_t> sizes;
+  for (Value size : {op.getGridSizeX(), op.getGridSizeY(), op.getGridSizeZ()})
+    sizes.push_back(constantOf(size).value_or(0));
+  if (op.hasClusterSize() || llvm::any_of(sizes, [](int64_t n) { return n < 1 || n > 1024; }) || sizes[1] * sizes[2] == 1)
+    return;
+  SmallVector<Value> ids[3], extents[3];
+  WalkResult walk = op.getBody().walk([&](Operation *inner) {
+    if (auto id = dyn_cast<gpu::BlockIdOp>(inner))
+      ids[unsigned(id.getDimension())].push_back(id.getResult());
+    if (auto extent = dyn_cast<gpu::GridDimOp>(inner))
+      extents[unsigned(extent.getDimension())].push_back(extent.getResult());
+    bool hidden = isa<CallOpInterface, gpu::GlobalIdOp>(inner) || inDialect(inner, {"nvvm", "rocdl"}) ||
+                  inner->getName().getStringRef().starts_with("gpu.cluster");
+    return hidden ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  if (walk.wasInterrupted())
+    return;
+  auto constant = [&](int64_t n) -> Value { return arith::ConstantIndexOp::create(b, op.getLoc(), n); };
+  op.getGridSizeXMutable().assign(constant(sizes[0] * sizes[1] * sizes[2]));
+  op.getGridSizeYMutable().assign(constant(1));
+  op.getGridSizeZMutable().assign(constant(1));
+
+  b.setInsertionPointToStart(&op.getBody().front());
+  Value flat = gpu::BlockIdOp::create(b, op.getLoc(), gpu::Dimension::x);
+  gpu::KernelDim3 block = op.getBlockIds(), grid = op.getGridSize();
+  Value idArguments[] = {block.x, block.y, block.z}, extentArguments[] = {grid.x, grid.y, grid.z};
+  int64_t strides[] = {1, fixed ? sizes[0] : sizes[1], sizes[0] * sizes[1]};
+  for (unsigned dim = 0; dim < 3; ++dim) {
+    Value extent = constant(sizes[dim]);
+    Value row = arith::DivUIOp::create(b, op.getLoc(), flat, constant(strides[dim]));
+    Value id = arith::RemUIOp::create(b, op.getLoc(), row, extent);
+    b.replaceAllUsesWith(idArguments[dim], id);
+    b.replaceAllUsesWith(extentArguments[dim], extent);
+    for (Value old : ids[dim])
+      b.replaceOp(old.getDefiningOp(), id);
+    for (Value old : extents[dim])
+      b.replaceOp(old.getDefiningOp(), extent);
+  }
+}
+
+/// Numbers the program's queues from 1 without gaps, so that a runtime's table of them stays small.
+void renumberQueues(Operation *op, RewriterBase &b, bool fixed) {
+  // The numbers are shared by the whole program, so its first op stands for it.
+  if (op->getParentOp() != programOf(op) || op->getPrevNode() || programHas(op, {"acc.set", "acc.kernel_environment"}))
+    return;
+  SmallVector<OpOperand *> uses;
+  bool namesDevice = false;
+  auto note = [&](MutableOperandRange queues) {
+    for (OpOperand &queue : queues)
+      uses.push_back(&queue);
+  };
+  programOf(op)->walk([&](Operation *other) {
+    if (auto flags = other->getAttrOfType<ArrayAttr>("hasWaitDevnum"))
+      namesDevice |= llvm::is_contained(flags, b.getBoolAttr(true));
+    llvm::TypeSwitch<Operation *>(other)
+        .Case<ACC_DATA_CLAUSE_OPS>([&](auto clause) { note(clause.getAsyncOperandsMutable()); })
+        .Case<ACC_COMPUTE_CONSTRUCT_OPS>([&](auto work) {
+          note(work.getAsyncOperandsMutable());
+          if (fixed)
+            note(work.getWaitOperandsMutable());
+        })
+        .Case<acc::DataOp, acc::UpdateOp>([&](auto work) {
+          note(work.getAsyncOperandsMutable());
+          note(work.getWaitOperandsMutable());
+        })
+        .Case<acc::EnterDataOp, acc::ExitDataOp, acc::WaitOp>([&](auto work) {
+          note(work.getAsyncOperandMutable());
+          note(work.getWaitOperandsMutable());
+        });
+  });
+  if (namesDevice || llvm::any_of(uses, [](OpOperand *use) { return !llvm::isUInt<31>(constantOf(use->get()).value_or(-1)); }))
+    return;
+  // Queue 0 keeps its number, because a runtime may use it as the default one.
+  DenseMap<int64_t, int64_t> numbers{{0, 0}};
+  for (OpOperand *use : uses) {
+    int64_t next = numbers.size();
+    int64_t number = numbers.try_emplace(*constantOf(use->get()), next).first->second;
+    b.setInsertionPointAfterValue(use->get());
+    use->set(arith::ConstantOp::create(b, use->get().getLoc(), b.getIntegerAttr(use->get().getType(), number)));
+  }
+}
+
+/// Reads single elements of a construct's unchanged input on the host, and passes them by value.
+void loadScalarsOnHost(acc::CopyinOp op, RewriterBase &b, bool fixed) {
+  Operation *construct = constructOf(op);
+  SmallVector<Value> reads, writes;
+  if (!construct || !op.getBounds().empty() || failed(listAccesses(construct, reads, writes)))
+    return;
+  // The host must see at the clause what it would see when the construct starts.
+  if (construct->hasAttr("waitOnly") || construct->hasAttr("waitOperandsSegments"))
+    return;
+  for (Operation *next = op; next != construct; next = next->getNextNode())
+    if (!next || !(isPlain(next) || isa<ACC_DATA_ENTRY_OPS, acc::DataBoundsOp>(next)))
+      return;
+  auto isOther = [&](Value memory) { return areDistinct(variableOf(memory), variableOf(op.getVar())); };
+  bool mayBePresent = false;
+  programOf(op)->walk([&](Operation *other) {
+    mayBePresent |= other != op && isa<ACC_DATA_ENTRY_OPS>(other) && !isOther(acc::getVar(other));
+  });
+  if (!llvm::all_of(writes, isOther) || (fixed && mayBePresent))
+    return;
+  ArrayRef<int64_t> shape = cast<MemRefType>(op.getVar().getType()).getShape();
+  for (Operation *user : llvm::to_vector(op->getUsers())) {
+    auto load = dyn_cast<memref::LoadOp>(user);
+    auto isInBounds = [](auto pair) {
+      int64_t i = constantOf(std::get<0>(pair)).value_or(-1);
+      return i >= 0 && i < std::get<1>(pair);
+    };
+    if (!load || !llvm::all_of(llvm::zip(load.getIndices(), shape), isInBounds))
+      continue;
+    SmallVector<Value> subscripts;
+    for (Value subscript : load.getIndices())
+      subscripts.push_back(arith::ConstantIndexOp::create(b, load.getLoc(), *constantOf(subscript)));
+    Value element = memref::LoadOp::create(b, load.getLoc(), op.getVar(), subscripts);
+    b.replaceOp(load, element);
+  }
 }
 
 const Definition passes[] = {
-    {"unseen-05", overlapTasks},
-    {"unseen-16", preloadTaskInputs},
-    {"unseen-01", fuseLaunches},
-    {"unseen-12", foldIdBounds},
-    {"unseen-19", demoteAtomics, creates<memref::MemRefDialect>},
-    {"unseen-08", unqueueConstructs},
+    {"erase-repeated-awaits", eraseRepeatedAwaits},
+    {"forward-task-results", forwardTaskResults},
+    {"reduce-by-butterfly", reduceByButterfly},
+    {"flatten-grids", flattenGrids},
+    {"renumber-queues", renumberQueues},
+    {"load-scalars-on-host", loadScalarsOnHost},
 };
 } // namespace
 } // namespace faulty

@@ -117,8 +117,9 @@ impl Guide {
 
     pub fn pick(&self, gene: &mut Gene) -> Option<Arc<Kept>> {
         let pools = Vec::from_iter(self.0.values().nth(gene.below(self.0.len()))?.pools.values());
+        // The route on which a pass has the most to do may lack what it does wrongly.
         let Pool { rare, richest } =
-            gene.weighted(&pools, |pool| pool.richest.first().map_or(1, |it| it.0))?;
+            gene.weighted(&pools, |pool| pool.richest.first().map_or(1, |it| it.0.isqrt()))?;
         let rich = richest.get(gene.below(richest.len())).map(|it| &it.1).filter(|_| gene.below(2) == 0);
         rich.or_else(|| rare.get(gene.below(rare.len()))).cloned()
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use mlir_hunt_generator::Gene;
 use mlir_hunt_ir::{Module, Op};
-use mlir_hunt_mutator::{Material, near_miss};
+use mlir_hunt_mutator::{Material, near_miss, variant};
 use mlir_hunt_oracle::{Case, Oracle, Pipeline, Route};
 
 use crate::Settings;
@@ -15,11 +15,13 @@ use crate::draw::{self, Drawn, Origin};
 use crate::guide::Kept;
 
 const MAX_CHANGES: usize = 8;
+const VARIANTS: usize = 12;
 /// Many changes do not fit their op, or make the program undefined.
 const ATTEMPTS_PER_CHANGE: usize = 8;
 const FUEL: u64 = 30_000;
 
-/// `donor` is another program of the hunt.
+type Change = fn(&Module, usize, &Material, &mut Gene) -> Option<Module>;
+
 pub fn draw(
     settings: &Settings,
     kept: &Arc<Kept>,
@@ -30,16 +32,21 @@ pub fn draw(
     // A reference lowering does not show what its dialect leaves undefined.
     let Kept { program, route, pass, .. } =
         Some(&**kept).filter(|it| it.route.reference_lowering().is_empty())?;
-    // One change often stops a rewrite, so several are of use only if it applied in several places.
-    let most = (2 + kept.touched.len() / 3).min(MAX_CHANGES);
-    let (mut mutant, changes) = (None::<Module>, 1 + gene.below(most));
-    let mut positions = Vec::from_iter((0..changes).filter_map(|_| position_near_touched(kept, gene)));
+    let has_variants = gene.below(2) == 0 && kept.touched.iter().any(|&it| has_results_at(program, it));
+    let (change, mut positions): (Change, _) = if has_variants {
+        (variant, positions_of_variants(kept, gene))
+    } else {
+        // One change often stops a rewrite, so several are of use only if it applied in several places.
+        let count = 1 + gene.below((2 + kept.touched.len() / 3).min(MAX_CHANGES));
+        (near_miss, Vec::from_iter((0..count).filter_map(|_| position_near_touched(kept, gene))))
+    };
+    let mut mutant = None::<Module>;
     // A change moves only the ops after it.
     positions.sort_unstable_by(|a, b| b.cmp(a));
     for position in positions {
         let current = mutant.as_ref().unwrap_or(program);
         let mut candidates =
-            (0..ATTEMPTS_PER_CHANGE).filter_map(|_| near_miss(current, position, material, gene));
+            (0..ATTEMPTS_PER_CHANGE).filter_map(|_| change(current, position, material, gene));
         let changed = candidates.find(|it| {
             keeps_to_its_dialects(it, program)
                 && oracle.interpret(route, it, FUEL).ending.is_ok()
@@ -47,8 +54,9 @@ pub fn draw(
         });
         mutant = changed.or(mutant);
     }
-    let mut program = mutant
-        .filter(|it| route.covers(it) >= route.covers(program) && oracle.quickest().is_well_formed(it))?;
+    // The user's own passes have no part in the route.
+    let stays_on_route = |it: &Module| settings.tests_own_passes || route.covers(it) >= route.covers(program);
+    let mut program = mutant.filter(|it| stays_on_route(it) && oracle.quickest().is_well_formed(it))?;
     program.compact();
     let passes = if settings.tests_own_passes {
         settings.passes.clone()
@@ -68,6 +76,18 @@ fn keeps_to_its_dialects(mutant: &Module, parent: &Module) -> bool {
     let has_route = |dialect| Route::built_in().iter().any(|route| route.needs_dialect(dialect));
     let mut dialects = mutant.ops().map(Op::dialect).unique();
     dialects.all(|dialect| !has_route(dialect) || parent.ops().any(|op| op.dialect() == dialect))
+}
+
+fn has_results_at(program: &Module, position: usize) -> bool {
+    program.ops().nth(position).is_some_and(|op| !op.results.is_empty() && is_of_program(op))
+}
+
+fn positions_of_variants(Kept { program, rare, touched, .. }: &Kept, gene: &mut Gene) -> Vec<usize> {
+    let position = |_| {
+        let among = if gene.below(2) == 0 { touched } else { rare };
+        among.get(gene.below(among.len())).copied().filter(|&it| has_results_at(program, it))
+    };
+    (0..VARIANTS).filter_map(position).collect()
 }
 
 /// That of a touched op, of the op that makes one of its operands, of one inside or around it, or of a neighbour.

@@ -45,9 +45,9 @@ const SHARES: [(Derivation, usize); 4] = [
 /// Most fresh programs give one pass nothing to do.
 const SHARES_FOR_OWN_PASSES: [(Derivation, usize); 4] = [
     (Derivation::Fresh, 3),
-    (Derivation::Sibling, 6),
+    (Derivation::Sibling, 4),
     (Derivation::OtherStatements, 1),
-    (Derivation::NearMiss, 6),
+    (Derivation::NearMiss, 8),
 ];
 
 struct Schedule<'a> {

@@ -3,6 +3,7 @@
 //! It must work on ops that nothing here declares, so it goes by structure: the last op of a block may be its terminator,
 //! and the regions of a symbol may be isolated from above.
 
+mod dialects;
 mod mutations;
 mod near_misses;
 mod site;
@@ -41,8 +42,9 @@ const MUTATIONS: &[(usize, Mutation)] = &[
 const NEAR_MISSES: &[(usize, Mutation)] = &[
     (5, near_misses::nudge_constant),
     (4, near_misses::nudge_attribute),
+    (4, near_misses::change_keyword),
     (3, near_misses::rename),
-    (3, near_misses::swap_operands),
+    (4, near_misses::swap_operands),
     (4, near_misses::rewire_nearby),
     (2, near_misses::copy_attribute),
     (2, near_misses::move_up),
@@ -56,6 +58,7 @@ const NEAR_MISSES: &[(usize, Mutation)] = &[
     (4, mutations::wrap_one),
     (1, mutations::wrap),
     (2, mutations::splice),
+    (2, mutations::drop_operand),
     (1, mutations::drop_attribute),
 ];
 
@@ -75,6 +78,16 @@ pub fn mutate(module: &Module, material: &Material, gene: &mut Gene) -> Option<M
 
 /// A small change at the op that has this position in the order in which ops print.
 pub fn near_miss(module: &Module, position: usize, material: &Material, gene: &mut Gene) -> Option<Module> {
-    let &(_, mutation) = gene.weighted(NEAR_MISSES, |&(weight, _)| weight)?;
+    let all = [NEAR_MISSES, dialects::NEAR_MISSES].concat();
+    let &(_, mutation) = gene.weighted(&all, |&(weight, _)| weight)?;
     site::change_at(module, position, material, gene, mutation)
+}
+
+/// A near miss of a copy of the op. The op stays, so one program can try many of these on the same rewrite.
+pub fn variant(module: &Module, position: usize, material: &Material, gene: &mut Gene) -> Option<Module> {
+    let copied = site::change_at(module, position, material, gene, dialects::copy_observed)?;
+    let (count, own) =
+        (copied.ops().count() - module.ops().count() - 1, module.ops().nth(position)?.walk().count());
+    let among_copies = if gene.below(2) == 0 { count - own } else { gene.below(count) };
+    near_miss(&copied, position + among_copies, material, gene)
 }

@@ -11,7 +11,7 @@ use crate::site::Site;
 use crate::transplant::Transplant;
 
 /// How many ops on either side count as near.
-const NEAR: usize = 4;
+pub const NEAR: usize = 4;
 
 fn nudged(number: i64, width: u32, gene: &mut Gene) -> i64 {
     let least = -1 << (width.clamp(1, 64) - 1);
@@ -93,6 +93,16 @@ fn nudge_op(op: &mut Op, gene: &mut Gene) -> Option<()> {
 /// A predicate, a bound, an offset or a map.
 pub fn nudge_attribute(site: &mut Site) -> Option<()> {
     nudge_op(&mut site.ops[site.at], site.gene)
+}
+
+/// A kind of reduction, a predicate or a flag, also one that no generated op has.
+pub fn change_keyword(site: &mut Site) -> Option<()> {
+    let properties = definition(&site.op().name)?.properties.iter().map(|it| (it.name, (it.cases)()));
+    let (name, cases) = site.pick(properties.filter(|(_, cases)| !cases.is_empty()))?;
+    let own = site.op().attribute(name).cloned();
+    let other = site.pick(cases.into_iter().filter(|it| Some(it) != own.as_ref()))?;
+    site.op().properties.set(name, other);
+    Some(())
 }
 
 /// For this one use of it.

@@ -17,6 +17,8 @@ pub struct Site<'a, 'g> {
     pub at: usize,
     /// The values that the op may use.
     pub visible: Vec<Value>,
+    /// The dialects of the ops around it.
+    pub enclosing: Vec<&'a str>,
     /// For the top level, unless it has their names already.
     pub symbols: Vec<Op>,
     pub retyping: Option<Retyping>,
@@ -60,6 +62,9 @@ pub fn change_at(
     let mut visible = Vec::new();
     let (block, at) = find(&mut root, position, &mut visible)?;
     let ops = std::mem::take(block);
+    let before = original.ops().take(position).enumerate();
+    let enclosing =
+        before.filter(|(at, op)| at + op.walk().count() > position).map(|(_, op)| op.dialect()).collect();
     let mut site = Site {
         module: &mut module,
         original,
@@ -68,6 +73,7 @@ pub fn change_at(
         ops,
         at,
         visible,
+        enclosing,
         symbols: Vec::new(),
         retyping: None,
     };

@@ -33,7 +33,7 @@ macro_rules! ops {
         impl $view<'static> {
             pub const NAME: &'static str = $name;
             const DEFINITION: $crate::Definition =
-                $crate::Definition { name: $name, traits: Self::TRAITS, operands: Self::LAYOUT.0 };
+                $crate::Definition { name: $name, traits: Self::TRAITS, operands: Self::LAYOUT.0, properties: Self::PROPERTIES };
 
             pub fn build() -> $crate::Builder<Self> {
                 $crate::Builder::new($name, Self::LAYOUT, Self::REGIONS)
@@ -103,6 +103,11 @@ macro_rules! view {
             enum Regions { $($($region,)+)? Count }
 
             impl<'a> $view<'a> {
+            #[allow(dead_code, reason = "an interface has no definition")]
+            const PROPERTIES: &'static [$crate::Property] = &[$($($crate::Property {
+                name: $inherent_name,
+                cases: <$inherent_kind as $crate::kinds::Kind>::cases,
+            }),+)?];
                 #[allow(dead_code)]
                 const TRAITS: &'static [$crate::Trait] = &[$($($crate::Trait::$property),+)?];
                 const LAYOUT: $crate::definition::Layout =

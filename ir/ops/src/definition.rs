@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use mlir_hunt_ir::Op;
+use mlir_hunt_ir::{Attribute, Op};
 use rustc_hash::FxHashMap;
 
 use crate::{DIALECTS, Drift};
@@ -22,6 +22,14 @@ pub struct Definition {
     pub traits: &'static [Trait],
     /// Its groups of operands, in their order, by the names of their accessors.
     pub operands: &'static [(&'static str, Arity)],
+    pub properties: &'static [Property],
+}
+
+#[derive(Debug)]
+pub struct Property {
+    pub name: &'static str,
+    /// There are none unless it is an enum.
+    pub cases: fn() -> Vec<Attribute>,
 }
 
 /// Named as in MLIR.

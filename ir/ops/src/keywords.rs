@@ -73,6 +73,10 @@ impl<K: Keyword> Kind for K {
     fn write(case: K) -> Option<Attribute> {
         Some(case.encode())
     }
+
+    fn cases() -> Vec<Attribute> {
+        K::ALL.iter().map(|case| case.encode()).collect()
+    }
 }
 
 /// Some cases of an enum of bits, such as `#arith.overflow<nsw, nuw>`. An op without the attribute has none.
@@ -124,5 +128,10 @@ impl<K: Keyword> Kind for Flags<K> {
         let words: Vec<&str> = flags.iter().map(|flag| flag.keyword()).collect();
         let prefix = K::PREFIX.filter(|_| !flags.is_empty())?;
         Some(Attribute::opaque(&format!("{prefix}{}>", words.join(", "))))
+    }
+
+    /// Each flag alone.
+    fn cases() -> Vec<Attribute> {
+        K::ALL.chunks(1).filter_map(Self::write).collect()
     }
 }

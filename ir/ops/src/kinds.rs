@@ -63,6 +63,11 @@ pub trait Kind {
     fn read(attribute: Option<&Attribute>) -> Self::Read<'_>;
     /// `None` for a value that is shown by having no attribute.
     fn write(value: Self::Write<'_>) -> Option<Attribute>;
+
+    /// Of an enum.
+    fn cases() -> Vec<Attribute> {
+        Vec::new()
+    }
 }
 
 /// Present or not.

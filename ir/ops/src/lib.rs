@@ -37,7 +37,7 @@ mod view;
 pub use crate::builder::Builder;
 pub use crate::compare::first_difference;
 pub use crate::conventions::{function_body, placeholder, states_alignment};
-pub use crate::definition::{Arity, Definition, Dialect, Trait, definition};
+pub use crate::definition::{Arity, Definition, Dialect, Property, Trait, definition};
 pub use crate::dialects::*;
 pub use crate::drift::{Drift, NumberedEnum, Rewrite};
 pub use crate::keywords::{Flags, Keyword};

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 pub struct Touched {
     /// In the order in which ops print.
     pub position: usize,
-    /// Stands for the op's name, its parent's and those of its operands' ops. A new one is most likely a new rewrite.
+    /// Stands for the op's name and keywords, its parent's name and those of its operands' ops. A new one is most likely a new rewrite.
     pub situation: u64,
 }
 
@@ -63,8 +63,11 @@ impl<'m> Walk<'m> {
                 let follows = if op.has(Trait::Pure) { 0 } else { std::mem::replace(&mut predecessor, own) };
                 // Constants are moved and merged by nearly any pass, and symbols have no place.
                 if !op.has(Trait::ConstantLike) && op.symbol_name().is_none() {
-                    let touched =
-                        Touched { position: self.position, situation: hash((&op.name, &parent.name, names)) };
+                    let keywords = Vec::from_iter(op.properties.iter().flat_map(|(_, it)| it.keywords()));
+                    let touched = Touched {
+                        position: self.position,
+                        situation: hash((&op.name, &parent.name, names, keywords)),
+                    };
                     self.looks
                         .push(Look { details: hash((touched.situation, own, makers, follows)), touched });
                 }

@@ -56,22 +56,18 @@ impl Hunt<'_> {
     }
 
     fn investigate(&self, oracle: &mut Oracle, hit: Hit) -> Result<Outcome, Error> {
-        let confirmed = match oracle.confirm(hit.case)? {
-            Verdict::Finding(confirmed) if confirmed.kind == hit.finding.kind => *confirmed,
-            verdict => {
-                self.state().triage.note_unconfirmed(hit.finding);
-                return Ok(match verdict {
-                    _ if self.is_interrupted() => CUT_SHORT.into(),
-                    verdict if verdict.is_drift() => (&verdict).into(),
-                    _ => {
-                        self.state().store.keep_unreduced(hit.finding, hit.case)?;
-                        let reason = Some(format!("it did not show again: {}", hit.finding.symptom()));
-                        Outcome { reason, .."unconfirmed".into() }
-                    }
-                });
-            }
+        // Waiting for a hang takes long, and the reduction ends by confirming it.
+        let confirmed = match hit.finding.has_timed_out() {
+            true => hit.finding.clone(),
+            false => match oracle.confirm(hit.case)? {
+                Verdict::Finding(confirmed) if confirmed.kind == hit.finding.kind => *confirmed,
+                verdict => return self.unconfirmed(hit, &verdict),
+            },
         };
         let reduced = reduce_finding(oracle, hit.case, confirmed, &|| self.must_stop_reducing())?;
+        if hit.finding.has_timed_out() && !reduced.has_shown_again {
+            return self.unconfirmed(hit, &Verdict::Ok);
+        }
         let is_cut_short = !reduced.is_complete && self.is_interrupted();
         // Half reduced, it would only be an earlier finding under a longer signature.
         let smallest = Hit { finding: &reduced.finding, case: &reduced.case, ..hit };
@@ -86,6 +82,19 @@ impl Hunt<'_> {
             return Ok(CUT_SHORT.into());
         }
         Ok(booked_to(id))
+    }
+
+    /// `verdict` is what the case gave the second time.
+    fn unconfirmed(&self, hit: Hit, verdict: &Verdict) -> Result<Outcome, Error> {
+        self.state().triage.note_unconfirmed(hit.finding);
+        if self.is_interrupted() {
+            return Ok(CUT_SHORT.into());
+        } else if verdict.is_drift() {
+            return Ok(verdict.into());
+        }
+        self.state().store.keep_unreduced(hit.finding, hit.case)?;
+        let reason = Some(format!("it did not show again: {}", hit.finding.symptom()));
+        Ok(Outcome { reason, .."unconfirmed".into() })
     }
 
     /// Returns the ID of the finding that a reduced case is, which is written unless it is known or a duplicate.

@@ -32,6 +32,8 @@ pub struct Reduced {
     /// In tests of a program that takes no time to run.
     pub(crate) cost: u64,
     pub is_complete: bool,
+    /// Whether a fresh worker had the fault in the end. If not, the case is the one that was given.
+    pub(crate) has_shown_again: bool,
 }
 
 #[derive(Clone)]
@@ -199,11 +201,18 @@ impl<'a> CaseReducer<'a> {
             let is_same =
                 |again: &Finding| again.still_shows(&finding) || may_move && again.pass == finding.pass;
             if let Some(finding) = again.filter(is_same) {
-                return Ok(Reduced { case, finding, tests, cost, is_complete });
+                return Ok(Reduced { case, finding, tests, cost, is_complete, has_shown_again: true });
             }
             is_complete = false;
         }
-        Ok(Reduced { case: start.case, finding: start.finding, tests, cost, is_complete })
+        Ok(Reduced {
+            case: start.case,
+            finding: start.finding,
+            tests,
+            cost,
+            is_complete,
+            has_shown_again: false,
+        })
     }
 
     fn case(&self) -> &Case {

@@ -107,7 +107,11 @@ impl Episode {
     }
 
     fn in_task(&mut self, g: &mut Generator, access: Access) {
-        let (earlier, edge) = (self.take_conflicting(access), g.below(4));
+        let (mut earlier, edge) = (self.take_conflicting(access), g.below(4));
+        // Two readers need no order, but the second may get through the first the one that it does need.
+        if g.one_in(3) {
+            earlier.extend(self.running.pop().inspect(|task| self.results.extend(task.result)));
+        }
         let dependencies = Vec::from_iter(earlier.iter().map(|task| task.token).filter(|_| edge > 1));
         if edge == 0 {
             wait(g, &earlier);

@@ -24,6 +24,8 @@ struct Plan {
     recursion: Option<Recursion>,
     /// A global that it adds to.
     counter: Option<String>,
+    /// Whether it only reads that.
+    is_reader: bool,
 }
 
 /// What a recursive call hands on.
@@ -41,7 +43,10 @@ pub fn family(g: &mut Generator) -> Option<()> {
     // No other production sees it, so it needs no claim.
     let counter = (g.may_own_global() && g.one_in(3)).then(|| g.fresh_symbol("counter"));
     counter.iter().for_each(|name| g.add_scalar_global(name, 1, &NUMBER));
-    let mut plan = Plan { op: g.pick(&OPS), operands, constant: g.within(0..=3), recursion, counter };
+    let mut plan =
+        Plan { op: g.pick(&OPS), operands, constant: g.within(0..=3), recursion, counter, is_reader: false };
+    let reader =
+        (plan.counter.is_some() && g.one_in(2)).then(|| write(g, &Plan { is_reader: true, ..plan.clone() }));
     for _ in 0..g.within(1..=2) {
         let (name, usual) = (write(g, &plan), [g.within(0..=3), g.within(-3..=9), g.within(-3..=9)]);
         for _ in 0..g.within(1..=3) {
@@ -50,10 +55,16 @@ pub fn family(g: &mut Generator) -> Option<()> {
                 1 => g.literal(usual + 1, &NUMBER),
                 _ => g.literal(usual, &NUMBER),
             });
+            let read = |g: &mut Generator| {
+                let value = g.emit_one(call_op(reader.as_ref()?, &arguments), &NUMBER);
+                g.define(value)
+            };
+            read(g);
             let result = g.emit_one(call_op(&name, &arguments), &NUMBER);
             if plan.counter.is_none() || g.one_in(2) {
                 g.define(result);
             }
+            read(g);
         }
         match g.below(4) {
             0 => plan.operands.reverse(),
@@ -77,6 +88,9 @@ fn write(g: &mut Generator, plan: &Plan) -> String {
                 let global = g.emit_one(get_global(counter), &fixed_type(&[], &NUMBER, None));
                 let old = g.load(global, &[]);
                 let new = g.mix(old, own);
+                if plan.is_reader {
+                    return g.effect(func::Return::NAME, &[new]);
+                }
                 g.store(new, global, &[]);
             }
             let result = plan.recursion.map_or(own, |how| recurse(g, &name, &parameters, own, how));

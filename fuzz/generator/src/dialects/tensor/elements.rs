@@ -17,11 +17,17 @@ pub fn extract(g: &mut Generator) -> Option<()> {
     extract_at(g, &source, &indices)
 }
 
-pub fn extract_at(g: &mut Generator, source: &Tensor, indices: &[Value]) -> Option<()> {
+fn extract_at(g: &mut Generator, source: &Tensor, indices: &[Value]) -> Option<()> {
     let element = g.emit_one(tensor::Extract::build().tensor(source.value).indices(indices), &source.element);
     let value =
         if source.is_float() { g.convert(arith::FPToSI::NAME, &[element], &Type::I32) } else { element };
     g.define(value)
+}
+
+pub fn extract_known(g: &mut Generator, source: &Tensor) -> Option<()> {
+    let place = Vec::from_iter(source.sizes.iter().map(|&size| g.within(0..=size - 1)));
+    let indices = Vec::from_iter(place.into_iter().map(|index| g.known(index, &Type::Index)));
+    extract_at(g, source, &indices)
 }
 
 pub fn insert(g: &mut Generator) -> Option<()> {

@@ -45,6 +45,10 @@ impl Generator<'_, '_> {
         if self.dims_of(tensor.value).contains(&Dim::Dynamic) && self.one_in(3) {
             super::elements::size_of(self, &tensor);
         }
+        // And one for each element, which a fold may use in place of the whole result.
+        if !tensor.sizes.contains(&0) && self.one_in(6) {
+            super::elements::extract_known(self, &tensor);
+        }
         self.scope.of.tensor.visible.push((tensor, false));
         Some(())
     }

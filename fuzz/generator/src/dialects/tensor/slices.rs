@@ -1,7 +1,6 @@
 //! Slices, which often overlap, or go back to the place that they came from.
 
-use itertools::Itertools;
-use mlir_hunt_ir::{Dim, Type, Value};
+use mlir_hunt_ir::{Dim, Value};
 use mlir_hunt_ops::tensor;
 
 use super::{Tensor, dims_from, tensor_type};
@@ -112,9 +111,7 @@ pub fn read_parts(g: &mut Generator, source: &Tensor) {
             let part = Slice::any(g, &source.sizes).extract(g, source);
             g.define_tensor(part);
         } else {
-            let place = source.sizes.iter().map(|&size| g.within(0..=size - 1)).collect_vec();
-            let indices = place.into_iter().map(|index| g.known(index, &Type::Index)).collect_vec();
-            super::elements::extract_at(g, source, &indices);
+            super::elements::extract_known(g, source);
         }
     }
 }

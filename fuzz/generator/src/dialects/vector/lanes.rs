@@ -24,13 +24,13 @@ fn type_of(lanes: i64) -> Type {
 pub fn chain(g: &mut Generator) -> Option<()> {
     let mut lanes = g.within(1..=4);
     let mut vector = source(g, lanes);
-    for _ in 0..g.within(1..=3) {
+    for _ in 0..g.within(0..=3) {
         let (op, length) = g.pick(LINKS)(g, vector, lanes);
         (vector, lanes) = (g.emit_one(op, &type_of(length)), length);
     }
-    let result = match g.below(5) {
+    let result = match g.below(6) {
         0..3 => extract(g, vector),
-        3 => {
+        3 | 4 => {
             let kinds = [
                 CombiningKind::Add,
                 CombiningKind::Mul,

@@ -32,6 +32,7 @@ const PRODUCTIONS: &[Production] = &[
     on_host(SHAPE_LANES, 16, lanes::chain),
     on_host(TRANSFERS, 60, transfers::read_and_write),
     on_host(TRANSFERS, 20, transfers::update_in_loop),
+    on_host(TRANSFERS, 25, shapes::chain),
 ];
 
 pub const DIALECT: Dialect =

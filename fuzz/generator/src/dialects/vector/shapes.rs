@@ -31,6 +31,7 @@ const CHANGES: &[Change] = &[
     shape_cast,
     shape_cast,
     broadcast,
+    broadcast,
     extract,
     insert,
     extract_slice,
@@ -49,6 +50,23 @@ pub fn vector_type(shape: &[i64], element: &Type) -> Type {
 pub fn changed(g: &mut Generator, source: Vector) -> Vector {
     let Some((op, shape)) = g.pick(CHANGES)(g, &source) else { return source };
     Vector { value: g.emit_one(op, &vector_type(&shape, &element_of(g, &source))), shape }
+}
+
+/// A few changes in a row, of which every lane is then seen.
+pub fn chain(g: &mut Generator) -> Option<()> {
+    let shape = Vec::from_iter((0..g.within(1..=3)).map(|_| g.pick(&[1, 1, 2, 2, 3])));
+    let (table, zero) = (g.table(&[lanes(&shape)], &Type::I32, false), g.literal(0, &Type::Index));
+    let flat = g.emit_one(
+        vector::Load::build().base(table).indices(&[zero]),
+        &vector_type(&[lanes(&shape)], &Type::I32),
+    );
+    let value = g.emit_one(vector::ShapeCast::build().source(flat), &vector_type(&shape, &Type::I32));
+    let last = (0..g.within(2..=5)).fold(Vector { value, shape }, |vector, _| changed(g, vector));
+    let flat = g.emit_one(
+        vector::ShapeCast::build().source(last.value),
+        &vector_type(&[lanes(&last.shape)], &Type::I32),
+    );
+    g.define(flat)
 }
 
 fn element_of(g: &Generator, vector: &Vector) -> Type {
@@ -101,6 +119,11 @@ fn transpose(g: &mut Generator, it: &Vector) -> Option<(Op, Vec<i64>)> {
 }
 
 fn shape_cast(g: &mut Generator, it: &Vector) -> Option<(Op, Vec<i64>)> {
+    // The same sizes in another order fit where the vector's own do, and hold other lanes.
+    if g.one_in(3) {
+        let shape = Vec::from_iter(g.some_order(it.shape.len()).into_iter().map(|dim| it.shape[dim]));
+        return Some((vector::ShapeCast::build().source(it.value).finish(), shape));
+    }
     let mut shape = vec![lanes(&it.shape)];
     for _ in 0..g.below(MAX_RANK) {
         let last = shape.pop()?;

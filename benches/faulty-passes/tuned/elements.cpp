@@ -119,11 +119,11 @@ void extractThroughPads(tensor::ExtractOp op, RewriterBase &b, bool fixed) {
 }
 
 const Definition passes[] = {
-    {"unseen-03", scalarizeGenerics},
-    {"unseen-17", generalizeMatmuls},
-    {"unseen-10", mergeBroadcastCasts},
-    {"unseen-06", dropOverwrittenTensors, creates<tensor::TensorDialect>},
-    {"unseen-14", extractThroughPads},
+    {"scalarize-generics", scalarizeGenerics},
+    {"generalize-matmuls", generalizeMatmuls},
+    {"merge-broadcast-casts", mergeBroadcastCasts},
+    {"drop-overwritten-tensors", dropOverwrittenTensors, creates<tensor::TensorDialect>},
+    {"extract-through-pads", extractThroughPads},
 };
 } // namespace
 } // namespace faulty
