@@ -10,17 +10,17 @@ func.func @add_zero(%x: tensor<2x3xi32>) -> tensor<2x3xi32> {
 // -----
 
 func.func @compare_constants() -> tensor<2x3xi1> {
-  %a = "tosa.const"() <{values = dense<4> : tensor<2x3xi32>}> : () -> tensor<2x3xi32>
-  %b = "tosa.const"() <{values = dense<2> : tensor<2x3xi32>}> : () -> tensor<2x3xi32>
-  %0 = tosa.greater %a, %b : (tensor<2x3xi32>, tensor<2x3xi32>) -> tensor<2x3xi1>
+  %a = "tosa.const"() <{values = dense<4.0> : tensor<2x3xf32>}> : () -> tensor<2x3xf32>
+  %b = "tosa.const"() <{values = dense<2.0> : tensor<2x3xf32>}> : () -> tensor<2x3xf32>
+  %0 = tosa.greater %a, %b : (tensor<2x3xf32>, tensor<2x3xf32>) -> tensor<2x3xi1>
   return %0 : tensor<2x3xi1>
 }
 
 // -----
 
-func.func @cast_to_same_type(%x: tensor<2x3xi32>) -> tensor<2x3xi1> {
-  %0 = tosa.cast %x : (tensor<2x3xi32>) -> tensor<2x3xi32>
-  %1 = tosa.cast %0 : (tensor<2x3xi32>) -> tensor<2x3xi1>
+func.func @cast_to_same_type(%x: tensor<2x3xf32>) -> tensor<2x3xi1> {
+  %0 = tosa.cast %x : (tensor<2x3xf32>) -> tensor<2x3xf32>
+  %1 = tosa.cast %0 : (tensor<2x3xf32>) -> tensor<2x3xi1>
   return %1 : tensor<2x3xi1>
 }
 

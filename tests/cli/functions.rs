@@ -118,3 +118,18 @@ fn a_call_means_what_the_users_runtime_library_says() {
     let broken = check("(%x: f32) -> f32", "math.floor %y");
     assert!(broken.status == 2 && broken.err.contains("runtime.mlir:2"), "{broken:?}");
 }
+
+#[test]
+fn a_buffer_that_acc_takes_to_be_on_the_device_is_not_made_on_the_host() {
+    let judged = checked(
+        "// RUN: mlir-opt %s -acc-implicit-data
+         func.func @f(%m: memref<f32, #gpu.address_space<global>>) {
+           acc.serial {
+             %0 = memref.load %m[] : memref<f32, #gpu.address_space<global>>
+             acc.yield
+           }
+           return
+         }",
+    );
+    assert!(judged["uncompared"].as_str().unwrap().contains("named memory space"), "{judged}");
+}

@@ -129,9 +129,17 @@ impl Settings {
             .filter(|pass| oracle.is_users_own(pass))
             .map(|it| &it.name)
             .join("`, `");
-        let (probed, tests_own_passes) = (Capabilities::probe(&mut oracle, &routes)?, !own_passes.is_empty());
-        let mut notes = if tests_own_passes {
+        let has_own_meaning =
+            !self.passes.passes.is_empty() && routes.iter().any(|route| route.has_own_meaning());
+        let (probed, tests_own_passes) =
+            (Capabilities::probe(&mut oracle, &routes)?, !own_passes.is_empty() || has_own_meaning);
+        let mut notes = if !own_passes.is_empty() {
             vec![format!("upstream lacks `{own_passes}`, so only --passes is tested")]
+        } else if has_own_meaning {
+            vec![
+                "with a reference lowering or a runtime library of your own, only --passes is tested"
+                    .to_owned(),
+            ]
         } else {
             probed.notes().iter().map(|note| format!("left out: {note}")).collect()
         };

@@ -93,7 +93,7 @@ pub struct Settings {
     /// What the subject lacks.
     untested: Untested,
     uses_upstream_runtime: bool,
-    /// Whether `passes` has one that upstream lacks. They are then all that is tested.
+    /// Whether `passes` has one that upstream lacks, or the programs' meaning is the user's. They are then all that is tested.
     tests_own_passes: bool,
 }
 

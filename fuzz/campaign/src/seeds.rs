@@ -13,6 +13,7 @@ use mlir_hunt_mutator::{Material, WRAPPERS, mutate};
 use mlir_hunt_oracle::{Case, Oracle, Pipeline, Route, RunLine, Source, enter_at};
 
 use crate::draw::{self, Drawn, Origin};
+use crate::reduce::has_loose_ops;
 use crate::{Error, Settings};
 
 /// Mutants stay small enough to be quick.
@@ -194,8 +195,9 @@ impl Seeds {
             let material = Material { donor: &donor, wrappers: &self.wrappers };
             let mut mutants =
                 (0..ATTEMPTS_PER_MUTATION).filter_map(|_| mutate(&program, &material, &mut gene));
-            if let Some(mutant) = mutants.find(|it| it.ops().count() <= MAX_OPS && oracle.is_well_formed(it))
-            {
+            let is_plausible =
+                |it: &Module| it.ops().count() <= MAX_OPS && has_loose_ops(it) <= has_loose_ops(&program);
+            if let Some(mutant) = mutants.find(|it| is_plausible(it) && oracle.is_well_formed(it)) {
                 program = mutant;
             }
         }

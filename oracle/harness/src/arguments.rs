@@ -60,6 +60,13 @@ pub fn draw(function: &Op, signature: &FunctionType, attempt: u64) -> Result<Vec
     let assumes_no_aliases = [affine::DIALECT, linalg::DIALECT, acc::DIALECT];
     let has_aliases =
         attempt % 4 == 2 && !function.walk().any(|op| assumes_no_aliases.iter().any(|it| it.owns(op)));
+    // To `acc`, such a buffer may be on the device already.
+    let has_memory_space = |ty: &Type| {
+        ty.shaped().is_some_and(|it| it.parameters.iter().any(|it| matches!(it, Attribute::Opaque(_))))
+    };
+    if signature.inputs.iter().any(has_memory_space) && function.walk().any(|op| acc::DIALECT.owns(op)) {
+        return Err("no argument in a named memory space is made for `acc`".to_owned());
+    }
     let argument =
         |(position, ty): (usize, &Type)| match signature.inputs[..position].iter().position(|it| it == ty) {
             Some(earlier) if has_aliases && matches!(ty, Type::MemRef(_)) => Ok(Argument::Alias(earlier)),

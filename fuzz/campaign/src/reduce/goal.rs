@@ -239,7 +239,7 @@ fn with_room(fuel: u64) -> u64 {
 }
 
 /// Code outside any function verifies, but no front end makes it, and a maintainer would wonder.
-fn has_loose_ops(program: &Module) -> bool {
+pub fn has_loose_ops(program: &Module) -> bool {
     let modules = program.root.walk().filter(|op| op.has(Trait::SymbolTable));
     modules
         .flat_map(Op::blocks)

@@ -12,6 +12,7 @@ use mlir_hunt_reducer::{Predicate, in_parallel, reduce};
 use rustc_hash::FxHashMap;
 
 pub use self::goal::TIMEOUT_FACTOR_WITH_HANGS;
+pub(crate) use self::goal::has_loose_ops;
 use self::goal::{Gate, Goal, Similarity, Wanted};
 
 pub use self::request::reduce_case;

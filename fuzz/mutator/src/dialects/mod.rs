@@ -8,3 +8,6 @@ use crate::Mutation;
 
 pub const NEAR_MISSES: &[(usize, Mutation)] =
     &[(6, accesses::overwrite), (4, accesses::peek), (5, accesses::move_subscript)];
+
+#[cfg(test)]
+mod tests;
