@@ -1,14 +1,13 @@
 // check: --route=gpu-spirv
-module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int8, Int16, Int64, Int64Atomics, Float16, Float64, StorageBuffer8BitAccess, StorageBuffer16BitAccess, GroupNonUniform, GroupNonUniformArithmetic, GroupNonUniformShuffle, GroupNonUniformShuffleRelative], [SPV_KHR_storage_buffer_storage_class, SPV_KHR_8bit_storage, SPV_KHR_16bit_storage]>, api=Vulkan, #spirv.resource_limits<>>} {
+module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader, Int8, Int16, Int64, Int64Atomics, Float16, Float64, StorageBuffer8BitAccess, StorageBuffer16BitAccess, GroupNonUniform, GroupNonUniformArithmetic, GroupNonUniformShuffle, GroupNonUniformShuffleRelative], [SPV_KHR_storage_buffer_storage_class, SPV_KHR_8bit_storage, SPV_KHR_16bit_storage]>, api=Vulkan, #spirv.resource_limits<subgroup_size = 8>>} {
   gpu.module @module1 {
-    gpu.func @kernel2() kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [2, 1, 1]>} {
+    gpu.func @kernel2(%arg0: index) kernel attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
       %false = arith.constant false
-      %0 = scf.if %false -> (f32) {
-        %cst = arith.constant 0x7FC00000 : f32
-        scf.yield %cst : f32
+      %c0 = arith.constant 0 : index
+      %0 = scf.if %false -> (index) {
+        scf.yield %arg0 : index
       } else {
-        %cst = arith.constant 0.000000e+00 : f32
-        scf.yield %cst : f32
+        scf.yield %c0 : index
       }
       gpu.return
     }
@@ -21,7 +20,7 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.3, [Shader
 {-#
   external_resources: {
     mlir_reproducer: {
-      pipeline: "builtin.module(func.func(gpu-async-region),lower-affine,arith-expand,convert-gpu-to-spirv,spirv.module(spirv-webgpu-prepare),spirv.module(spirv-lower-abi-attrs),spirv.module(spirv-update-vce),mlir-hunt-nest-spirv,gpu-module-to-binary{format=llvm},convert-vector-to-scf,convert-scf-to-cf,expand-strided-metadata,gpu-to-llvm{use-bare-pointers-for-kernels},convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts)",
+      pipeline: "builtin.module(func.func(gpu-async-region),lower-affine,arith-expand,convert-gpu-to-spirv{use-64bit-index=true},spirv.module(spirv-canonicalize-gl),spirv.module(spirv-lower-abi-attrs),spirv.module(spirv-update-vce),mlir-hunt-nest-spirv,gpu-module-to-binary{format=llvm},convert-vector-to-scf,convert-scf-to-cf,expand-strided-metadata,gpu-to-llvm{use-bare-pointers-for-kernels},convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts)",
       disable_threading: true,
       verify_each: true
     }

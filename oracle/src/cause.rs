@@ -125,6 +125,14 @@ impl Cause {
             (Kind::Crash, Kind::Crash) => is_about_the_same,
             // The rewrite of an op with regions makes many ops, and each may be wrong for its own reason.
             (Kind::InvalidIr, Kind::InvalidIr) if is_same_rewrite && !self.is_leaf => false,
+            // A step of a script runs much code, so its name alone joins only failures of one kind.
+            (a, b)
+                if a != b
+                    && self.keys.iter().all(|key| Dialect::is_of_script(key))
+                    && !self.keys.is_empty() =>
+            {
+                false
+            }
             _ if is_same_rewrite && !self.is_leaf => shares(is_form),
             _ => shares(is_form) || shares_op || is_same_rewrite && self.keys == other.keys,
         }

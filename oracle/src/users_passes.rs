@@ -25,9 +25,10 @@ impl Oracle {
     pub fn judge_first_passes(&mut self, case: &Case, count: usize) -> Result<Verdict, Error> {
         let mut first = Case { execution: None, ..case.clone() };
         let rest = first.pipeline.passes.split_off(count.min(case.pipeline.passes.len()));
-        let mut unjudged_pass = None;
-        let verdict = self
-            .judge_with(&first, &mut |lowered: &lowering::Lowered| unjudged_pass = lowered.first_unjudged)?;
+        let (mut unjudged_pass, mut obstacle) = (None, String::new());
+        let verdict = self.judge_with(&first, &mut |lowered: &lowering::Lowered| {
+            (unjudged_pass, obstacle) = (lowered.first_unjudged, lowered.obstacle.clone())
+        })?;
         let Some(step) = unjudged_pass.filter(|_| matches!(verdict, Verdict::Ok) || verdict.is_drift())
         else {
             return Ok(verdict);
@@ -35,7 +36,7 @@ impl Oracle {
         if case.execution.is_none() {
             let pass = &case.pipeline.passes[step].name;
             return Ok(Verdict::unsupported(format!(
-                "the output of `{pass}` can be neither interpreted nor compiled"
+                "the output of `{pass}` can be neither interpreted nor compiled: {obstacle}"
             )));
         }
         let verdict = self.judge(case)?;

@@ -8,7 +8,7 @@ use crate::dialects::REGISTERED;
 
 pub static FOREIGN_TYPES: CodedCondition = CodedCondition::new(
     "foreign-types",
-    "there is a tensor, a float of 8 bits or fewer, a named memory space, or a type of another dialect",
+    "there is a tensor, a float of 8 bits or fewer, an integer of over 64, a named memory space, or a type of another dialect",
     |program, _| has_foreign_types(program),
 );
 
@@ -30,7 +30,7 @@ fn is_foreign(ty: &Type, is_converted: &dyn Fn(&str) -> bool) -> bool {
         other => matches!(other, Attribute::Strided { .. } | Attribute::Integer(..)),
     };
     match ty {
-        Type::Tensor(_) | Type::Float(FloatKind::Small(_)) => true,
+        Type::Tensor(_) | Type::Float(FloatKind::Small(_)) | Type::Integer(65.., _) => true,
         Type::MemRef(shaped) | Type::Vector(shaped) => {
             is_foreign(&shaped.element) || !shaped.parameters.iter().all(is_plain)
         }
