@@ -12,6 +12,11 @@ impl Names {
         self.0.is_empty()
     }
 
+    pub fn has_dialect_of(&self, op_name: &str) -> bool {
+        let dialect = |name: &'_ str| name.split('.').next().map(str::to_owned);
+        self.0.iter().any(|pattern| dialect(pattern) == dialect(op_name))
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.0.iter().any(|pattern| match pattern.split_once('*') {
             Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),

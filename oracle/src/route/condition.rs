@@ -161,9 +161,16 @@ impl Condition {
         if let Test::Coded(coded) = self.test { coded.explains } else { Faults::All }
     }
 
-    /// Whether it says nothing of a pass whose input is rid of it. Other limits leave traces in what they are lowered to.
-    pub fn ends_with_its_lowering(&self) -> bool {
-        matches!(self.test, Test::Coded(coded) if std::ptr::eq(coded, &FOREIGN_TYPES))
+    /// Whether it can explain the refusal of an input that is rid of it. Ops leave traces in their own dialects, and types
+    /// leave none.
+    pub fn outlasts_its_lowering(&self, unlowered_op: Option<&str>) -> bool {
+        match &self.test {
+            Test::Coded(coded) => !std::ptr::eq(*coded, &FOREIGN_TYPES),
+            Test::Stated(terms) => {
+                let names = terms.op.as_ref().map(|it| &it.named).filter(|it| !it.is_empty());
+                names.zip(unlowered_op).is_none_or(|(names, op)| names.has_dialect_of(op))
+            }
+        }
     }
 
     pub fn holds(&self, program: &Module) -> bool {

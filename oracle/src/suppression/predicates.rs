@@ -70,7 +70,11 @@ pub fn route_limit(it: &Blamed, input: &Module, name: Option<&str>) -> Option<St
     }
     let mut limits = it.case.route.limits().filter(|limit| name.is_none_or(|name| limit.name() == name));
     limits
-        .find(|limit| limit.holds(input) || !limit.ends_with_its_lowering() && limit.holds(&it.case.program))
+        .find(|limit| {
+            limit.holds(input)
+                || limit.outlasts_its_lowering(it.finding.unlowered_op.as_deref())
+                    && limit.holds(&it.case.program)
+        })
         .map(|limit| uncovered(limit.description()))
 }
 
