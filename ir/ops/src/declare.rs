@@ -103,11 +103,11 @@ macro_rules! view {
             enum Regions { $($($region,)+)? Count }
 
             impl<'a> $view<'a> {
-            #[allow(dead_code, reason = "an interface has no definition")]
-            const PROPERTIES: &'static [$crate::Property] = &[$($($crate::Property {
-                name: $inherent_name,
-                cases: <$inherent_kind as $crate::kinds::Kind>::cases,
-            }),+)?];
+                #[allow(dead_code, reason = "an interface has no definition")]
+                const PROPERTIES: &'static [$crate::Property] = &[$($($crate::Property {
+                    name: $inherent_name,
+                    cases: <$inherent_kind as $crate::kinds::Kind>::cases,
+                }),+)?];
                 #[allow(dead_code)]
                 const TRAITS: &'static [$crate::Trait] = &[$($($crate::Trait::$property),+)?];
                 const LAYOUT: $crate::definition::Layout =
