@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{Block, Op, Type, Value};
 
-#[derive(Clone, Debug)]
+/// Two are equal only if their values have the same numbers, as those of a clone do.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Module {
     /// The `builtin.module` op.
     pub root: Op,

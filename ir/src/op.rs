@@ -14,7 +14,7 @@ pub const SEGMENT_SIZES: &str = "operandSegmentSizes";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(pub(crate) u32);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Op {
     pub name: Arc<str>,
     pub operands: Vec<Value>,
@@ -30,12 +30,12 @@ pub struct Op {
     pub(crate) parsed_at: Option<(u32, u32)>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Region {
     pub blocks: Vec<Block>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Block {
     pub arguments: Vec<Value>,
     pub ops: Vec<Op>,

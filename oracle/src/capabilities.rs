@@ -71,6 +71,10 @@ impl Oracle {
 
     /// The passes of the routes that the subject does not take, each with no option or with the one that it refuses.
     pub fn lacking_passes(&mut self, routes: &[Arc<Route>]) -> Result<Vec<Pass>, Error> {
+        // Only to list the passes takes as long as to run one.
+        if self.toolchain().is_none() {
+            return Ok(Vec::new());
+        }
         let trial = |oracle: &mut Self, passes: &[Pass]| {
             let result = try_passes(&mut oracle.compiler, passes);
             let ([pass], Err(failure)) = (passes, &result) else { return result };
@@ -142,12 +146,7 @@ impl Oracle {
 
     /// The route without the passes that the subject lacks.
     pub fn supported_part_of(&mut self, route: &Arc<Route>) -> Result<Arc<Route>, Error> {
-        // Only to list the route's passes takes as long as to run one.
-        let lacking = if self.toolchain().is_some() {
-            self.lacking_passes(std::slice::from_ref(route))?
-        } else {
-            Vec::new()
-        };
+        let lacking = self.lacking_passes(std::slice::from_ref(route))?;
         Ok(if lacking.is_empty() {
             route.clone()
         } else {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::deduplication::{is_form, is_special};
+use crate::deduplication::{family, is_form, is_made, is_special};
 use crate::dialects::Dialect;
 use crate::expected::RESULT_CHANGES;
 use crate::signature::normalised;
@@ -35,6 +35,12 @@ pub struct Cause {
     /// The op that the verifier complains of, unless the rewrite is written for it.
     #[serde(default)]
     bystander: Option<String>,
+    /// The op that the verifier complains of.
+    #[serde(default)]
+    invalid_op: Option<String>,
+    /// Whether the interpreter finds that the pass's output does not end.
+    #[serde(default)]
+    never_ends: bool,
     /// Whether a later stage fails on what the pass has made.
     #[serde(default)]
     fails_below: bool,
@@ -60,6 +66,8 @@ impl Finding {
         Cause {
             manner: if self.kind == Kind::WrongResult { normalised(&self.message) } else { String::new() },
             bystander: bystander.map(str::to_owned),
+            invalid_op: complained_of.map(|name| family(name).to_owned()),
+            never_ends: self.kind == Kind::Hang && self.evidence == Evidence::Interpreter,
             fails_below: self.evidence == Evidence::Backend && self.failed_stage.is_some(),
             is_explained: self.crash_message.is_some() && detail.contains(" in mlir::"),
             kind: self.kind,
@@ -79,7 +87,9 @@ impl Finding {
 impl Cause {
     pub fn is_same_as(&self, other: &Self) -> bool {
         !self.differs_in_standing_from(other)
-            && (self.is_told_by_same_symptom(other) || self.runs_same_code(other) && self.fails_alike(other))
+            && (self.is_told_by_same_symptom(other)
+                || self.spoils_same_op(other)
+                || self.runs_same_code(other) && self.fails_alike(other))
     }
 
     /// A debatable finding must hide none that nobody would dispute.
@@ -98,6 +108,13 @@ impl Cause {
             || is_same_pass && self.fails_below && other.fails_below
     }
 
+    /// A verifier has a message for each operand and attribute of an op, and a fold may be the first to meet what a pattern made.
+    fn spoils_same_op(&self, other: &Self) -> bool {
+        self.invalid_op.is_some()
+            && (&self.pass, &self.invalid_op, &self.keys) == (&other.pass, &other.invalid_op, &other.keys)
+            && (self.detail == other.detail || self.may_share_rewrite(other))
+    }
+
     fn runs_same_code(&self, other: &Self) -> bool {
         let has_same_frames =
             self.kind == Kind::Crash && !self.detail.is_empty() && self.detail == other.detail;
@@ -111,6 +128,8 @@ impl Cause {
     fn fails_alike(&self, other: &Self) -> bool {
         match (self.kind, other.kind) {
             (Kind::WrongResult, Kind::WrongResult) => self.is_about_the_same_as(other),
+            // A loop that goes wrong ends too early in one program, and never in another.
+            _ if self.is_silent() && other.is_silent() => self.keys == other.keys && !self.has_no_forms(),
             // Nothing louder may hide it.
             (Kind::WrongResult, _) | (_, Kind::WrongResult) => false,
             (a, b) if a == b && self.detail == other.detail => {
@@ -131,7 +150,25 @@ impl Cause {
     }
 
     fn is_about_the_same_as(&self, other: &Self) -> bool {
-        self.shares_a_form_or_an_op(other) || self.keys == other.keys || self.has_same_step(other)
+        self.shares_a_form_or_an_op(other)
+            || self.keys == other.keys
+            || self.has_same_step(other)
+            || self.is_same_branch_of_pattern(other)
+    }
+
+    /// One pattern goes wrong in one unusual manner, or on one op of which only one of the two says what it becomes.
+    fn is_same_branch_of_pattern(&self, other: &Self) -> bool {
+        let given = |it: &'_ Self| Vec::from_iter(it.keys.iter().filter(|key| !is_made(key)).cloned());
+        let is_same_manner =
+            self.kind == Kind::WrongResult && self.manner == other.manner && self.manner != RESULT_CHANGES;
+        self.rewrite.is_some()
+            && self.rewrite == other.rewrite
+            && (is_same_manner && self.has_no_forms() && other.has_no_forms()
+                || self.contained_keys(other).is_some() && given(self) == given(other))
+    }
+
+    fn is_silent(&self) -> bool {
+        self.kind == Kind::WrongResult || self.never_ends
     }
 
     /// What one has beyond the other's unusual op mostly makes that op's input, or shows its result.
@@ -202,6 +239,8 @@ mod tests {
             keys: keys.iter().map(|&key| key.to_owned()).collect(),
             manner: String::new(),
             bystander: None,
+            invalid_op: None,
+            never_ends: false,
             fails_below: false,
             is_explained: false,
         }
@@ -225,6 +264,41 @@ mod tests {
             !plain.is_same_as(&Cause { manner: "memory is used after it is freed".to_owned(), ..longer })
         );
         assert!(!wrong(&["scf.for"]).is_same_as(&wrong(&["scf.for", "x.z"])));
+    }
+
+    #[test]
+    fn complaints_of_one_op_are_one_cause_unless_both_the_words_and_the_rewrites_differ() {
+        let invalid = |rewrite, op: &str, detail: &str| Cause {
+            invalid_op: Some(op.to_owned()),
+            detail: detail.to_owned(),
+            ..cause(Kind::InvalidIr, "p", Some(rewrite), &["scf.for"])
+        };
+        let first = invalid("A", "x.y", "too few");
+        assert!(first.is_same_as(&invalid("A", "x.y", "too many")));
+        assert!(first.is_same_as(&invalid("B", "x.y", "too few")));
+        assert!(!first.is_same_as(&invalid("B", "x.y", "too many")));
+        assert!(!first.is_same_as(&invalid("A", "x.z", "too many")));
+    }
+
+    #[test]
+    fn a_pattern_that_makes_other_ops_has_another_cause_unless_it_fails_in_one_unusual_manner() {
+        let wrong = |keys, manner: &str| Cause {
+            manner: manner.to_owned(),
+            ..cause(Kind::WrongResult, "p", Some("A"), keys)
+        };
+        let first = wrong(&["scf.if", "makes=x.y"], RESULT_CHANGES);
+        assert!(first.is_same_as(&wrong(&["scf.if"], "poison")));
+        assert!(!first.is_same_as(&wrong(&["scf.if", "makes=x.z"], RESULT_CHANGES)));
+        assert!(wrong(&["x.y"], "poison").is_same_as(&wrong(&["x.z"], "poison")));
+    }
+
+    #[test]
+    fn a_loop_that_never_ends_is_the_wrong_result_with_the_same_forms() {
+        let is_same = |keys| {
+            let endless = Cause { never_ends: true, ..cause(Kind::Hang, "p", None, keys) };
+            endless.is_same_as(&cause(Kind::WrongResult, "p", None, keys))
+        };
+        assert!(is_same(&["scf.for:negative"]) && !is_same(&["scf.for"]));
     }
 
     #[test]

@@ -55,6 +55,11 @@ impl Pass {
             || self.is_own_lowering()
     }
 
+    /// Whether it is a step of ours that the reader of a report cannot leave out.
+    pub fn is_own_change(&self) -> bool {
+        self.is_ours() && !self.is_round_trip()
+    }
+
     pub fn is_round_trip(&self) -> bool {
         self.name == REPARSE || self.name == REPARSE_BYTECODE
     }
@@ -77,7 +82,7 @@ impl Pipeline {
     /// The last pass, if MLIR's tools can run it only on its own input, because a step of ours has made that.
     pub fn last_pass_behind_ours(&self) -> Option<&Pass> {
         let (last, earlier) = self.passes.split_last()?;
-        earlier.iter().any(|pass| pass.is_ours() && !pass.is_round_trip()).then_some(last)
+        earlier.iter().any(Pass::is_own_change).then_some(last)
     }
 
     /// Through text, and then through bytecode.

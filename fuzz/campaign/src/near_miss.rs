@@ -22,27 +22,16 @@ const FUEL: u64 = 30_000;
 
 type Change = fn(&Module, usize, &Material, &mut Gene) -> Option<Module>;
 
-/// The case of a near miss, with a program that is yet to be changed. That takes long, so the steering has its say first.
-pub fn unchanged(settings: &Settings, kept: Arc<Kept>) -> Drawn {
-    let pipeline = if settings.tests_own_passes {
-        settings.passes.clone()
-    } else {
-        Pipeline { passes: vec![kept.pass.clone()] }
-    };
-    let case =
-        Case { program: Module::clone(&kept.program), route: kept.route.clone(), pipeline, execution: None };
-    Drawn { traits: draw::traits_of(&case, ["near-miss"].into_iter()), case, origin: Origin::NearMiss(kept) }
-}
-
-pub fn changed_program(
+pub fn draw(
     settings: &Settings,
-    kept: &Kept,
+    kept: &Arc<Kept>,
     material: &Material,
     gene: &mut Gene,
     oracle: &mut Oracle,
-) -> Option<Module> {
+) -> Option<Drawn> {
     // A reference lowering does not show what its dialect leaves undefined.
-    let Kept { program, route, .. } = Some(kept).filter(|it| it.route.reference_lowering().is_empty())?;
+    let Kept { program, route, pass, .. } =
+        Some(&**kept).filter(|it| it.route.reference_lowering().is_empty())?;
     let ops = Vec::from_iter(program.ops());
     let has_variants = gene.below(2) == 0 && kept.touched.iter().any(|&it| can_vary(ops[it]));
     let (change, mut positions): (Change, _) = if has_variants {
@@ -70,7 +59,17 @@ pub fn changed_program(
     let stays_on_route = |it: &Module| settings.tests_own_passes || route.covers(it) >= route.covers(program);
     let mut program = mutant.filter(|it| stays_on_route(it) && oracle.quickest().is_well_formed(it))?;
     program.compact();
-    Some(program)
+    let passes = if settings.tests_own_passes {
+        settings.passes.clone()
+    } else {
+        Pipeline { passes: vec![pass.clone()] }
+    };
+    let case = Case { program, route: route.clone(), pipeline: passes, execution: None };
+    Some(Drawn {
+        traits: draw::traits_of(&case, ["near-miss"].into_iter()),
+        case,
+        origin: Origin::NearMiss(kept.clone()),
+    })
 }
 
 /// A construct of one programming model inside one of another has no meaning that MLIR states.

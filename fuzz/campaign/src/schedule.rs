@@ -200,7 +200,7 @@ impl<'a> Schedule<'a> {
         let (settings, mut attempt) = (self.hunt.settings, 0);
         loop {
             let (seed, luck) = draw::seed_of(settings.seed, number, attempt);
-            let drawn = self.derived(seed, luck, oracle).unwrap_or_else(|| match &self.seeds {
+            let drawn = self.derived(seed, oracle).unwrap_or_else(|| match &self.seeds {
                 Some(seeds) => seeds.draw(settings, seed, oracle),
                 None => draw::generated(settings, &bytes_for_seed(seed, draw::LARGEST_SIZE)),
             });
@@ -213,7 +213,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// From a program that the guide has kept. `None` if it is the turn of a fresh one.
-    fn derived(&self, seed: u64, luck: f64, oracle: &mut Oracle) -> Option<Drawn> {
+    fn derived(&self, seed: u64, oracle: &mut Oracle) -> Option<Drawn> {
         let (settings, bytes) = (self.hunt.settings, bytes_for_seed(!seed, 0));
         let gene = &mut Gene::take(&mut Unstructured::new(&bytes));
         let guide = self.guide.read().unwrap_or_else(PoisonError::into_inner);
@@ -227,21 +227,12 @@ impl<'a> Schedule<'a> {
                 Some(draw::from_recipe(settings, &kept.with_other_statements(gene)?))
             }
             Derivation::NearMiss => {
-                let mut drawn = near_miss::unchanged(settings, kept.clone());
-                if self.hunt.accepts(&drawn, luck) {
-                    let donor = if gene.below(2) == 0 { &kept.program } else { &donor.program };
-                    let material = Material { donor, wrappers: &self.wrappers };
-                    let mut change = |oracle: &mut Oracle| {
-                        near_miss::changed_program(settings, &kept, &material, gene, oracle)
-                    };
-                    // Users' seeds may name types and resources, which would meet in one context.
-                    drawn.case.program = if self.seeds.is_none() {
-                        oracle.with_shared_contexts(change)
-                    } else {
-                        change(oracle)
-                    }?;
-                }
-                Some(drawn)
+                let donor = if gene.below(2) == 0 { &kept.program } else { &donor.program };
+                let material = Material { donor, wrappers: &self.wrappers };
+                let mut draw =
+                    |oracle: &mut Oracle| near_miss::draw(settings, &kept, &material, gene, oracle);
+                // Users' seeds may name types and resources, which would meet in one context.
+                if self.seeds.is_none() { oracle.with_shared_contexts(draw) } else { draw(oracle) }
             }
         }
     }

@@ -32,7 +32,7 @@ mod worker;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-pub use mlir_hunt_runtime::{Device, Ending, Execution, GpuSettings, Schedule, Subject};
+pub use mlir_hunt_runtime::{Device, Ending, Execution, GpuSettings, HOST_MEMORY_FAULTS, Schedule, Subject};
 
 pub use crate::child::run_contained;
 pub use crate::cleaner::{clean_up, temporary_folder};

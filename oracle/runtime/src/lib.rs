@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 #[doc(hidden)]
 pub use crate::dialects::gpu::for_stand_in;
-pub use crate::dialects::gpu::{Device, GpuSettings, open_cuda, open_vulkan};
+pub use crate::dialects::gpu::{Device, GpuSettings, HOST_MEMORY_FAULTS, open_cuda, open_vulkan};
 use crate::dialects::{asynchronous, gpu, omp};
 pub use crate::print::{take_assertion, take_output};
 

@@ -15,7 +15,8 @@ use mlir_hunt_ir::{Module, Op, Type};
 
 use self::change::Change;
 use self::forms::{Forms, of_program};
-use self::interest::{Interest, family, is_common, is_scaffolding, is_usual};
+pub(crate) use self::interest::family;
+use self::interest::{Interest, is_common, is_scaffolding, is_usual};
 use crate::dialects::Dialect;
 use crate::{Case, Finding};
 
@@ -29,9 +30,14 @@ pub fn is_form(key: &str) -> bool {
     key.contains(':') || Dialect::is_of_script(key)
 }
 
+/// Whether a key is the name of an op that the faulty code makes.
+pub fn is_made(key: &str) -> bool {
+    key.starts_with(MAKES)
+}
+
 /// Whether a key is the name of an op that few programs need.
 pub fn is_special(key: &str) -> bool {
-    !is_form(key) && !key.starts_with(MAKES) && key.contains('.') && !is_common(key)
+    !is_form(key) && !is_made(key) && key.contains('.') && !is_common(key)
 }
 
 impl Finding {

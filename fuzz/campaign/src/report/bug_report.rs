@@ -159,8 +159,7 @@ pub fn markdown(reproduction: &Reproduction, trial: &Trial) -> String {
         &format!("Save as `reduced.mlir`. It {quality}.{memory}\n\n{}", block("mlir", stored.program())),
     );
     if !stored.decorated.is_empty() {
-        let how = match runnable.pipeline.passes.iter().rfind(|pass| pass.is_ours() && !pass.is_round_trip())
-        {
+        let how = match runnable.pipeline.passes.iter().rfind(|pass| pass.is_own_change()) {
             Some(pass) if !pass.is_decoration() => {
                 format!("It is the lowered program. The step {} is mlir-hunt's.", code(&pass.name))
             }

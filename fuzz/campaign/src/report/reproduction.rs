@@ -94,7 +94,7 @@ impl<'a> Reproduction<'a> {
         let pipeline = &self.runnable.pipeline;
         match pipeline.needs_lowered_file() {
             true => !self.stored.decorated.is_empty(),
-            false => pipeline.passes.iter().all(|pass| !pass.is_ours() || pass.is_round_trip()),
+            false => pipeline.passes.iter().all(|pass| !pass.is_own_change()),
         }
     }
 

@@ -39,8 +39,8 @@ pub struct Driver {
     /// Whether those are meant for the next module that is loaded.
     is_announced: bool,
     source_bytes: usize,
-    /// Text that need not be loaded, because no pass has run since its module was.
-    loaded: Option<Vec<u8>>,
+    /// It need not be loaded, because no pass has run since it was read.
+    loaded: Option<Module>,
     /// Whether the reference has the module's LLVM IR, and not the subject.
     is_translation_borrowed: bool,
     code: Option<Code>,
@@ -145,16 +145,16 @@ impl Driver {
     }
 
     fn hand_over(&mut self, source: &[u8]) -> Result<(), Failure> {
-        self.source_bytes = source.len();
-        if self.loaded.take().is_some_and(|loaded| loaded == source) && self.reference.has_worker() {
-            return Ok(());
-        }
+        (self.source_bytes, self.loaded) = (source.len(), None);
         let ahead = self.passes_for_the_subject();
         self.subject()?.load(source, &ahead)
     }
 
     pub fn load_module(&mut self, module: &Module) -> Result<(), Failure> {
         self.begin_module();
+        if self.loaded.take().is_some_and(|loaded| loaded == *module) && self.reference.has_worker() {
+            return Ok(());
+        }
         if self.converts() { self.export(module) } else { self.hand_over(module.to_string().as_bytes()) }
     }
 
@@ -174,7 +174,7 @@ impl Driver {
             }
         };
         if self.toolchain.is_none() && !self.loading.may_share_context && form == Form::Located {
-            self.loaded = Some(module.to_string().into_bytes());
+            self.loaded = Some(module.clone());
         }
         Ok(module)
     }

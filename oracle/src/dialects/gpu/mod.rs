@@ -6,7 +6,7 @@ mod open_contracts;
 mod serialisation;
 pub mod suppressions;
 
-use mlir_hunt_compiler::Subject;
+use mlir_hunt_compiler::{HOST_MEMORY_FAULTS, Subject};
 use mlir_hunt_interpreter::MemoryModel;
 use mlir_hunt_ir::Op;
 use mlir_hunt_ops::gpu;
@@ -91,6 +91,10 @@ impl Expected {
     }
 }
 
+fn may_map_loops(pass: &Pass) -> bool {
+    pass.has_role(Role::MapsLoops) || pass.has_role(Role::RunsScript)
+}
+
 impl Lowered {
     /// Code whose lanes race unless they run in lockstep has a result only as the input of the pass that ends that.
     pub fn require_lockstep_to_end(&mut self, next: Option<&Pass>) {
@@ -108,9 +112,8 @@ impl Lowered {
 
     /// Whether a kernel reaches for the host's memory, and the interpreter has not seen what the loop that it was made of accesses.
     pub fn may_have_mapped_host_code(&self, case: &Case, finding: &Finding) -> bool {
-        let maps_loops = |pass: &Pass| pass.has_role(Role::MapsLoops) || pass.has_role(Role::RunsScript);
-        let mapping = case.pipeline.passes.iter().rposition(maps_loops);
-        finding.message.contains("neither on the device nor registered")
+        let mapping = case.pipeline.passes.iter().rposition(may_map_loops);
+        HOST_MEMORY_FAULTS.iter().any(|fault| finding.message.contains(fault))
             && self.first_unjudged.is_some_and(|step| Some(step) <= mapping)
     }
 

@@ -16,8 +16,7 @@ pub fn op_not_on_target(it: &Blamed) -> Option<String> {
 
 fn adds_launches(it: &WrongOutput) -> bool {
     let count = |module: &Module| module.ops().filter(|op| op.isa::<gpu::AnyLaunch>()).count();
-    (it.pass.has_role(Role::MapsLoops) || it.pass.has_role(Role::RunsScript))
-        && count(it.after) > count(it.before)
+    super::may_map_loops(it.pass) && count(it.after) > count(it.before)
 }
 
 pub fn mapped_host_code(it: &WrongOutput) -> Option<&'static str> {

@@ -93,7 +93,9 @@ fn contract<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 /// Here the documentation promises to fuse a product of floats with its addition.
 fn outer_product<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: vector::OuterProduct = step.view()?;
-    let (ty, combiner) = (step.result_type()?.element(), op.kind().map_or(Combiner::Add, combiner_of));
+    let ty = step.result_type()?.element();
+    let combiner =
+        Some(op.kind().map_or(Combiner::Add, combiner_of)).filter(|it| it.is_for(ty)).or_unsupported()?;
     width_of(ty)?;
     let (lhs, rhs, masking) = (step.get(op.lhs())?, step.get(op.rhs())?, Masking::around(step)?);
     let columns = lane_count(&signed_shape(step.type_of(op.rhs()))?);

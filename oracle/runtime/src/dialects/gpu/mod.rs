@@ -24,6 +24,13 @@ pub use self::vulkan::open_vulkan;
 use super::acc;
 use crate::{Ending, Subject, is_running, print, threads, with_state};
 
+const ACCESSES_HOST_MEMORY: &str =
+    "a kernel accesses an address that is neither on the device nor registered";
+const IS_GIVEN_HOST_MEMORY: &str =
+    "a kernel is given an address that is neither on the device nor registered";
+/// What each device says of a kernel that needs memory which only the host can reach.
+pub const HOST_MEMORY_FAULTS: [&str; 2] = [ACCESSES_HOST_MEMORY, IS_GIVEN_HOST_MEMORY];
+
 /// What the tests' stand-in for NVIDIA's driver is made of.
 pub mod for_stand_in {
     pub use mlir_hunt_ptx::{Launch, TensorMap};

@@ -149,7 +149,7 @@ impl Host for Memory {
             None if is_on_device(address) => {
                 Err("a kernel accesses device memory out of bounds, or after it is freed")
             }
-            None => Err("a kernel accesses an address that is neither on the device nor registered"),
+            None => Err(crate::dialects::gpu::ACCESSES_HOST_MEMORY),
         }
     }
 

@@ -97,10 +97,9 @@ impl Shader {
                 (Parameter::Pointer, Some(&address)) => locate(u64::from_le_bytes(address)),
                 _ => Some(std::ptr::from_mut(&mut argument[..])),
             };
-            let why = "a kernel is given an address that is neither on the device nor registered";
             bytes
                 .map(|bytes| Binding { number, bytes })
-                .ok_or_else(|| Failure::Fault(Subject::Kernel, why.to_owned()))
+                .ok_or_else(|| Failure::Fault(Subject::Kernel, super::IS_GIVEN_HOST_MEMORY.to_owned()))
         };
         let bindings: Vec<Binding> = self.interface.parameters.iter().map(bind).collect::<Checked<_>>()?;
         // SAFETY: each binding is of a live allocation or of `values`, and nothing else runs meanwhile.
