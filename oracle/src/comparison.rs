@@ -2,6 +2,7 @@
 //! for more.
 
 use crate::lowering::Lowered;
+use crate::lowering::why_unjudged;
 use crate::{Case, Error, ExecutionPlan, Kind, Oracle, Suppression, Verdict};
 
 #[non_exhaustive]
@@ -114,5 +115,5 @@ impl Oracle {
 }
 
 fn unjudged(case: &Case, step: usize, why: &str) -> Verdict {
-    Verdict::unsupported(format!("the output of `{}` is not judged: {why}", case.pipeline.passes[step].name))
+    Verdict::unsupported(why_unjudged(case, step, why))
 }

@@ -3,14 +3,12 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use mlir_hunt_interpreter::observe;
+use mlir_hunt_interpreter::{DEFAULT_FUEL, observe};
 use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
 use mlir_hunt_ops::{Arity, OpExt, Trait, definition};
 use rustc_hash::FxHashMap;
 
 use super::interest::{family, is_scaffolding};
-
-const FUEL: u64 = 1_000_000;
 
 type Form = (&'static str, fn(&Op, &Forms) -> bool);
 
@@ -43,8 +41,9 @@ pub struct Forms<'m> {
 }
 
 impl<'m> Forms<'m> {
+    /// It gets the fuel that it was judged with, lest a loop that comes late seem never to run.
     pub fn in_program(program: &'m Module) -> Self {
-        Self { observed: Some(observe(program, FUEL)), ..Self::possible_in(program) }
+        Self { observed: Some(observe(program, DEFAULT_FUEL)), ..Self::possible_in(program) }
     }
 
     /// For a fault that needs no run. A reduction then makes values anything, and loops empty.
@@ -134,4 +133,32 @@ fn foreign_attributes(program: &Module) -> impl Iterator<Item = String> {
         };
         op.all_attributes().map(|(name, _)| name).filter(is_foreign).map(|name| key(op, name))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_after_much_work_is_not_taken_for_one_that_never_runs() {
+        let looping = |upper| {
+            format!(
+                r#""scf.for"(%zero, {upper}, %one) ({{ ^body(%i: index): "scf.yield"() : () -> () }}) : (index, index, index) -> ()"#
+            )
+        };
+        let text = format!(
+            r#""func.func"() <{{function_type = () -> (), sym_name = "main"}}> ({{
+              %zero = "arith.constant"() <{{value = 0 : index}}> : () -> index
+              %one = "arith.constant"() <{{value = 1 : index}}> : () -> index
+              %many = "arith.constant"() <{{value = 1200000 : index}}> : () -> index
+              {}
+              "func.return"() : () -> ()
+            }}) : () -> ()"#,
+            ["%many", "%one", "%zero"].map(looping).join("\n")
+        );
+        let program: Module = text.parse().unwrap();
+        let forms = Forms::in_program(&program);
+        let loops = program.ops().filter(|op| counter_of(op, &forms).is_some());
+        assert_eq!(loops.map(|op| never_runs(op, &forms)).collect_vec(), [false, false, true]);
+    }
 }

@@ -6,7 +6,7 @@ use mlir_hunt_compiler::{Driver, Subject, Understanding};
 use mlir_hunt_interpreter::{DEFAULT_FUEL, Fault, FaultKind, interpret_despite_races, interpret_with};
 use mlir_hunt_ir::Module;
 
-use super::Lowered;
+use super::{Lowered, why_unjudged};
 use crate::dialects::REGISTERED;
 use crate::expected::{Expected, Observed, RESULT_CHANGES};
 use crate::meaning::{THROUGH_LOWERING, has_later_ops, is_interpretable, meaning_of};
@@ -38,8 +38,7 @@ impl Lowered {
             .iter()
             .any(|(name, dialect)| dialect.needs_interpreter && self.op_names.has_dialect(name))
         {
-            let pass = &case.pipeline.passes[step].name;
-            self.expected = Err(Verdict::unsupported(format!("the output of `{pass}` is not judged: {why}")));
+            self.expected = Err(Verdict::unsupported(why_unjudged(case, step, why)));
         }
     }
 
@@ -47,8 +46,7 @@ impl Lowered {
     fn stop_interpreting_for_drift(&mut self, case: &Case, step: usize, why: &str) {
         self.stop_interpreting(case, step, why);
         if case.execution.is_none() {
-            let why = format!("the output of `{}` is not judged: {why}", case.pipeline.passes[step].name);
-            self.expected = Err(Verdict::Unsupported(Reason::drift(why)));
+            self.expected = Err(Verdict::Unsupported(Reason::drift(why_unjudged(case, step, why))));
         }
     }
 

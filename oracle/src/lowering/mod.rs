@@ -53,6 +53,10 @@ pub fn lower(
     })
 }
 
+pub fn why_unjudged(case: &Case, step: usize, why: &str) -> String {
+    format!("the output of `{}` is not judged: {why}", case.pipeline.passes[step].name)
+}
+
 fn expected_of(compiler: &mut Driver, case: &Case) -> Result<Result<Expected, Verdict>, Error> {
     let program = match meaning_of(compiler, &case.route, &case.program)? {
         Ok(program) => program,
