@@ -156,15 +156,13 @@ impl Cause {
             || self.is_same_branch_of_pattern(other)
     }
 
-    /// One pattern goes wrong in one unusual manner, or on one op of which only one of the two says what it becomes.
+    /// One pattern goes wrong on the same ops, and for only one of the two it is known what they become.
     fn is_same_branch_of_pattern(&self, other: &Self) -> bool {
         let given = |it: &'_ Self| Vec::from_iter(it.keys.iter().filter(|key| !is_made(key)).cloned());
-        let is_same_manner =
-            self.kind == Kind::WrongResult && self.manner == other.manner && self.manner != RESULT_CHANGES;
         self.rewrite.is_some()
             && self.rewrite == other.rewrite
-            && (is_same_manner && self.has_no_forms() && other.has_no_forms()
-                || self.contained_keys(other).is_some() && given(self) == given(other))
+            && self.contained_keys(other).is_some()
+            && given(self) == given(other)
     }
 
     fn is_silent(&self) -> bool {
@@ -281,15 +279,11 @@ mod tests {
     }
 
     #[test]
-    fn a_pattern_that_makes_other_ops_has_another_cause_unless_it_fails_in_one_unusual_manner() {
-        let wrong = |keys, manner: &str| Cause {
-            manner: manner.to_owned(),
-            ..cause(Kind::WrongResult, "p", Some("A"), keys)
-        };
-        let first = wrong(&["scf.if", "makes=x.y"], RESULT_CHANGES);
-        assert!(first.is_same_as(&wrong(&["scf.if"], "poison")));
-        assert!(!first.is_same_as(&wrong(&["scf.if", "makes=x.z"], RESULT_CHANGES)));
-        assert!(wrong(&["x.y"], "poison").is_same_as(&wrong(&["x.z"], "poison")));
+    fn a_pattern_that_makes_other_ops_has_another_cause() {
+        let wrong = |keys| cause(Kind::WrongResult, "p", Some("A"), keys);
+        let first = wrong(&["scf.if", "makes=x.y"]);
+        assert!(first.is_same_as(&wrong(&["scf.if"])));
+        assert!(!first.is_same_as(&wrong(&["scf.if", "makes=x.z"])));
     }
 
     #[test]
