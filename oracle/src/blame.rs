@@ -163,7 +163,7 @@ fn earlier_crash(oracle: &Oracle, case: &Case, finding: &Finding) -> Result<Opti
     Ok(earlier.into_finding().filter(|earlier| earlier.kind == Kind::Crash))
 }
 
-/// Tries the case without the suspect, without each optional pass from there on, and without LLVM's optimisations.
+/// Tries the case without the suspect, without each optional pass from there on, and at another level of LLVM's optimisations.
 pub fn narrow(oracle: &mut Oracle, case: &Case, finding: Finding) -> Result<Finding, Error> {
     if finding.blames_vulkan_driver() {
         return Ok(shown_without_kernels(oracle, case, finding.kind)?.map_or(finding.clone(), |host| {
@@ -281,11 +281,18 @@ fn narrow_by_cure(
         let how = "the program runs correctly if streams do their work at once, so a wait is missing";
         return Ok(finding.blaming(case, step, how.to_owned()));
     }
-    let unoptimised = ExecutionPlan { level: OptLevel::O0, ..plan };
+    let other_level = match (plan.level, finding.kind, finding.device) {
+        // Code is selected in another way at -O0, so some faults of the back end show only there.
+        (OptLevel::O0, Kind::WrongResult, None) => Some(OptLevel::O1),
+        (OptLevel::O0, ..) => None,
+        _ => Some(OptLevel::O0),
+    };
     let (stage, cure) = if finding.device.is_some() && is_cured_by(&Case::leave_kernels_unoptimised)? {
         (NVPTX, "with its kernels at O=0".to_owned())
-    } else if plan != unoptimised && is_cured_by(&|case| case.execution = Some(unoptimised))? {
-        (LLVM, format!("at -O0 and not at -{}", plan.level))
+    } else if let Some(level) = other_level
+        && is_cured_by(&|case| case.execution = Some(ExecutionPlan { level, ..plan }))?
+    {
+        (LLVM, format!("at -{level} and not at -{}", plan.level))
     } else {
         return Ok(finding);
     };

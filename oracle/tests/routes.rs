@@ -16,6 +16,26 @@ fn a_pipeline_is_flattened_and_keeps_its_options() {
 }
 
 #[test]
+fn a_pass_behind_a_step_of_ours_cannot_be_run_on_the_program_itself() {
+    let behind =
+        |text: &str| text.parse::<Pipeline>().unwrap().last_pass_behind_ours().map(ToString::to_string);
+    assert_eq!(behind("cse,mlir-hunt-acc-partition,sccp").as_deref(), Some("sccp"));
+    assert_eq!([behind("cse,sccp"), behind("cse,mlir-hunt-acc-partition")], [None, None]);
+}
+
+#[test]
+fn a_program_that_was_reduced_to_no_script_is_lowered_without_one() {
+    let route = Route::named("tensor-gpu-transform").unwrap();
+    let runs_script = |program: &Module| {
+        let pipeline = route.draw(&Pipeline::default(), program, &mut Unstructured::new(&[]));
+        pipeline.passes.iter().any(|pass| pass.name == "transform-interpreter")
+    };
+    let mut scripted = Module::default();
+    scripted.push(mlir_hunt_ir::Op::new("transform.named_sequence"));
+    assert!(runs_script(&scripted) && !runs_script(&Module::default()));
+}
+
+#[test]
 fn drawn_pipelines_keep_the_required_order_and_reach_every_pass() {
     let route = Route::named("async").unwrap();
     let mut program = Module::default();

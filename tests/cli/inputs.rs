@@ -160,6 +160,21 @@ fn a_route_can_be_a_file() {
 }
 
 #[test]
+fn what_a_route_file_requires_comes_before_what_its_built_in_route_does() {
+    const PASS: &str = "async-runtime-policy-based-ref-counting";
+    let scratch = tempfile::tempdir().unwrap();
+    let route = scratch.path().join("mine.toml");
+    let condition = "{ description = 'there is a loop', op.named = ['scf.for'] }";
+    fs::write(
+        &route,
+        format!("name = 'mine'\nthen = 'async'\nrequires.{PASS} = 'loops'\nconditions.loops = {condition}"),
+    )
+    .unwrap();
+    let checked = hunt!("check", "-", "--route", route, "--passes", PASS; "func.func @main() { return }");
+    assert!(checked.out.contains("assumes that there is a loop"), "{checked:?}");
+}
+
+#[test]
 fn a_pass_that_cannot_work_as_written_is_bad_input() {
     for passes in [
         "affine-loop-unroll",

@@ -65,6 +65,18 @@ fn a_library_lowers_and_runs_each_dialect_with_or_without_a_ptx_back_end() {
 }
 
 #[test]
+fn what_only_looks_like_a_fault_is_no_finding_on_main() {
+    let library = wheel("flydsl");
+    let cases = fs::read_dir(in_project("corpus/no-fault")).unwrap().map(|entry| entry.unwrap().path());
+    // Main refuses it on purpose.
+    for path in cases.chain([in_project("corpus/findings/reduction-of-index-to-openmp.mlir")]) {
+        let route = read(&path).split_whitespace().find(|it| it.starts_with("--route=")).unwrap().to_owned();
+        let checked = hunt!("check", path, route, "--toolchain", library);
+        assert!(matches!(checked.status, 0 | 3), "{checked:?}");
+    }
+}
+
+#[test]
 fn a_campaign_on_a_library_has_coverage_and_reports_that_replay_anywhere() {
     let (scratch, library) = (tempfile::tempdir().unwrap(), wheel("flydsl"));
     let out = scratch.path();

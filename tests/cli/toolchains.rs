@@ -56,6 +56,15 @@ fn the_tools_of_the_linked_release_give_the_linked_verdicts() {
 }
 
 #[test]
+fn a_replay_names_the_opt_tool_that_it_used() {
+    let scratch = tempfile::tempdir().unwrap();
+    let finding = findings(&stored_campaign("format-1", scratch.path())).remove(0);
+    let tool = upstream_prefix().join("bin/mlir-opt");
+    let replayed = hunt!("replay", "--json", finding, "--opt-tool", tool).json_lines();
+    assert!(replayed[0]["toolchain"].as_str().unwrap().contains("mlir-opt"), "{replayed:?}");
+}
+
+#[test]
 fn a_bisection_skips_a_build_that_cannot_tell() {
     let scratch = tempfile::tempdir().unwrap();
     let finding = findings(&stored_campaign("format-1", scratch.path())).remove(0);

@@ -16,14 +16,15 @@ fn internal_functions(module: &mut Module) -> impl Iterator<Item = &mut Op> {
     functions(module).filter(|function| function.symbol_name() != Some("main") && !is_coroutine(function))
 }
 
+/// LLVM allows a local symbol only the default visibility.
 pub fn linkage(module: &mut Module, linkage: &str) {
     let linkage = attribute!("#llvm.linkage<{linkage}>");
     for function in internal_functions(module).filter_map(llvm::Func::edit) {
-        function.linkage(linkage.clone());
+        function.linkage(linkage.clone()).visibility(None);
     }
     let initialised = ops_in(&mut module.root).filter(|op| op.view().and_then(llvm::Global::value).is_some());
     for global in initialised.filter_map(llvm::Global::edit) {
-        global.linkage(linkage.clone());
+        global.linkage(linkage.clone()).visibility(None);
     }
 }
 

@@ -251,6 +251,15 @@ fn main_coroutines_and_declarations_keep_their_linkage_and_inlining() {
 }
 
 #[test]
+fn a_local_symbol_loses_its_visibility() {
+    let global =
+        r#""llvm.mlir.global"() <{sym_name = "g", value = 1 : i32, visibility_ = 2 : i64}> ({}) : () -> ()"#;
+    let function = function("f", "", RETURN).replacen("<{", "<{visibility_ = 1 : i64, ", 1);
+    let module = decorated("linkage=internal", (function + global).parse().unwrap());
+    assert!(!module.to_string().contains("visibility_"), "{module}");
+}
+
+#[test]
 fn a_comdat_has_a_selector_for_each_of_its_functions() {
     let module = decorated("comdat", (function("f", "", RETURN) + &main_with(RETURN)).parse().unwrap());
     let table = module.symbol("mlir_hunt.comdat").unwrap();

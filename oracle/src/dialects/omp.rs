@@ -1,6 +1,6 @@
 //! `omp`, which is translated as it is, and runs on the checking runtime.
 
-use mlir_hunt_ir::Region;
+use mlir_hunt_ir::{Op, Region, Type};
 use mlir_hunt_ops::{OpExt, arith, scf};
 
 use super::Dialect;
@@ -11,9 +11,13 @@ pub const DIALECT: Dialect =
 
 const CONDITIONS: &[CodedCondition] = &[CodedCondition::new(
     "omp-unknown-reduction",
-    "a reduction is not one op that the conversion to OpenMP recognises",
+    "a reduction is of `index`, or is not one op that the conversion to OpenMP recognises",
     |program, _| {
-        !program.ops().filter(|op| op.isa::<scf::Reduce>()).flat_map(|op| &op.regions).all(is_recognised)
+        let is_of_index = |op: &Op| op.operands.iter().any(|&it| *program.type_of(it) == Type::Index);
+        program
+            .ops()
+            .filter(|op| op.isa::<scf::Reduce>())
+            .any(|op| is_of_index(op) || !op.regions.iter().all(is_recognised))
     },
 )
 .explaining_only(Faults::Refusals)];

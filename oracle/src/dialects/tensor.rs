@@ -25,14 +25,18 @@ pub const DIALECT: Dialect = Dialect {
     ..Dialect::EMPTY
 };
 
-const OPEN_CONTRACTS: &[OpenContract] = &[(
-    "whether `arith.select` may choose between tensors of different sizes",
-    |it, case| {
+const OPEN_CONTRACTS: &[OpenContract] = &[
+    ("whether `arith.select` may choose between tensors of different sizes", |it, case| {
         let is_dynamic = |value: &Value| matches!(case.program.type_of(*value), Type::Tensor(it) if it.fixed_sizes().is_none());
         it.kind == Kind::WrongResult
             && has(case, |op| op.isa::<arith::Select>() && op.results.iter().any(is_dynamic))
-    },
-)];
+    }),
+    ("whether deallocation may clone a buffer whose layout no allocation has", |it, _| {
+        (it.kind, &*it.pass) == (Kind::Rejected, "convert-bufferization-to-memref")
+            && it.message.contains("bufferization.clone")
+            && it.message.contains("strided<")
+    }),
+];
 
 impl crate::Route {
     /// A conversion folds each op before it lowers it, so a reference lowering would share the folders' faults. In this

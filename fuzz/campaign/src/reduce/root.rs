@@ -8,7 +8,10 @@ use super::{CaseReducer, Similarity};
 
 impl CaseReducer<'_> {
     pub(super) fn follow_crash_to_its_root(&mut self) {
-        if self.best.finding.kind != Kind::Crash || self.is_revealed_by_other_options() {
+        let finding = &self.best.finding;
+        // That marks a case which nobody has written, and follows from no damage.
+        let is_unreachable = finding.crash_message.as_ref().is_some_and(|it| it.starts_with("UNREACHABLE"));
+        if finding.kind != Kind::Crash || is_unreachable || self.is_revealed_by_other_options() {
             return;
         }
         // If a part of the smallest case for one crash fails otherwise, the crash most likely follows from that.

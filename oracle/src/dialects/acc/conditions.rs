@@ -27,15 +27,19 @@ pub const CONDITIONS: &[CodedCondition] = &[
     ),
     CodedCondition::new(
         "acc-reductions-explicit",
-        "each reduction of a construct is of a data clause's result",
+        "each reduction is a loop's, or is a construct's and of a data clause's result",
         |program, _| {
-            let listed: Vec<&Value> =
-                program.ops().filter(|op| is_compute(op)).flat_map(|op| op.group(Group::Reduction)).collect();
+            let is_listed = |reduction: &Value, is_lister: fn(&Op) -> bool| {
+                program.ops().any(|op| is_lister(op) && op.group(Group::Reduction).contains(reduction))
+            };
             let is_mapped = |variable| program.ops().any(|op| is_entry(op) && op.results == [variable]);
-            program
-                .ops()
-                .filter_map(Op::view::<acc::Reduction>)
-                .all(|it| !listed.contains(&&it.results[0]) || is_mapped(it.var()))
+            program.ops().filter_map(Op::view::<acc::Reduction>).all(|it| {
+                if is_listed(&it.results[0], is_compute) {
+                    is_mapped(it.var())
+                } else {
+                    is_listed(&it.results[0], Op::isa::<acc::Loop>)
+                }
+            })
         },
     ),
     CodedCondition::new("acc-pointers", "a pointer is attached", |program, _| {

@@ -122,7 +122,7 @@ ops! {
             alignment = "alignment": I64, frame_pointer = "frame_pointer": Any,
             target_features = "target_features": Any, no_inline = "no_inline": Unit,
             always_inline = "always_inline": Unit, no_unwind = "no_unwind": Unit,
-            will_return = "will_return": Unit, res_attrs = "res_attrs": Any
+            visibility = "visibility_": Any, will_return = "will_return": Unit, res_attrs = "res_attrs": Any
         )
         regions(body)
     }
@@ -170,7 +170,8 @@ ops! {
         traits(IsolatedFromAbove, Symbol)
         properties(
             constant = "constant": Unit, sym_name = "sym_name": Text, linkage = "linkage": Any,
-            value = "value": Any, alignment = "alignment": I64, comdat = "comdat": SymbolPath
+            value = "value": Any, alignment = "alignment": I64, comdat = "comdat": SymbolPath,
+            visibility = "visibility_": Any
         )
         regions(initializer)
     }

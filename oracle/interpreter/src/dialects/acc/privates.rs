@@ -12,7 +12,7 @@ use crate::combiner::Combiner;
 use crate::datum::{Datum, Taint};
 use crate::dialects::memref::{copy as copy_elements, new_buffer, own_side};
 use crate::memory::{MemoryModel, Storage};
-use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, unsupported};
+use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, unspecified, unsupported};
 use crate::step::Step;
 
 /// A variable of which each gang or thread gets a copy.
@@ -26,12 +26,16 @@ pub struct Privatised<'m> {
 
 /// Those of the current op's clauses.
 pub fn privatised<'m>(step: &Step<'_, 'm>) -> Checked<Vec<Privatised<'m>>> {
+    let listed = || PRIVATISING.iter().flat_map(|&group| step.op.group(group));
     let describe = |&operand: &Value| {
         let entry = entry_of(step, operand)?;
         let variable = entry.first(Group::Var).or_unsupported()?;
+        if listed().any(|&other| other == variable) {
+            return unspecified("one construct makes a private copy of another of its private copies");
+        }
         Ok(Privatised { entry: Some(entry), variable, original: step.get(variable)?.clone() })
     };
-    PRIVATISING.iter().flat_map(|&group| step.op.group(group)).map(describe).collect()
+    listed().map(describe).collect()
 }
 
 /// Whether clauses of code that runs on the local thread make copies at all, in this implementation.

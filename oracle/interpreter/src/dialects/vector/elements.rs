@@ -36,34 +36,39 @@ fn to_elements<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     Ok(Flow::Results(source.lanes()?.iter().copied().map(Datum::Scalar).collect()))
 }
 
-/// The lanes of `vector` that a position names. `None` if the position is poison.
+/// The lanes of `vector` that a position names. The inner error is why it names none.
 fn position(
     step: &Step,
     vector: Value,
     fixed: Option<&[i64]>,
     dynamic: &[Value],
-) -> Checked<Option<Range<usize>>> {
-    let is_tainted = dynamic.iter().any(|&index| matches!(step.get(index), Ok(Datum::Scalar(Err(_)))));
-    if is_tainted || fixed.or_unsupported()?.contains(&POISON_INDEX) {
-        return Ok(None);
+) -> Checked<Result<Range<usize>, Taint>> {
+    if fixed.or_unsupported()?.contains(&POISON_INDEX) {
+        return Ok(Err(Taint::POISON));
+    }
+    for &index in dynamic {
+        if let Datum::Scalar(Err(taint)) = step.get(index)? {
+            return Ok(Err(*taint));
+        }
     }
     let mut lanes = 0..step.get(vector)?.lanes()?.len();
     for (index, size) in step.mixed_indices(fixed, dynamic)?.into_iter().zip(shape_of(step.type_of(vector))?)
     {
         if index as usize >= size {
-            return Ok(None);
+            return Ok(Err(Taint::POISON));
         }
         let (length, start) = (lanes.len() / size, lanes.start);
         lanes = start + index as usize * length..start + (index as usize + 1) * length;
     }
-    Ok(Some(lanes))
+    Ok(Ok(lanes))
 }
 
 fn extract<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: vector::Extract = step.view()?;
     let lanes = position(step, op.source(), op.static_position(), op.dynamic_position())?;
-    build(step, |lane| {
-        lanes.as_ref().map_or(Ok(Err(Taint::POISON)), |lanes| step.get(op.source())?.lane(lanes.start + lane))
+    build(step, |lane| match &lanes {
+        Err(taint) => Ok(Err(*taint)),
+        Ok(lanes) => step.get(op.source())?.lane(lanes.start + lane),
     })
 }
 
@@ -71,9 +76,9 @@ fn insert<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: vector::Insert = step.view()?;
     let lanes = position(step, op.dest(), op.static_position(), op.dynamic_position())?;
     build(step, |lane| match &lanes {
-        None => Ok(Err(Taint::POISON)),
-        Some(lanes) if lanes.contains(&lane) => step.get(op.value_to_store())?.lane(lane - lanes.start),
-        Some(_) => step.get(op.dest())?.lane(lane),
+        Err(taint) => Ok(Err(*taint)),
+        Ok(lanes) if lanes.contains(&lane) => step.get(op.value_to_store())?.lane(lane - lanes.start),
+        Ok(_) => step.get(op.dest())?.lane(lane),
     })
 }
 

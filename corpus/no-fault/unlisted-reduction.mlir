@@ -1,6 +1,5 @@
 // check: --route=acc-codegen
-// area: acc
-// cause: The pass aborts on a reduction that it has not materialised.
+// No construct lists the reduction.
 module {
   acc.reduction.recipe @acc_reduction_add_0_memref_i64_ : memref<i32> reduction_operator <add> init {
   ^bb0(%arg0: memref<i32>):
