@@ -1,21 +1,18 @@
 // check: --route=tensor-transform
 // area: tensor
-// cause: The analysis of where a buffer comes from crashes on one that a loop carries.
+// cause: The analysis of where a buffer comes from crashes on one that a loop carries, or that a rewrite has replaced.
 module {
+  memref.global @__constant_1xi32 : memref<1xi32> = dense<0>
+  func.func @function3(%arg0: i1) -> memref<1xi32> {
+    %0 = memref.get_global @__constant_1xi32 : memref<1xi32>
+    return %0 : memref<1xi32>
+  }
   func.func @main() {
     %false = arith.constant false
+    %alloc = memref.alloc() : memref<1x1x1xi32>
     %false_0 = arith.constant false
-    %c0 = arith.constant 0 : index
-    %c1 = arith.constant 1 : index
-    %alloc = memref.alloc(%c0) : memref<1x?xi32>
-    %subview = memref.subview %alloc[0, 0] [1, %c0] [1, 1] : memref<1x?xi32> to memref<1x?xi32, strided<[?, 1]>>
-    %cast = memref.cast %subview : memref<1x?xi32, strided<[?, 1]>> to memref<1x?xi32, strided<[?, 1]>>
-    %0 = scf.for %arg0 = %c0 to %c0 step %c1 iter_args(%arg1 = %cast) -> (memref<1x?xi32, strided<[?, 1]>>) {
-      scf.yield %arg1 : memref<1x?xi32, strided<[?, 1]>>
-    }
-    %1 = bufferization.dealloc (%subview, %0 : memref<1x?xi32, strided<[?, 1]>>, memref<1x?xi32, strided<[?, 1]>>) if (%false_0, %false_0) retain (%0 : memref<1x?xi32, strided<[?, 1]>>)
-    %alloca = memref.alloca() : memref<1x1xi32>
-    %2 = bufferization.dealloc (%alloca, %alloca : memref<1x1xi32>, memref<1x1xi32>) if (%false, %false_0) retain (%alloca : memref<1x1xi32>)
+    %0 = call @function3(%false_0) : (i1) -> memref<1xi32>
+    bufferization.dealloc (%alloc, %0 : memref<1x1x1xi32>, memref<1xi32>) if (%false, %false_0)
     return
   }
 }

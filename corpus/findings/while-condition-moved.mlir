@@ -1,25 +1,26 @@
-// check: --route=gpu --device=sim
+// check: --route=gpu-unlowered
 // area: sequential
 // cause: An `scf.if` before a loop's condition is moved into the body. If it yields an argument of the first region, the body uses that argument out of scope.
 module {
+  memref.global @sink : memref<i32>
   func.func @main() {
-    %false = arith.constant false
     %c1 = arith.constant 1 : index
     %c0 = arith.constant 0 : index
-    %0:2 = scf.while (%arg0 = %c0, %arg1 = %c0) : (index, index) -> (index, index) {
-      %1 = scf.if %false -> (index) {
-        scf.yield %arg1 : index
+    %0 = scf.while (%arg0 = %c0) : (index) -> index {
+      %1 = arith.cmpi slt, %arg0, %c0 : index
+      %2 = scf.if %1 -> (index) {
+        scf.yield %arg0 : index
       } else {
         scf.yield %c0 : index
       }
-      scf.condition(%false) %arg0, %1 : index, index
+      scf.condition(%1) %2 : index
     } do {
-    ^bb0(%arg0: index, %arg1: index):
-      %c2 = arith.constant 2 : index
-      %1 = arith.muli %arg1, %c2 : index
-      scf.yield %c1, %1 : index, index
+    ^bb0(%arg0: index):
+      %1 = arith.index_castui %arg0 : index to i32
+      %2 = memref.get_global @sink : memref<i32>
+      %3 = memref.atomic_rmw addi %1, %2[] : (i32, memref<i32>) -> i32
+      scf.yield %c1 : index
     }
-    vector.print %0#0 : index
     return
   }
 }

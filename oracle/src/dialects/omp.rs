@@ -1,23 +1,21 @@
 //! `omp`, which is translated as it is, and runs on the checking runtime.
 
-use mlir_hunt_ir::{Op, Region, Type};
+use mlir_hunt_ir::{Module, Op, Region, Type};
 use mlir_hunt_ops::{OpExt, arith, scf};
 
 use super::Dialect;
+use crate::Kind;
 use crate::route::{CodedCondition, Faults};
+use crate::suppression::Blamed;
 
 pub const DIALECT: Dialect =
     Dialect { conditions: CONDITIONS, is_executable: |name| name.starts_with("omp."), ..Dialect::EMPTY };
 
 const CONDITIONS: &[CodedCondition] = &[CodedCondition::new(
     "omp-unknown-reduction",
-    "a reduction is of `index`, or is not one op that the conversion to OpenMP recognises",
+    "a reduction is not one op that the conversion to OpenMP recognises",
     |program, _| {
-        let is_of_index = |op: &Op| op.operands.iter().any(|&it| *program.type_of(it) == Type::Index);
-        program
-            .ops()
-            .filter(|op| op.isa::<scf::Reduce>())
-            .any(|op| is_of_index(op) || !op.regions.iter().all(is_recognised))
+        !program.ops().filter(|op| op.isa::<scf::Reduce>()).flat_map(|op| &op.regions).all(is_recognised)
     },
 )
 .explaining_only(Faults::Refusals)];
@@ -37,4 +35,13 @@ fn is_recognised(region: &Region) -> bool {
     matches!(ops, Some([combiner, end]) if COMBINERS.contains(&&*combiner.name)
         && sides.iter().all(|side| combiner.operands.contains(side))
         && end.operands == combiner.results)
+}
+
+pub fn refused_reduction_of_index(it: &Blamed, input: &Module) -> Option<String> {
+    let reduces_index =
+        |op: &Op| op.isa::<scf::Reduce>() && op.operands.iter().any(|&it| *input.type_of(it) == Type::Index);
+    (it.finding.kind == Kind::Rejected
+        && it.pass().name == "convert-scf-to-openmp"
+        && input.ops().any(reduces_index))
+    .then(|| "it takes no reduction of `index`".to_owned())
 }

@@ -1,7 +1,7 @@
 //! The suppressions. The first that holds is the one that is counted.
 
 use super::{Suppression, Test, predicates};
-use crate::dialects::{acc, asynchronous, gpu, spirv};
+use crate::dialects::{acc, asynchronous, gpu, omp, spirv};
 
 pub const PASS_ASSUMPTION: Suppression = Suppression {
     name: "pass-assumption",
@@ -140,6 +140,12 @@ impl Suppression {
             test: Test::Input(|it, input| {
                 predicates::stage_limit(it, input, Some("gpu-tokens-without-lowering"))
             }),
+        },
+        Suppression {
+            name: "openmp-reduction-of-index",
+            basis: "`convert-scf-to-openmp` refuses a reduction of a type that LLVM lacks, and a test expects that (pull request 188559).",
+            versions: "main",
+            test: Test::Input(omp::refused_reduction_of_index),
         },
         Suppression {
             name: "acc-needs-device",
