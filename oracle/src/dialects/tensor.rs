@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use mlir_hunt_ir::{Attribute, Block, Module, Op, Type, Value};
-use mlir_hunt_ops::{OpExt, arith, scf};
+use mlir_hunt_ops::{OpExt, arith, bufferization, scf};
 
 use super::{Dialect, Hunt};
 use crate::Kind;
@@ -33,7 +33,7 @@ const OPEN_CONTRACTS: &[OpenContract] = &[
     }),
     ("whether deallocation may clone a buffer whose layout no allocation has", |it, _| {
         (it.kind, &*it.pass) == (Kind::Rejected, "convert-bufferization-to-memref")
-            && it.message.contains("bufferization.clone")
+            && it.message.contains(bufferization::CloneBuffer::NAME)
             && it.message.contains("strided<")
     }),
 ];
