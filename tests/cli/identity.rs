@@ -5,7 +5,7 @@ use std::fs;
 use itertools::Itertools;
 use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Route, Source};
 
-use crate::{findings, hunt, in_project, json, read, worker};
+use crate::{findings, hunt, in_project, json, read, route_flag, worker};
 
 #[test]
 fn no_two_causes_of_the_corpus_are_taken_for_one() {
@@ -25,7 +25,7 @@ fn no_two_causes_of_the_corpus_are_taken_for_one() {
     assert!(identities.len() > 100);
     let mut confused = Vec::new();
     for ((a, a_signature, a_cause), (b, b_signature, b_cause)) in identities.iter().tuple_combinations() {
-        if a_signature == b_signature || a_cause.is_same_as(b_cause) {
+        if a_signature == b_signature || a_cause.stands_for(b_cause) || b_cause.stands_for(a_cause) {
             confused.push(format!("{a:?} {a_cause:?}\n{b:?} {b_cause:?}"));
         }
     }
@@ -78,8 +78,7 @@ fn a_duplicate_is_recognised_by_a_merge_and_by_a_later_run() {
 fn what_only_looks_like_a_fault_is_no_finding() {
     for entry in fs::read_dir(in_project("corpus/no-fault")).unwrap() {
         let (path, text) = entry.map(|it| (it.path(), read(it.path()))).unwrap();
-        let route = text.lines().next().and_then(|line| line.strip_prefix("// check: ")).unwrap();
-        let checked = hunt!("check", path, route);
+        let checked = hunt!("check", path, route_flag(&text));
         assert!(matches!(checked.status, 0 | 3), "{checked:?}");
     }
 }

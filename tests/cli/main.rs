@@ -85,6 +85,11 @@ fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
+/// That in the `// check:` line of a case of the corpus.
+fn route_flag(case: &str) -> &str {
+    case.split_whitespace().find(|word| word.starts_with("--route=")).unwrap()
+}
+
 fn json(path: impl AsRef<Path>) -> Value {
     serde_json::from_str(&read(path)).unwrap()
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::toolchains::script;
-use crate::{findings, hunt, in_project, json, read, upstream_prefix};
+use crate::{findings, hunt, in_project, json, read, route_flag, upstream_prefix};
 
 pub fn wheel(name: &str) -> PathBuf {
     let installed = Command::new(in_project("scripts/wheel.sh")).arg(name).output().unwrap();
@@ -70,8 +70,8 @@ fn what_only_looks_like_a_fault_is_no_finding_on_main() {
     let cases = fs::read_dir(in_project("corpus/no-fault")).unwrap().map(|entry| entry.unwrap().path());
     // Main refuses it on purpose.
     for path in cases.chain([in_project("corpus/findings/reduction-of-index-to-openmp.mlir")]) {
-        let route = read(&path).split_whitespace().find(|it| it.starts_with("--route=")).unwrap().to_owned();
-        let checked = hunt!("check", path, route, "--toolchain", library);
+        let text = read(&path);
+        let checked = hunt!("check", path, route_flag(&text), "--toolchain", library);
         assert!(matches!(checked.status, 0 | 3), "{checked:?}");
     }
 }

@@ -17,7 +17,7 @@ impl Duplicates {
     pub fn original_of(&self, id: &str, cause: &Cause) -> Option<&String> {
         self.0
             .iter()
-            .find(|(earlier, first)| first != id && earlier.is_same_as(cause))
+            .find(|(earlier, first)| first != id && earlier.stands_for(cause))
             .map(|(_, first)| first)
     }
 

@@ -30,6 +30,11 @@ pub fn is_form(key: &str) -> bool {
     key.contains(':') || Dialect::is_of_script(key)
 }
 
+/// The op of a key that names one, or a form of one.
+pub fn op_of(key: &str) -> &str {
+    key.split_once(':').map_or(key, |(op, _)| op)
+}
+
 /// Whether a key is the name of an op that the faulty code makes.
 pub fn is_made(key: &str) -> bool {
     key.starts_with(MAKES)
