@@ -1,8 +1,7 @@
 //! Verdicts that say whether a result was compared. A sound compile with nothing to compare is `ok` only if nobody asked
 //! for more.
 
-use crate::lowering::Lowered;
-use crate::lowering::why_unjudged;
+use crate::lowering::{Lowered, why_unjudged};
 use crate::{Case, Error, ExecutionPlan, Kind, Oracle, Suppression, Verdict};
 
 #[non_exhaustive]

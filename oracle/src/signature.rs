@@ -102,7 +102,7 @@ impl Finding {
                 match self.crash_message.as_deref() {
                     Some(explanation) => {
                         let is_source_text =
-                            explanation.starts_with("Assertion ") || explanation.starts_with("UNREACHABLE");
+                            explanation.starts_with("Assertion ") || self.has_reached_unreachable();
                         let explanation =
                             if is_source_text { explanation.to_owned() } else { normalised(explanation) };
                         [explanation].into_iter().chain(frames.take(1)).join(" in ")

@@ -245,6 +245,11 @@ impl Finding {
         matches!(self.evidence, Evidence::Pass | Evidence::Interpreter)
     }
 
+    /// Whether it is a crash at an `llvm_unreachable`, which marks a case that nobody has written.
+    pub fn has_reached_unreachable(&self) -> bool {
+        self.crash_message.as_ref().is_some_and(|it| it.starts_with("UNREACHABLE"))
+    }
+
     /// Whether it takes all the time that a pass or a run is given to see it.
     pub fn has_timed_out(&self) -> bool {
         self.kind == Kind::Hang

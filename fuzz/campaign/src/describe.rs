@@ -17,8 +17,10 @@ fn record_of(
     oracle: &mut Oracle,
     Reduced { case, finding, is_complete, .. }: &Reduced,
 ) -> Result<FindingRecord, Error> {
-    let runnable = runnable(oracle, case)?;
-    let runs = finding.expected.is_some();
+    // Further runs only add to the report, so one that cannot be made must not cost the finding.
+    let runnable = finding.expected.as_ref().and_then(|_| runnable(oracle, case).ok());
+    let upstream_runtime = runnable.as_ref().and_then(|it| oracle.try_on_upstream(it).ok());
+    let on_device = runnable.as_ref().and_then(|it| oracle.try_on_device(it).ok()?);
     let signature = finding.signature(case);
     let step = finding.rewrite.as_ref().and_then(|it| it.step.as_ref());
     let mut record = FindingRecord {
@@ -30,7 +32,7 @@ fn record_of(
         pattern_counts: step.map(|it| [it.patterns_before, it.patterns_before + usize::from(it.is_pattern)]),
         signature: signature.to_string(),
         symptom: finding.symptom(),
-        keys: finding.keys(case),
+        keys: signature.keys.iter().cloned().collect(),
         cause: Some(finding.cause(case)),
         message: finding.message.clone(),
         evidence: finding.evidence,
@@ -41,9 +43,9 @@ fn record_of(
         pipeline: case.pipeline.to_string(),
         opt_level: case.execution.map(|plan| plan.level),
         schedule: finding.schedule,
-        upstream_runtime: if runs { oracle.try_on_upstream(&runnable)? } else { UpstreamResult::NotRun },
+        upstream_runtime: upstream_runtime.unwrap_or(UpstreamResult::NotRun),
         device: finding.device,
-        on_device: if runs { oracle.try_on_device(&runnable)? } else { None },
+        on_device,
         hits: 1,
         toolchain: oracle.compiler_name(),
         compiler: oracle.toolchain().map(|toolchain| toolchain.paths().clone()),

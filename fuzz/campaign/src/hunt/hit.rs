@@ -118,15 +118,23 @@ impl Hunt<'_> {
         let has_references = !self.state().triage.of_reference.is_empty();
         let is_only_here = has_references && oracle.on_reference(case, finding) == OnReference::IsSound;
         let cause = finding.cause(case);
-        let mut state = self.state();
-        let id_for = |finding: &Finding| {
-            let id = id_of(&finding.signature(case));
-            state.aliases.get(&id).cloned().unwrap_or(id)
-        };
-        finding.is_regression = is_only_here
+        let id_as_filed = |id: &String| self.state().aliases.get(id).unwrap_or(id).clone();
+        let mut own_id = id_of(&finding.signature(case));
+        let first_id = id_as_filed(&own_id);
+        if is_only_here
             && !is_told_by_symptom(finding)
-            && state.triage.of_reference.contains(&id_for(finding));
-        let id = id_for(finding);
+            && self.state().triage.of_reference.contains(&first_id)
+        {
+            finding.is_regression = true;
+            own_id = id_of(&finding.signature(case));
+        }
+        // Hits that do not name this rewrite must be told by what their programs have.
+        let is_named_alike = finding.rewrite_key() == hit.finding.rewrite_key();
+        let (keys, cost) =
+            (if is_named_alike { finding.keys(case) } else { finding.without_rewrite().keys(case) }, *cost);
+
+        let id = id_as_filed(&own_id);
+        let mut state = self.state();
         let is_written =
             state.store.contents.known.has(&id) || state.store.contents.findings.contains_key(&id);
         let duplicate = state.duplicates.original_of(&id, &cause).cloned();
@@ -140,14 +148,10 @@ impl Hunt<'_> {
         if is_firm {
             state.duplicates.add(&id, cause);
         }
-        let is_to_be_written = id == id_of(&finding.signature(case)) && !state.store.contents.known.has(&id);
+        let is_to_be_written = id == own_id && !state.store.contents.known.has(&id);
         let unrenewed = state.store.contents.known.without_reproducers(&finding.symptom());
         state.faulty_patterns.add(finding);
         let leading_rank = state.store.contents.findings.get(&id).map(|record| record.rank());
-        // Hits that do not name this rewrite must be told by what their programs have.
-        let is_named_alike = finding.rewrite_key() == hit.finding.rewrite_key();
-        let (keys, cost) =
-            (if is_named_alike { finding.keys(case) } else { finding.without_rewrite().keys(case) }, *cost);
         drop(state);
 
         if is_to_be_written {

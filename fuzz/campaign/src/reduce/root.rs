@@ -9,9 +9,11 @@ use super::{CaseReducer, Similarity};
 impl CaseReducer<'_> {
     pub(super) fn follow_crash_to_its_root(&mut self) {
         let finding = &self.best.finding;
-        // That marks a case which nobody has written, and follows from no damage.
-        let is_unreachable = finding.crash_message.as_ref().is_some_and(|it| it.starts_with("UNREACHABLE"));
-        if finding.kind != Kind::Crash || is_unreachable || self.is_revealed_by_other_options() {
+        // An `llvm_unreachable` follows from no damage.
+        if finding.kind != Kind::Crash
+            || finding.has_reached_unreachable()
+            || self.is_revealed_by_other_options()
+        {
             return;
         }
         // If a part of the smallest case for one crash fails otherwise, the crash most likely follows from that.

@@ -29,15 +29,22 @@ pub const CONDITIONS: &[CodedCondition] = &[
         "acc-reductions-explicit",
         "each reduction is a loop's, or is a construct's and of a data clause's result",
         |program, _| {
-            let is_listed = |reduction: &Value, is_lister: fn(&Op) -> bool| {
-                program.ops().any(|op| is_lister(op) && op.group(Group::Reduction).contains(reduction))
+            let listed_by = |is_lister: fn(&Op) -> bool| -> HashSet<Value> {
+                program
+                    .ops()
+                    .filter(|op| is_lister(op))
+                    .flat_map(|op| op.group(Group::Reduction))
+                    .copied()
+                    .collect()
             };
-            let is_mapped = |variable| program.ops().any(|op| is_entry(op) && op.results == [variable]);
+            let (of_constructs, of_loops) = (listed_by(is_compute), listed_by(Op::isa::<acc::Loop>));
+            let mapped: HashSet<&Value> =
+                program.ops().filter(|op| is_entry(op)).flat_map(|op| &op.results).collect();
             program.ops().filter_map(Op::view::<acc::Reduction>).all(|it| {
-                if is_listed(&it.results[0], is_compute) {
-                    is_mapped(it.var())
+                if of_constructs.contains(&it.results[0]) {
+                    mapped.contains(&it.var())
                 } else {
-                    is_listed(&it.results[0], Op::isa::<acc::Loop>)
+                    of_loops.contains(&it.results[0])
                 }
             })
         },
