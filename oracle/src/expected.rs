@@ -36,7 +36,7 @@ impl Expected {
         if let Some(clash) = name_clash(program) {
             return Err(Verdict::unsupported(clash));
         }
-        if let Some((op, message)) = Dialect::all().find_map(|dialect| (dialect.ambiguity)(program)) {
+        if let Some((op, message)) = Dialect::ambiguity_of(program) {
             return Err(Verdict::Undefined(Reason {
                 positions: Vec::from_iter(program.position(op)),
                 ..message.into()

@@ -4,6 +4,7 @@ use mlir_hunt_compiler::Form;
 use mlir_hunt_compiler::parse_generic;
 use mlir_hunt_ir::Module;
 
+use crate::dialects::Dialect;
 use crate::own_steps::run_pass;
 use crate::subject::load_for;
 use crate::{Case, Error, Finding, Oracle, Pass, Source, Verdict};
@@ -22,9 +23,11 @@ impl Oracle {
         self.compiler.load_module(program).is_ok()
     }
 
-    /// Whether it also comes back from its custom syntax. Verifiers let through much that no parser would make.
+    /// Whether it also has one meaning, and comes back from its custom syntax. Verifiers let through much that no parser would make.
     pub fn is_well_formed(&mut self, program: &Module) -> bool {
-        self.verifies(program) && crate::round_trip::through_text(&mut self.compiler).is_ok()
+        Dialect::ambiguity_of(program).is_none()
+            && self.verifies(program)
+            && crate::round_trip::through_text(&mut self.compiler).is_ok()
     }
 
     /// Fails if the program does not verify, or if MLIR cannot read back its custom syntax.

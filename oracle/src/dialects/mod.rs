@@ -74,6 +74,10 @@ impl Dialect {
         op_name.split('.').next().and_then(Self::named).is_some_and(|dialect| dialect.is_script)
     }
 
+    pub fn ambiguity_of(program: &Module) -> Option<(&Op, String)> {
+        Self::all().find_map(|dialect| (dialect.ambiguity)(program))
+    }
+
     pub fn own_step(name: &str) -> Option<OwnStep> {
         Self::all().flat_map(|dialect| dialect.own_steps).find(|(own, _)| *own == name).map(|&(_, step)| step)
     }

@@ -5,6 +5,7 @@ mod to_gpu;
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use mlir_hunt_acc_to_gpu::{Unsupported, has_traces_of_codegen, in_sequence, is_of_codegen};
 use mlir_hunt_interpreter::FaultKind;
 use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
@@ -35,8 +36,15 @@ pub const DIALECT: Dialect = Dialect {
         },
     }),
     ambiguity: |program| {
-        let clause = idle_clause(program)?;
-        Some((clause, format!("no construct lists this `{}`, so it is open whether it acts", clause.name)))
+        let idle = idle_clause(program)
+            .map(|it| (it, format!("no construct lists this `{}`, so it is open whether it acts", it.name)));
+        idle.or_else(|| {
+            let clause = straying_copy(program)?;
+            Some((
+                clause,
+                format!("this `{}` is used outside the one construct whose copy it is", clause.name),
+            ))
+        })
     },
     open_contracts: &[
         ("whether a data clause acts once its `acc.kernel_environment` is gone", |it, _| {
@@ -72,6 +80,20 @@ fn idle_clause(program: &Module) -> Option<&Op> {
     let is_idle =
         |op: &Op| !op.isa::<acc::Cache>() && !op.results.iter().any(|result| listed.contains(result));
     program.ops().find(|op| is_entry(op) && is_idle(op))
+}
+
+/// A clause for private copies that several constructs list, or whose result is used outside the one that does.
+fn straying_copy(program: &Module) -> Option<&Op> {
+    let listed = |op: &'_ Op| Vec::from_iter(PRIVATISING.iter().flat_map(|&group| op.group(group)).copied());
+    let uses = |op: &Op| op.walk().flat_map(|it| &it.operands).copied().counts();
+    let owners = Vec::from_iter(program.ops().filter(|op| is_own(op) && !listed(op).is_empty()));
+    let everywhere = if owners.is_empty() { return None } else { uses(&program.root) };
+    let strays = |owner: &Op| {
+        let within = uses(owner);
+        listed(owner).into_iter().find(|copy| within[copy] != everywhere[copy])
+    };
+    let straying = owners.into_iter().find_map(strays)?;
+    program.ops().find(|op| op.results.contains(&straying))
 }
 
 fn names_our_device(op: &Op) -> bool {

@@ -2,11 +2,11 @@
 
 use mlir_hunt_compiler::Subject;
 use mlir_hunt_ir::{Op, Type, Value};
-use mlir_hunt_ops::{OpExt, gpu};
+use mlir_hunt_ops::{OpExt, gpu, memref, scf};
 
 use crate::debatable::{OpenContract, has};
 use crate::dialects::asynchronous;
-use crate::{Evidence, Kind};
+use crate::{Evidence, Kind, Role};
 
 pub const OPEN_CONTRACTS: &[OpenContract] = &[
     ("whether lanes beyond a shuffle's width may execute it", |it, case| {
@@ -46,4 +46,27 @@ pub const OPEN_CONTRACTS: &[OpenContract] = &[
     ("whether a loop without iterations may be mapped to a launch", |it, _| {
         it.evidence == Evidence::Interpreter && it.subject == Some(Subject::GpuCalls)
     }),
+    (
+        "whether every thread may run what stands in a loop over blocks, outside its loops over threads",
+        |it, case| {
+            let maps_loops =
+                it.step.is_some_and(|step| case.pipeline.passes[step].has_role(Role::RunsScript));
+            maps_loops
+                && it.symptoms.is_race
+                && it.input.as_ref().is_some_and(|it| it.ops().any(has_work_for_whole_block))
+        },
+    ),
 ];
+
+fn is_mapped(op: &Op) -> bool {
+    op.view::<scf::Forall>().is_some_and(|it| it.mapping().is_some())
+}
+
+fn has_work_for_whole_block(op: &Op) -> bool {
+    let is_access = |op: &Op| op.isa::<memref::Load>() || op.isa::<memref::Store>();
+    let accesses = |op: &Op| op.walk().filter(|it| is_access(it)).count();
+    is_mapped(op) && {
+        let of_threads: usize = op.walk().skip(1).filter(|it| is_mapped(it)).map(accesses).sum();
+        accesses(op) > of_threads
+    }
+}

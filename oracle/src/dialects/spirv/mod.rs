@@ -5,17 +5,18 @@ mod nesting;
 mod vulkan;
 
 use mlir_hunt_interpreter::{DEFAULT_FUEL, interpret};
-use mlir_hunt_ir::Op;
+use mlir_hunt_ir::{Module, Op};
 use mlir_hunt_ops::{OpExt, spirv};
 
 use super::Dialect;
-use crate::debatable::{OpenContract, is_inside};
+use crate::debatable::OpenContract;
 use crate::suppression::WrongOutput;
 use crate::{Kind, Pass, Role};
 
 pub const DIALECT: Dialect = Dialect {
     conditions: conditions::CONDITIONS,
     own_steps: &[(nesting::NEST, nesting::nest)],
+    ambiguity: foreign_op_in_module,
     open_contracts: OPEN_CONTRACTS,
     ..Dialect::EMPTY
 };
@@ -23,12 +24,19 @@ pub const DIALECT: Dialect = Dialect {
 const OPEN_CONTRACTS: &[OpenContract] = &[
     (
         "whether a region in a `spirv.func` may hold ops of other dialects, as the verifier lets it",
-        |_, case| is_inside(case, Op::isa::<spirv::Func>, |op| !spirv::DIALECT.owns(op)),
+        |_, case| foreign_op_in_module(&case.program).is_some(),
     ),
     ("whether the conversion to SPIR-V must have a pattern for each form of an op", |it, _| {
         it.kind == Kind::Rejected && it.pass == conditions::CONVERSION
     }),
 ];
+
+/// The verifier forbids that, but does not look into the regions of a function's ops.
+fn foreign_op_in_module(program: &Module) -> Option<(&Op, String)> {
+    let mut ops = program.ops().filter(|op| op.isa::<spirv::ModuleOp>()).flat_map(Op::walk);
+    let foreign = ops.find(|op| !spirv::DIALECT.owns(op))?;
+    Some((foreign, format!("a `spirv.module` holds `{}`, and may hold only ops of SPIR-V", foreign.name)))
+}
 
 impl Pass {
     /// Whether it gives `index` the 32 bits that are SPIR-V's default.

@@ -92,9 +92,11 @@ pub fn run_loop<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     step.world.state.acc.team.level = sharing.levels.last().copied().or(gangs.map(Level::Gang)).or(outer);
 
     // Tiles reorder the iterations of a nest, whatever its mode.
-    let is_reordered =
-        sharing.is_independent || space.axes.len() > 1 && !step.op.group(Group::Tile).is_empty();
-    if is_reordered {
+    let is_tiled = !step.op.group(Group::Tile).is_empty();
+    let is_reordered = sharing.is_independent || is_tiled && space.axes.len() > 1;
+    // Each tile may get copies of its own, which shows if a recipe starts from no identity.
+    let may_renew_copies = is_tiled && !variables.is_empty();
+    if is_reordered || may_renew_copies {
         step.world.state.acc.also_try(Implementation::Narrow, DEPENDS_ON_WIDTH);
     }
     let is_narrow = match step.world.state.acc.implementation {
@@ -103,9 +105,10 @@ pub fn run_loop<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         Implementation::LocalCodeShares => is_local,
     };
     if is_reordered && !is_narrow {
-        let is_gang_only =
-            matches!(sharing.levels[..], [Level::Gang(_)]) && step.op.group(Group::Tile).is_empty();
+        let is_gang_only = matches!(sharing.levels[..], [Level::Gang(_)]) && !is_tiled;
         run_unordered(step, &space, &variables, gangs, is_gang_only && !is_local)?;
+    } else if may_renew_copies && !is_narrow {
+        (0..space.count()).try_for_each(|nth| with_copies(step, &variables, |step| space.run(step, nth)))?;
     } else {
         with_copies(step, &variables, |step| (0..space.count()).try_for_each(|nth| space.run(step, nth)))?;
     }
