@@ -149,6 +149,26 @@ func.func @main() {
 
 // -----
 
+!s = memref<i32>
+acc.private.recipe @own : !s init {
+^bb0(%original: !s):
+  %copy = memref.alloca() : !s
+  acc.yield %copy : !s
+}
+func.func @main() {
+  %m = memref.alloca() : !s
+  %own = acc.private varPtr(%m : !s) recipe(@own) -> !s // ! undefined: used outside the one construct
+  acc.serial private(%own : !s) {
+    acc.yield
+  }
+  acc.serial private(%own : !s) {
+    acc.yield
+  }
+  return
+}
+
+// -----
+
 !v = memref<4xi32>
 acc.private.recipe @own : !v init {
 ^bb0(%original: !v):

@@ -47,6 +47,9 @@ pub const DIALECT: Dialect = Dialect {
         })
     },
     open_contracts: &[
+        ("whether a private copy may be named outside its construct, as the verifier lets it", |_, case| {
+            straying_copy(&case.program).is_some()
+        }),
         ("whether a data clause acts once its `acc.kernel_environment` is gone", |it, _| {
             let has_environment =
                 it.input.as_ref().is_some_and(|input| input.ops().any(Op::isa::<acc::KernelEnvironment>));
