@@ -1,6 +1,6 @@
 // check: --route=tensor-unlowered --device=sim
 // area: tensor
-// cause: The constant folder crashes on a `linalg.map` of constants.
+// cause: The constant folder crashes on a structured op of rank 0.
 module {
   func.func @main() {
     %cst = arith.constant dense<1> : tensor<i32>

@@ -1,6 +1,6 @@
 // check: --route=acc-host --device=sim
 // area: sequential
-// cause: A block loses a dead argument that a branch still passes.
+// cause: A predecessor that cannot be reached makes a live block argument seem dead, and another branch still passes it.
 module {
   func.func @main() {
     %c0 = arith.constant 0 : index

@@ -1,6 +1,6 @@
 // check: --route=tensor-transform
 // area: tensor
-// cause: `flatten_elementwise` collapses operands whose maps broadcast. It also makes invalid IR.
+// cause: `flatten_elementwise` collapses operands whose maps transpose or broadcast. That gives invalid IR or a wrong result.
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @step1(%arg0: !transform.any_op) {
     %0 = transform.structured.match interface{LinalgOp} in %arg0 : (!transform.any_op) -> !transform.any_op

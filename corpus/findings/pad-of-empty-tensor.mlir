@@ -1,6 +1,6 @@
 // check: --route=tensor-transform --device=sim
 // area: tensor
-// cause: The source of a `tensor.pad` has no elements, and gets a subview that begins out of bounds.
+// cause: An operand without elements, of a `tensor.concat` or a `tensor.pad`, gets a subview that begins out of bounds.
 module {
   func.func @main() {
     %c0 = arith.constant 0 : index

@@ -169,6 +169,21 @@ func.func @main() {
 
 // -----
 
+!s = memref<i32>
+func.func @main() {
+  %m = memref.alloca() : !s
+  %d = acc.present varPtr(%m : !s) -> !s // ! undefined: a nested compute construct lists
+  acc.serial {
+    acc.serial dataOperands(%d : !s) {
+      acc.yield
+    }
+    acc.yield
+  }
+  return
+}
+
+// -----
+
 !v = memref<4xi32>
 acc.private.recipe @own : !v init {
 ^bb0(%original: !v):

@@ -149,11 +149,19 @@ pub fn awaited_twice(it: &WrongOutput) -> Option<&'static str> {
     let uses_up = |op: &&Op| {
         op.isa::<op::RuntimeAwait>() || op.isa::<op::RuntimeAwaitAndResume>() || op.isa::<func::Call>()
     };
-    let waits = it.before.ops().filter(uses_up).flat_map(|op| &op.operands).copied();
-    let additions = it.before.ops().filter_map(Op::view::<op::RuntimeAddToGroup>).map(|it| it.operand());
-    let mut handles = waits.chain(additions).filter(|&value| is_handle(it.before, value));
-    (it.pass.name == "async-runtime-policy-based-ref-counting" && !handles.all_unique())
-        .then_some("an earlier pass has left a handle that is awaited twice")
+    let used_up = |within: &Op| {
+        let waits = within.walk().filter(uses_up).flat_map(|op| &op.operands).copied();
+        let additions = within.walk().filter_map(Op::view::<op::RuntimeAddToGroup>).map(|it| it.operand());
+        waits.chain(additions).filter(|&value| is_handle(it.before, value)).collect_vec()
+    };
+    // A task that was hoisted out of a loop is still awaited in each iteration.
+    let may_repeat = |op: &Op| {
+        !op.regions.is_empty()
+            && op.captures().iter().any(|value| is_handle(it.before, *value) && used_up(op).contains(value))
+    };
+    (it.pass.name == "async-runtime-policy-based-ref-counting"
+        && (!used_up(&it.before.root).iter().all_unique() || it.before.ops().any(may_repeat)))
+    .then_some("an earlier pass has left a handle that is awaited twice")
 }
 
 pub fn counts_by_policy(case: &Case, _: &Expected) -> bool {

@@ -1,17 +1,18 @@
 //! `acc`.
 
+mod ambiguity;
 mod conditions;
 mod to_gpu;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use itertools::Itertools;
 use mlir_hunt_acc_to_gpu::{Unsupported, has_traces_of_codegen, in_sequence, is_of_codegen};
 use mlir_hunt_interpreter::FaultKind;
 use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
-use mlir_hunt_ops::acc::{self, Clauses, DeviceType, Group, PRIVATISING, is_compute, is_entry};
+use mlir_hunt_ops::acc::{self, DeviceType, is_compute};
 use mlir_hunt_ops::{Keyword, OpExt, memref};
 
+use self::ambiguity::{idle_clause, straying_copy};
 use self::conditions::has_privates_by_host_name;
 use super::{Dialect, Hunt, LaterOps};
 use crate::debatable::has;
@@ -35,17 +36,7 @@ pub const DIALECT: Dialect = Dialect {
                 .map_err(|Unsupported(what)| format!("the interpreter does not support {what}"))
         },
     }),
-    ambiguity: |program| {
-        let idle = idle_clause(program)
-            .map(|it| (it, format!("no construct lists this `{}`, so it is open whether it acts", it.name)));
-        idle.or_else(|| {
-            let clause = straying_copy(program)?;
-            Some((
-                clause,
-                format!("this `{}` is used outside the one construct whose copy it is", clause.name),
-            ))
-        })
-    },
+    ambiguity: ambiguity::find,
     open_contracts: &[
         ("whether a private copy may be named outside its construct, as the verifier lets it", |_, case| {
             straying_copy(&case.program).is_some()
@@ -73,30 +64,6 @@ pub const DIALECT: Dialect = Dialect {
 
 fn is_own(op: &Op) -> bool {
     acc::DIALECT.owns(op)
-}
-
-/// An entry op that no construct lists. Whether it acts by itself is not documented.
-fn idle_clause(program: &Module) -> Option<&Op> {
-    let groups = PRIVATISING.iter().chain(&[Group::Data]);
-    let listed: HashSet<&Value> =
-        groups.flat_map(|&group| program.ops().flat_map(move |op| op.group(group))).collect();
-    let is_idle =
-        |op: &Op| !op.isa::<acc::Cache>() && !op.results.iter().any(|result| listed.contains(result));
-    program.ops().find(|op| is_entry(op) && is_idle(op))
-}
-
-/// A clause for private copies that several constructs list, or whose result is used outside the one that does.
-fn straying_copy(program: &Module) -> Option<&Op> {
-    let listed = |op: &'_ Op| Vec::from_iter(PRIVATISING.iter().flat_map(|&group| op.group(group)).copied());
-    let uses = |op: &Op| op.walk().flat_map(|it| &it.operands).copied().counts();
-    let owners = Vec::from_iter(program.ops().filter(|op| is_own(op) && !listed(op).is_empty()));
-    let everywhere = if owners.is_empty() { return None } else { uses(&program.root) };
-    let strays = |owner: &Op| {
-        let within = uses(owner);
-        listed(owner).into_iter().find(|copy| within[copy] != everywhere[copy])
-    };
-    let straying = owners.into_iter().find_map(strays)?;
-    program.ops().find(|op| op.results.contains(&straying))
 }
 
 fn names_our_device(op: &Op) -> bool {

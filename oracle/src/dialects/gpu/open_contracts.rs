@@ -43,8 +43,10 @@ pub const OPEN_CONTRACTS: &[OpenContract] = &[
         };
         it.evidence == Evidence::Interpreter && has(case, blocks)
     }),
-    ("whether a loop without iterations may be mapped to a launch", |it, _| {
-        it.evidence == Evidence::Interpreter && it.subject == Some(Subject::GpuCalls)
+    ("whether a loop without iterations may be mapped to a launch", |it, case| {
+        // The count of its iterations may wrap, and then only a run refuses it.
+        let has_wrapped = it.message.contains("invalid grid size") && !has(case, Op::isa::<gpu::AnyLaunch>);
+        it.evidence == Evidence::Interpreter && it.subject == Some(Subject::GpuCalls) || has_wrapped
     }),
     (
         "whether every thread may run what stands in a loop over blocks, outside its loops over threads",

@@ -92,6 +92,10 @@ fn has_pattern(program: &Module, op: &Op) -> bool {
         !matches!(reduction.kind(), Some(CombiningKind::And | CombiningKind::Or | CombiningKind::Xor))
     } else if let Some(reduction) = op.view::<gpu::SubgroupReduce>() {
         !reduction.uniform() && reduction.cluster_size().is_none() && is_arithmetic(reduction.operation())
+    } else if let Some(select) = op.view::<arith::Select>() {
+        // One condition for a whole vector needs SPIR-V 1.4, and the targets are 1.3.
+        let is_vector = |value| matches!(program.type_of(value), Type::Vector(_));
+        is_vector(select.condition()) == is_vector(select.true_value())
     } else if op.isa::<memref::Alloc>() {
         gpu::is_workgroup_memory(program.type_of(op.results[0])) && !types().contains(&Type::Index)
     } else if op.is(arith::IndexCastUI::NAME) || op.is(arith::IndexCast::NAME) {

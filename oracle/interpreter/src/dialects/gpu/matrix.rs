@@ -178,6 +178,9 @@ fn elementwise<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
         .then_some(())
         .or_unsupported()?;
     let (operation, width) = (op.operation().or_unsupported()?, width_of(&result.element)?);
+    let is_unary =
+        matches!(operation, MatrixOperation::NegateF | MatrixOperation::NegateS | MatrixOperation::ExtF);
+    (op.args().len() == if is_unary { 1 } else { 2 }).then_some(()).or_unsupported()?;
     let (a, b) = (matrix(step, first)?.scalars, matrix(step, last)?.scalars);
     let combine = |(&a, &b): (&Scalar, &Scalar)| {
         let (a, b) = (a?, b?);

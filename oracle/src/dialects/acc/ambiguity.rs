@@ -1,0 +1,63 @@
+//! Clause ops that verify, though they belong to no one construct.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use mlir_hunt_ir::{Module, Op, Value};
+use mlir_hunt_ops::OpExt;
+use mlir_hunt_ops::acc::{self, Clauses, Group, PRIVATISING, is_compute, is_entry};
+
+use super::is_own;
+
+type Ambiguity = (fn(&Module) -> Option<&Op>, &'static str);
+
+const AMBIGUITIES: [Ambiguity; 3] = [
+    (idle_clause, "no construct lists this clause op, so it is open whether it acts"),
+    (straying_copy, "this clause op is used outside the one construct whose copy it is"),
+    (
+        clause_of_nested_construct,
+        "a nested compute construct lists this clause op, so it is open on which side it acts",
+    ),
+];
+
+pub fn find(program: &Module) -> Option<(&Op, String)> {
+    AMBIGUITIES.iter().find_map(|(find, why)| Some((find(program)?, (*why).to_owned())))
+}
+
+/// An entry op that no construct lists. Whether it acts by itself is not documented.
+pub fn idle_clause(program: &Module) -> Option<&Op> {
+    let groups = PRIVATISING.iter().chain(&[Group::Data]);
+    let listed: HashSet<&Value> =
+        groups.flat_map(|&group| program.ops().flat_map(move |op| op.group(group))).collect();
+    let is_idle =
+        |op: &Op| !op.isa::<acc::Cache>() && !op.results.iter().any(|result| listed.contains(result));
+    program.ops().find(|op| is_entry(op) && is_idle(op))
+}
+
+/// A clause for private copies that several constructs list, or whose result is used outside the one that does.
+pub fn straying_copy(program: &Module) -> Option<&Op> {
+    let listed = |op: &'_ Op| Vec::from_iter(PRIVATISING.iter().flat_map(|&group| op.group(group)).copied());
+    let uses = |op: &Op| op.walk().flat_map(|it| &it.operands).copied().counts();
+    let owners = Vec::from_iter(program.ops().filter(|op| is_own(op) && !listed(op).is_empty()));
+    let everywhere = if owners.is_empty() { return None } else { uses(&program.root) };
+    let strays = |owner: &Op| {
+        let within = uses(owner);
+        listed(owner).into_iter().find(|copy| within[copy] != everywhere[copy])
+    };
+    let straying = owners.into_iter().find_map(strays)?;
+    program.ops().find(|op| op.results.contains(&straying))
+}
+
+/// An entry op of the host's that a compute construct lists, and the one around that does not.
+fn clause_of_nested_construct(program: &Module) -> Option<&Op> {
+    let from_host = program.ops().filter(|op| is_compute(op)).find_map(|outer| {
+        let nested = outer.walk().skip(1).filter(|op| is_compute(op));
+        let mut listed = nested
+            .flat_map(|op| op.group(Group::Data))
+            .filter(|it| !outer.group(Group::Data).contains(it))
+            .peekable();
+        let captures = listed.peek().map(|_| outer.captures())?;
+        listed.find(|it| captures.contains(it))
+    })?;
+    program.ops().find(|op| op.results.contains(from_host))
+}
