@@ -56,7 +56,8 @@ pack_wheel() {
 # The symbols stay: crash signatures and coverage come from them.
 objcopy --strip-debug "$hunt" "$root/bin/mlir-hunt"
 cp "$(dirname "$hunt")/libmlir_hunt_runtime.so" "$root/lib"
-for library in libzstd.so.1 libffi.so.8; do
+# A manylinux wheel may count on these, and brings all others.
+for library in $(patchelf --print-needed "$hunt" | grep -vE '^(lib(c|m|z|stdc\+\+|gcc_s)\.so|ld-linux)'); do
   bundle_library "$library" "$root/bin/mlir-hunt"
 done
 patchelf --set-rpath "\$ORIGIN/../lib/mlir-hunt" "$root/bin/mlir-hunt"
