@@ -77,6 +77,22 @@ fn what_only_looks_like_a_fault_is_no_finding_on_main() {
 }
 
 #[test]
+fn the_borrowed_optimiser_takes_the_loop_hints_of_main() {
+    let program = "memref.global @end : memref<index> = dense<3>
+        func.func @main() {
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %global = memref.get_global @end : memref<index>
+          %end = memref.load %global[] : memref<index>
+          scf.for %i = %zero to %end step %one { vector.print %i : index }
+          return
+        }";
+    let passes = "--passes=convert-scf-to-cf,convert-vector-to-llvm,convert-to-llvm,reconcile-unrealized-casts,mlir-hunt-decorate{distribute=true}";
+    let checked = hunt!("check", "-", "-O3", "--route=cpu", passes, "--toolchain", wheel("flydsl"); program);
+    assert_eq!(checked.status, 0, "{checked:?}");
+}
+
+#[test]
 fn a_campaign_on_a_library_has_coverage_and_reports_that_replay_anywhere() {
     let (scratch, library) = (tempfile::tempdir().unwrap(), wheel("flydsl"));
     let out = scratch.path();

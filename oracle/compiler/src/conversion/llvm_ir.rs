@@ -27,9 +27,25 @@ pub fn check_runtime_calls(llvm_ir: &str) -> Result<(), Failure> {
     Ok(())
 }
 
+pub fn portable(llvm_ir: &str) -> String {
+    with_portable_loop_hints(&with_portable_floats(llvm_ir)).into_owned()
+}
+
+/// Main writes these hints as `enable` or `disable` alone. LLVM 22 takes that without complaint, and then reads a flag past its end.
+fn with_portable_loop_hints(llvm_ir: &str) -> Cow<'_, str> {
+    static HINT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r#"!\{!"(llvm\.loop\.(?:distribute|vectorize|vectorize\.predicate|vectorize\.scalable))\.(enable|disable)"\}"#,
+        )
+    });
+    HINT.replace_all(llvm_ir, |hint: &Captures| {
+        format!(r#"!{{!"{}.enable", i1 {}}}"#, &hint[1], &hint[2] == "enable")
+    })
+}
+
 /// Main has `+inf`, `-qnan`, `+nan(0x1)`, `f0x3DCCCCCD`, and decimals that are exact only once they are rounded to their
 /// type. Every version reads hexadecimal.
-pub fn with_portable_floats(llvm_ir: &str) -> String {
+fn with_portable_floats(llvm_ir: &str) -> String {
     static TYPE: LazyLock<Regex> = LazyLock::new(|| pattern("half|float|double"));
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let literal =
@@ -115,6 +131,13 @@ mod tests {
         ] {
             assert_eq!(with_portable_floats(later), portable);
         }
+    }
+
+    #[test]
+    fn a_loop_hint_gets_its_flag_back_if_it_had_one() {
+        let later = r#"!{!"llvm.loop.distribute.enable"} !{!"llvm.loop.vectorize.disable"} !{!"llvm.loop.unroll.disable"}"#;
+        let earlier = r#"!{!"llvm.loop.distribute.enable", i1 true} !{!"llvm.loop.vectorize.enable", i1 false} !{!"llvm.loop.unroll.disable"}"#;
+        assert_eq!([portable(later), portable(earlier)], [earlier; 2]);
     }
 
     #[test]

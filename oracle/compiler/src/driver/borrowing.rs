@@ -7,7 +7,7 @@ use super::Driver;
 use mlir_hunt_ops::{OpExt, gpu};
 
 use super::crossing::answer;
-use crate::conversion::llvm_ir::{check_runtime_calls, with_portable_floats};
+use crate::conversion::llvm_ir::{check_runtime_calls, portable};
 use crate::in_process::ask;
 use crate::interface::{Compiler, SERIALISATION, Translation, parse_generic};
 use crate::protocol::{Action, Failure, Form, OpNames, Reply};
@@ -22,7 +22,7 @@ impl Driver {
             Translation::Lacking => None,
             Translation::Text(llvm_ir) => {
                 check_runtime_calls(&llvm_ir)?;
-                let load = Action::LoadLlvmIr(with_portable_floats(&llvm_ir));
+                let load = Action::LoadLlvmIr(portable(&llvm_ir));
                 self.is_translation_borrowed = true;
                 match self.reference().ask(load) {
                     Err(Failure::Refused(why) | Failure::InvalidIr(why)) => Some(why.message),
