@@ -169,6 +169,26 @@ func.func @main() {
 
 // -----
 
+acc.global_ctor @prepare { // ! undefined: private constructor
+  acc.terminator
+} attributes {sym_visibility = "private"}
+func.func @main() {
+  return
+}
+
+// -----
+
+!s = memref<i32>
+memref.global @shared : !s = dense<1>
+func.func @main() {
+  %x = memref.get_global @shared : !s
+  %v = memref.get_global @shared : !s
+  acc.atomic.read %v = %x : !s, !s, i32 // ! undefined: the location that it reads
+  return
+}
+
+// -----
+
 !s = memref<i32>
 func.func @main() {
   %m = memref.alloca() : !s

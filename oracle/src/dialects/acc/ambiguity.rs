@@ -1,4 +1,4 @@
-//! Clause ops that verify, though they belong to no one construct.
+//! Ops that verify, though it is open whether or where they act.
 
 use std::collections::HashSet;
 
@@ -11,7 +11,11 @@ use super::is_own;
 
 type Ambiguity = (fn(&Module) -> Option<&Op>, &'static str);
 
-const AMBIGUITIES: [Ambiguity; 3] = [
+const AMBIGUITIES: [Ambiguity; 4] = [
+    (
+        private_constructor,
+        "nothing refers to a private constructor or destructor, so it is open whether it runs",
+    ),
     (idle_clause, "no construct lists this clause op, so it is open whether it acts"),
     (straying_copy, "this clause op is used outside the one construct whose copy it is"),
     (
@@ -48,16 +52,21 @@ pub fn straying_copy(program: &Module) -> Option<&Op> {
     program.ops().find(|op| op.results.contains(&straying))
 }
 
-/// An entry op of the host's that a compute construct lists, and the one around that does not.
+/// An entry op of the host's that a compute construct inside another lists.
 fn clause_of_nested_construct(program: &Module) -> Option<&Op> {
     let from_host = program.ops().filter(|op| is_compute(op)).find_map(|outer| {
         let nested = outer.walk().skip(1).filter(|op| is_compute(op));
-        let mut listed = nested
-            .flat_map(|op| op.group(Group::Data))
-            .filter(|it| !outer.group(Group::Data).contains(it))
-            .peekable();
+        let mut listed = nested.flat_map(|op| op.group(Group::Data)).peekable();
         let captures = listed.peek().map(|_| outer.captures())?;
         listed.find(|it| captures.contains(it))
     })?;
     program.ops().find(|op| op.results.contains(from_host))
+}
+
+/// `symbol-dce` erases it.
+fn private_constructor(program: &Module) -> Option<&Op> {
+    program.body().iter().find(|op| {
+        (op.isa::<acc::GlobalConstructor>() || op.isa::<acc::GlobalDestructor>())
+            && op.symbol_visibility() == Some("private")
+    })
 }

@@ -8,7 +8,7 @@ use crate::datum::Datum;
 use crate::descriptor::Address;
 use crate::dialect::Table;
 use crate::dialects::arith::combiners::{COMBINERS, combiner_of_region, has_flags};
-use crate::outcome::{Checked, OrUnsupported, unsupported};
+use crate::outcome::{Checked, OrUnsupported, undefined, unsupported};
 use crate::race::{Commuting, Mode};
 use crate::registry;
 use crate::step::Step;
@@ -45,6 +45,8 @@ fn read<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: acc::AtomicRead = step.view()?;
     if step.type_of(op.x()).element() != step.type_of(op.v()).element() {
         return unsupported("an atomic read that converts");
+    } else if location(step, op.x())? == location(step, op.v())? {
+        return undefined("an atomic read stores to the location that it reads");
     }
     let datum = step
         .access(location(step, op.x())?, mode(step, op.if_cond(), Some(Commuting::Read), Mode::Read)?)?
