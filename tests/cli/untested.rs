@@ -186,10 +186,19 @@ fn errors_cost_their_cases_and_no_more() {
             upstream.with_file_name("llc").display()
         ),
     );
-    let hunted =
-        hunt!("fuzz", "-j1", "--seed=1", "--route=cpu", "--cases=80", "--toolchain", toolchain, "--out", out);
+    let hunted = hunt!(
+        "fuzz",
+        "-j1",
+        "--seed=1",
+        "--route=cpu",
+        "--cases=110",
+        "--toolchain",
+        toolchain,
+        "--out",
+        out
+    );
     let campaign = json(out.join("campaign.json"));
-    assert!(campaign["cases"] == 80 && campaign["verdicts"]["error"].as_u64() > Some(20), "{hunted:?}");
+    assert!(campaign["cases"] == 110 && campaign["verdicts"]["error"].as_u64() > Some(20), "{hunted:?}");
     assert_eq!(hunted.status, 4);
 }
 
