@@ -27,7 +27,7 @@ fn sources(crates: &[&str]) -> Vec<(PathBuf, String)> {
     let files = crates.iter().flat_map(|name| walkdir::WalkDir::new(project.join(name).join("src")));
     let files = files
         .map(|file| file.unwrap().into_path())
-        .filter(|path| path.extension().is_some_and(|it| it == "rs"));
+        .filter(|path| path.extension().is_some_and(|it| it == "rs") && !path.ends_with("tests.rs"));
     let code = |path: &Path| {
         let text = std::fs::read_to_string(path).unwrap();
         let lines = text.split("#[cfg(test)]").next().unwrap().lines();
