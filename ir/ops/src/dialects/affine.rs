@@ -1,6 +1,6 @@
 //! `affine`.
 
-use mlir_hunt_ir::{AffineMap, Attribute, Value};
+use mlir_hunt_ir::{AffineMap, Attribute, Op, Type, Value};
 
 use crate::kinds::*;
 use crate::{Dialect, Drift, arith};
@@ -67,6 +67,10 @@ ops! {
 }
 
 impl<'a> For<'a> {
+    pub fn set_step(op: &mut Op, step: i64) {
+        op.properties.set("step", Attribute::Integer(step.into(), Type::Index));
+    }
+
     /// One, unless the op is malformed.
     pub fn induction_variables(self) -> &'a [Value] {
         self.body().entry_arguments().get(..1).unwrap_or_default()
