@@ -238,3 +238,18 @@ func.func @main() {
   vector.print %odd : vector<2xi32> // > ( 2, 4 )
   return
 }
+
+// -----
+
+// `flatten-memref` spells out the default layout.
+func.func @main() {
+  %c3 = arith.constant 3 : index
+  %c1 = arith.constant 1 : index
+  %flat = memref.alloc() : memref<4xindex, strided<[1]>>
+  memref.store %c3, %flat[%c3] : memref<4xindex, strided<[1]>>
+  %square = memref.reinterpret_cast %flat to offset: [0], sizes: [2, 2], strides: [2, 1]
+    : memref<4xindex, strided<[1]>> to memref<2x2xindex>
+  %last = memref.load %square[%c1, %c1] : memref<2x2xindex>
+  vector.print %last : index // > 3
+  return
+}

@@ -270,3 +270,51 @@ func.func @main() {
   vector.print %r : vector<1x1xi32>
   return
 }
+
+// -----
+
+// A whole tile is dropped.
+func.func @main() {
+  %c3 = arith.constant 3 : index
+  %tiles = arith.constant dense<[[1, 2], [3, 4], [5, 6]]> : tensor<3x2xi32>
+  %e = tensor.empty(%c3) : tensor<?xi32>
+  %u = linalg.unpack %tiles inner_dims_pos = [0] inner_tiles = [2] into %e : tensor<3x2xi32> -> tensor<?xi32>
+  return
+}
+
+// -----
+
+// Passes move a padding past stores.
+func.func @main() {
+  %z = arith.constant 0 : i32
+  %m = memref.alloc() : memref<i32>
+  memref.store %z, %m[] : memref<i32>
+  %t = arith.constant dense<1> : tensor<1xi32>
+  %p = tensor.pad %t low[1] high[0] {
+  ^bb0(%i: index):
+    %x = memref.load %m[] : memref<i32>
+    tensor.yield %x : i32
+  } : tensor<1xi32> to tensor<2xi32>
+  return
+}
+
+// -----
+
+// The first tensor reaches the buffer too.
+func.func @main() {
+  %t = arith.constant dense<1> : tensor<2xi32>
+  %m = bufferization.to_buffer %t read_only : tensor<2xi32> to memref<2xi32>
+  %u = bufferization.to_tensor %m restrict : memref<2xi32> to tensor<2xi32>
+  return
+}
+
+// -----
+
+// Runtime verification asserts the stride of a dimension of size 1.
+func.func @main() {
+  %c2 = arith.constant 2 : index
+  %m = memref.alloc() : memref<4xi32>
+  %s = memref.subview %m[0] [1] [%c2] : memref<4xi32> to memref<1xi32, strided<[?]>>
+  %c = memref.cast %s : memref<1xi32, strided<[?]>> to memref<1xi32, strided<[1]>>
+  return
+}

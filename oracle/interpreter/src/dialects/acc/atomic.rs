@@ -45,13 +45,13 @@ fn read<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: acc::AtomicRead = step.view()?;
     if step.type_of(op.x()).element() != step.type_of(op.v()).element() {
         return unsupported("an atomic read that converts");
-    } else if location(step, op.x())? == location(step, op.v())? {
+    }
+    let (source, destination) = (location(step, op.x())?, location(step, op.v())?);
+    if source == destination {
         return undefined("an atomic read stores to the location that it reads");
     }
-    let datum = step
-        .access(location(step, op.x())?, mode(step, op.if_cond(), Some(Commuting::Read), Mode::Read)?)?
-        .clone();
-    step.store(location(step, op.v())?, datum).and(Flow::DONE)
+    let datum = step.access(source, mode(step, op.if_cond(), Some(Commuting::Read), Mode::Read)?)?.clone();
+    step.store(destination, datum).and(Flow::DONE)
 }
 
 fn write<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {

@@ -20,7 +20,7 @@ use crate::datum::{Datum, Taint};
 use crate::descriptor::MemRef;
 use crate::dialect::{Dialect, Table};
 use crate::memory::Storage;
-use crate::outcome::{Checked, OrUnsupported, undefined, unsupported};
+use crate::outcome::{Checked, OrUnsupported, undefined, unspecified, unsupported};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 use crate::tensor::{Tensor, dims_of};
@@ -56,6 +56,9 @@ fn to_tensor<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: bufferization::ToTensor = step.view()?;
     dims_of(step.result_type()?)?;
     let view = step.memref(op.buffer())?;
+    if op.restrict() && step.world.memory.storage(view.allocation) == Some(Storage::Tensor) {
+        return unspecified("a `restrict` tensor is made of another tensor's buffer");
+    }
     let elements =
         view.addresses().map(|address| step.load(address)?.lane(0)).collect::<Checked<Vec<_>>>()?;
     // Any op on the tensor may now work in the buffer.

@@ -5,7 +5,7 @@ use mlir_hunt_ops::linalg;
 
 use crate::datum::{Datum, Taint};
 use crate::descriptor::delinearise;
-use crate::outcome::{Checked, OrUnsupported, undefined};
+use crate::outcome::{Checked, OrUnsupported, undefined, unspecified};
 use crate::step::Step;
 
 /// How the dimensions of a packed tensor lie in the plain one.
@@ -75,13 +75,15 @@ pub fn unpack(step: &mut Step) -> Checked<Datum> {
     let mut result = step.tensor_to_update(op.dest())?;
     let sizes = result.sizes().to_vec();
     let tiling = Tiling::new(sizes.len(), op.outer_dims_perm(), op.inner_dims_pos(), &tiles)?;
-    // Whole tiles may be dropped, but nothing of a dimension without tiles.
     let fits = |(nth, (&actual, needed)): (usize, (&i64, i64))| {
         actual == needed
             || actual > needed && tiling.outer.get(nth).is_some_and(|dim| tiling.inner.contains(dim))
     };
     if !source.sizes().iter().zip(tiling.packed_sizes(&sizes)).enumerate().all(fits) {
         return undefined("a packed tensor does not have the sizes that its tiles give");
+    } else if source.sizes() != tiling.packed_sizes(&sizes) {
+        // The description allows it, and the verifier does not where sizes are static.
+        return unspecified("an unpacking drops whole tiles");
     }
     step.world.consume_fuel(result.elements().len() as u64)?;
     for (position, element) in result.elements_mut().iter_mut().enumerate() {

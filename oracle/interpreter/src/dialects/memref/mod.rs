@@ -12,7 +12,7 @@ use mlir_hunt_ir::{Dim, Module, Op, Shaped, Type, Value};
 use mlir_hunt_ops::memref;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::views::layout_of;
+use self::views::is_row_major;
 use crate::datum::{Datum, Taint};
 use crate::descriptor::{Address, MemRef};
 use crate::dialect::{Dialect, DialectState, Table};
@@ -93,12 +93,12 @@ pub fn new_buffer(
     initial: Option<&[u64]>,
 ) -> Checked<Rc<MemRef>> {
     let shaped = ty.shaped().or_unsupported()?;
-    if layout_of(shaped)?.is_some() {
-        return unsupported("allocations with a layout");
-    }
     let mut dynamic = dynamic.iter().copied();
     let size = |dim: &Dim| if let Dim::Fixed(size) = dim { Some(*size as i64) } else { dynamic.next() };
-    let sizes = shaped.dims.iter().flatten().map(size).collect::<Option<_>>().or_unsupported()?;
+    let sizes: Vec<i64> = shaped.dims.iter().flatten().map(size).collect::<Option<_>>().or_unsupported()?;
+    if !is_row_major(shaped, &sizes)? {
+        return unsupported("allocations with a layout");
+    }
     let uninitialised = Datum::tainted(&shaped.element, Taint::UNINITIALISED)?;
     let cell = |position| match initial.and_then(|elements| elements.get(position).or(elements.first())) {
         Some(&bits) => Datum::bits(bits),

@@ -54,6 +54,13 @@ fn is_rearrangement(map: &AffineMap) -> bool {
     map.results.len() > 1 && map.symbols == 0 && (0..map.dims).all(is_kept)
 }
 
+/// Whether a type has the default layout for these sizes, or spells that out.
+pub fn is_row_major(shaped: &Shaped, sizes: &[i64]) -> Checked<bool> {
+    Ok(layout_of(shaped)?.is_none_or(|(strides, offset)| {
+        offset == Some(0) && strides.iter().copied().eq(row_major_strides(sizes).into_iter().map(Some))
+    }))
+}
+
 /// Whether a view in the default layout has the strides and the offset that a type states.
 pub fn fits_layout(view: &MemRef, ty: &Type) -> Checked<bool> {
     let Some((strides, offset)) = layout_of(ty.shaped().or_unsupported()?)? else { return Ok(true) };
@@ -104,7 +111,15 @@ fn has_plain_layout(view: &MemRef) -> bool {
 }
 
 fn cast<'m>(step: &Step<'_, 'm>, source: Value) -> Next<'m> {
-    speculatable(step.memref(source).and_then(|view| typed(step, MemRef::clone(&view))))
+    speculatable(step.memref(source).and_then(|view| {
+        let result = typed(step, MemRef::clone(&view))?;
+        // A cast asserts its layout, even where no access depends on that.
+        if view.has_open_stride || fits_layout(&view, step.result_type()?)? {
+            Ok(result)
+        } else {
+            unspecified("a cast states a stride or an offset that differs, though nothing depends on it")
+        }
+    }))
 }
 
 fn rank<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {

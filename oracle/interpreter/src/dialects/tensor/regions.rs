@@ -65,6 +65,9 @@ pub fn generate<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
 
 pub fn pad<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: tensor::Pad = step.view()?;
+    if op.walk().any(|it| it.isa::<memref::Load>() || it.isa::<affine::Load>()) {
+        return unspecified("the region of `tensor.pad`, which is pure, reads memory");
+    }
     match surround(step, op) {
         Ok((result, is_padding)) => {
             // Bufferization runs the region for every element.
