@@ -115,12 +115,12 @@ pub fn describe(oracle: &mut Oracle, original: &Case, reduced: &Reduced) -> Resu
 }
 
 /// Runs the commands that a report could give, and writes the report with those that do best.
-pub fn try_and_report(oracle: &mut Oracle, stored: &mut StoredFinding, reduced: &Case) -> Result<(), Error> {
-    let runnable = runnable(oracle, reduced)?;
+pub fn try_and_report(oracle: &mut Oracle, stored: &mut StoredFinding, reduced: &Case) {
+    // Without the later passes, the commands go only as far as the one at fault.
+    let runnable = runnable(oracle, reduced).unwrap_or_else(|_| reduced.clone());
     let reproduction = Reproduction::new(stored, &runnable, oracle);
     let trial = Trial::of(&reproduction, oracle);
     (stored.report, stored.trial) = (bug_report::markdown(&reproduction, &trial), Some(trial));
-    Ok(())
 }
 
 /// What a maintainer should know who runs a reduced case with the subject's own `mlir-opt`, if that does not show its
@@ -128,7 +128,7 @@ pub fn try_and_report(oracle: &mut Oracle, stored: &mut StoredFinding, reduced: 
 pub fn caveat_on_tools(oracle: &mut Oracle, reduced: &Reduced) -> Option<String> {
     let mut stored = (reduced.finding.evidence == Evidence::Pass)
         .then(|| describe(oracle, &reduced.case, reduced).ok())??;
-    try_and_report(oracle, &mut stored, &reduced.case).ok()?;
+    try_and_report(oracle, &mut stored, &reduced.case);
     let Trial { runs, shown, perturbs, .. } = stored.trial.filter(|trial| trial.is_flaky)?;
     let setting = if perturbs {
         "with MALLOC_PERTURB_=165, and less often without"

@@ -159,7 +159,7 @@ impl Hunt<'_> {
             original.iter().for_each(|&text| text.clone_into(&mut described.original));
             // Any other is only an example.
             if leading_rank.is_none_or(|rank| described.record.rank() < rank) {
-                try_and_report(oracle, &mut described, &reduced.case)?;
+                try_and_report(oracle, &mut described, &reduced.case);
             }
             let mut state = self.state();
             if let Some(folder) =
