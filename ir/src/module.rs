@@ -89,6 +89,11 @@ impl Module {
         self.root.walk().skip(1)
     }
 
+    /// The op that has `value` as a result. It searches the whole module.
+    pub fn defining_op(&self, value: Value) -> Option<&Op> {
+        self.ops().find(|op| op.results.contains(&value))
+    }
+
     /// Where an op came from: the first file position in its location, or else where it was parsed.
     pub fn position(&self, op: &Op) -> Option<Position> {
         let parsed_at = || op.parsed_at.map(|(line, column)| Position { file: None, line, column });

@@ -1,5 +1,6 @@
 //! Contracts that MLIR's documentation leaves open. A finding that rests on one is reported with a warning.
 
+use mlir_hunt_interpreter::{DEFAULT_FUEL, observe};
 use mlir_hunt_ir::{Module, Op, Region, Value};
 use mlir_hunt_ops::{OpExt, Trait};
 
@@ -9,12 +10,19 @@ use crate::{Case, Finding, Kind};
 /// What is open, and whether a finding on a reduced case rests on it. Each dialect lists its own.
 pub type OpenContract = (&'static str, fn(&Finding, &Case) -> bool);
 
-const OF_ANY_DIALECT: &[OpenContract] =
-    &[("whether a conversion must handle blocks that nothing reaches", |it, case| {
+const OF_ANY_DIALECT: &[OpenContract] = &[
+    ("whether a pass must take a program that verifies, though it has no one meaning", |_, case| {
+        Dialect::ambiguity_of(&case.program).is_some()
+    }),
+    ("whether a verifier may refuse the step of a loop that never runs, once that is folded", |it, case| {
+        it.kind == Kind::InvalidIr && it.message.contains("constant step") && has_idle_loop(&case.program)
+    }),
+    ("whether a conversion must handle blocks that nothing reaches", |it, case| {
         it.kind == Kind::InvalidIr
             && it.step.is_some_and(|step| case.route.requires_like(&case.pipeline.passes[step]))
             && has_unreachable_block(&case.program)
-    })];
+    }),
+];
 
 pub fn has(case: &Case, is_it: impl Fn(&Op) -> bool) -> bool {
     case.program.ops().any(is_it)
@@ -24,10 +32,17 @@ pub fn is_inside(case: &Case, is_outer: fn(&Op) -> bool, is_inner: fn(&Op) -> bo
     has(case, |op| is_outer(op) && op.walk().any(is_inner))
 }
 
+fn has_idle_loop(program: &Module) -> bool {
+    let seen = observe(program, DEFAULT_FUEL);
+    let loops = program.ops().filter(|op| !op.operands.is_empty());
+    let mut counters = loops.filter_map(|op| op.regions.first()?.entry_arguments().first());
+    counters.any(|counter| !seen.contains_key(counter))
+}
+
 /// Or one that will be, once a branch on a constant is folded.
 fn has_unreachable_block(program: &Module) -> bool {
     let is_constant =
-        |value: &Value| program.ops().any(|op| op.has(Trait::ConstantLike) && op.results.contains(value));
+        |&value: &Value| program.defining_op(value).is_some_and(|op| op.has(Trait::ConstantLike));
     if program.ops().any(|op| op.successors.len() > 1 && op.operands.first().is_some_and(is_constant)) {
         return true;
     }

@@ -34,6 +34,10 @@ pub enum Role {
     RunsScript,
     /// It refuses a program that has no op of the LLVM dialect.
     NeedsLlvm,
+    /// It moves or merges any op, by the effects that it declares.
+    GoesByEffects,
+    /// It computes in a wider float, and lets the conversions between two ops be folded away.
+    WidensFloats,
 }
 
 #[derive(Deserialize)]

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use mlir_hunt_oracle::{Case, ExecutionPlan, OptLevel, Oracle, Route, Source};
+use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Route, Source};
 
 use crate::devices::built_library;
-use crate::{PROGRAM, findings, finish, hunt, in_project, json, read, upstream_prefix, worker};
+use crate::fixtures::{marked, parts};
+use crate::{PROGRAM, findings, finish, hunt, in_project, json, read, route_of, upstream_prefix, worker};
 
 /// The finding that a campaign writes for a file, as it does when it takes up a reduction that was cut short.
 fn finding_for(file: &Path, flags: &[&str], scratch: &Path) -> PathBuf {
@@ -115,6 +116,20 @@ fn a_report_says_so_if_upstreams_tool_does_not_show_its_fault() {
 }
 
 #[test]
+fn a_finding_names_the_open_contract_that_it_rests_on() {
+    let mut oracle = Oracle::new(worker());
+    for text in parts("tests/programs/debatable.mlir") {
+        let [route, passes, open] =
+            ["// route: ", "// passes: ", "// open: "].map(|it| marked(&text, it).unwrap().1);
+        let program = oracle.read(&Source::whole(text.as_bytes())).unwrap();
+        let plan = ExecutionPlan { device: Some(Device::Sim), ..ExecutionPlan::at(OptLevel::O0) };
+        let case = Case::complete(program, Route::named(route), passes.parse().unwrap(), plan);
+        let contract = oracle.confirm(&case).unwrap().into_finding().map(|it| it.open_contract(&case));
+        assert!(contract.flatten().is_some_and(|it| it.contains(open)), "{text}{contract:?}");
+    }
+}
+
+#[test]
 fn the_findings_that_the_manual_calls_debatable_and_no_others_rest_on_an_open_contract() {
     let (mut oracle, mut mismatches) = (Oracle::new(worker()), Vec::new());
     for row in read(in_project("docs/findings.md"))
@@ -128,7 +143,7 @@ fn the_findings_that_the_manual_calls_debatable_and_no_others_rest_on_an_open_co
         let plan = ExecutionPlan::at(OptLevel::ALL[flag("-O").map_or(0, |it| it.parse().unwrap())]);
         let (program, passes) =
             (oracle.read(&source).unwrap(), source.embedded_pipeline().unwrap().unwrap_or_default());
-        let case = Case::complete(program, flag("--route=").and_then(Route::named), passes, plan);
+        let case = Case::complete(program, route_of(&text), passes, plan);
         let finding = oracle.judge(&case).unwrap().into_finding();
         if finding.is_some_and(|it| it.open_contract(&case).is_some()) != row.contains("*Debatable.*") {
             mismatches.push(row.to_owned());

@@ -18,7 +18,7 @@ pub fn expected_output(program: &str) -> Vec<&str> {
 }
 
 /// The first line that has `marker`, and what follows it there.
-fn marked<'t>(text: &'t str, marker: &str) -> Option<(usize, &'t str)> {
+pub fn marked<'t>(text: &'t str, marker: &str) -> Option<(usize, &'t str)> {
     text.lines().zip(1..).find_map(|(line, number)| Some((number, line.split_once(marker)?.1)))
 }
 

@@ -3,17 +3,16 @@
 use std::fs;
 
 use itertools::Itertools;
-use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Route, Source};
+use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Source};
 
-use crate::{findings, hunt, in_project, json, read, route_flag, worker};
+use crate::{findings, hunt, in_project, json, read, route_flag, route_of, worker};
 
 #[test]
 fn no_two_causes_of_the_corpus_are_taken_for_one() {
     let (mut oracle, mut identities) = (Oracle::new(worker()), Vec::new());
     for entry in fs::read_dir(in_project("corpus/findings")).unwrap() {
         let (path, text) = entry.map(|it| (it.path(), read(it.path()))).unwrap();
-        let route =
-            text.split_once("--route=").and_then(|(_, rest)| Route::named(rest.split_whitespace().next()?));
+        let route = route_of(&text);
         let source = Source::whole(text.as_bytes());
         let plan = ExecutionPlan { device: Some(Device::Sim), ..ExecutionPlan::at(OptLevel::O0) };
         let passes = source.embedded_pipeline().unwrap().unwrap_or_default();

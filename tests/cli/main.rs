@@ -86,6 +86,10 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 /// That in the `// check:` line of a case of the corpus.
+fn route_of(case: &str) -> Option<std::sync::Arc<mlir_hunt_oracle::Route>> {
+    mlir_hunt_oracle::Route::named(route_flag(case).strip_prefix("--route=")?)
+}
+
 fn route_flag(case: &str) -> &str {
     case.split_whitespace().find(|word| word.starts_with("--route=")).unwrap()
 }

@@ -109,7 +109,7 @@ pub fn change_keyword(site: &mut Site) -> Option<()> {
 pub fn nudge_constant(site: &mut Site) -> Option<()> {
     let position = site.pick_operand()?;
     let operand = site.op().operands[position];
-    let constant = site.original.ops().find(|op| op.results == [operand] && op.has(Trait::ConstantLike))?;
+    let constant = site.original.defining_op(operand).filter(|op| op.has(Trait::ConstantLike))?;
     let mut copy = site.module.duplicate(constant);
     nudge_op(&mut copy, site.gene)?;
     site.op().operands[position] = copy.results[0];

@@ -25,7 +25,7 @@ impl<'d> Transplant<'d> {
                 continue;
             }
             let ty = self.donor.type_of(needed);
-            let defining_op = self.donor.ops().find(|op| op.results.contains(&needed)).filter(|_| depth > 0);
+            let defining_op = self.donor.defining_op(needed).filter(|_| depth > 0);
             match (site.pick_visible(ty), defining_op) {
                 (Some(own), _) if defining_op.is_none() || site.gene.below(2) == 0 => {
                     _ = self.values.insert(needed, own)

@@ -98,6 +98,10 @@ impl Cause {
                 || self.spoils_same_op(other)
                 || self.draws_same_complaint(other)
                 || self.is_same_pattern_in_another_pass(other)
+                || self.is_same_generic_pattern(other)
+                || self.trusts_same_op(other)
+                || self.crashes_on_same_op(other)
+                || self.raises_same_question(other)
                 || self.runs_same_code(other) && self.fails_alike(other))
     }
 
@@ -147,13 +151,62 @@ impl Cause {
 
     /// A pass that only offers another's pattern under a new name adds no fault, whatever forms its reduction kept.
     fn is_same_pattern_in_another_pass(&self, other: &Self) -> bool {
-        let ops = |it: &'_ Self| -> BTreeSet<String> {
-            it.keys.iter().filter(|key| !is_made(key)).map(|key| op_of(key).to_owned()).collect()
-        };
         self.pass != other.pass
             && self.rewrite.is_some()
-            && (self.kind, other.kind) == (Kind::WrongResult, Kind::WrongResult)
-            && (&self.rewrite, &self.manner, ops(self)) == (&other.rewrite, &other.manner, ops(other))
+            && self.goes_wrong_like(other)
+            && (&self.rewrite, self.ops()) == (&other.rewrite, other.ops())
+    }
+
+    /// A template is the same code for each op, and a pattern for a trait is for an op and its twin of the other signedness.
+    fn is_same_generic_pattern(&self, other: &Self) -> bool {
+        let is_same_code = match self.rewrite == other.rewrite {
+            true => self.has_telling_manner() && self.signless_ops() == other.signless_ops(),
+            false => self.template() == other.template(),
+        };
+        self.rewrite.is_some()
+            && is_same_code
+            && self.goes_wrong_like(other)
+            && self.has_no_forms()
+            && other.has_no_forms()
+    }
+
+    /// An op that misstates its effects misleads every pass that goes by them.
+    fn trusts_same_op(&self, other: &Self) -> bool {
+        [self, other].iter().all(|it| PASS_FACTS.has_role(&it.pass, Role::GoesByEffects))
+            && self.goes_wrong_like(other)
+            && self.has_telling_manner()
+            && self.shares(other, is_special)
+    }
+
+    /// The patterns of a pass for one simple op share their helpers.
+    fn crashes_on_same_op(&self, other: &Self) -> bool {
+        (self.kind, other.kind) == (Kind::Crash, Kind::Crash)
+            && self.is_leaf
+            && other.is_leaf
+            && (&self.pass, self.ops()) == (&other.pass, other.ops())
+    }
+
+    /// Which pass is blamed for it depends on who first sees the consequence.
+    fn raises_same_question(&self, other: &Self) -> bool {
+        self.is_debatable && other.is_debatable && self.kind == other.kind && self.shares(other, is_form)
+    }
+
+    fn goes_wrong_like(&self, other: &Self) -> bool {
+        (self.kind, other.kind) == (Kind::WrongResult, Kind::WrongResult) && self.manner == other.manner
+    }
+
+    fn has_telling_manner(&self) -> bool {
+        self.manner != RESULT_CHANGES
+    }
+
+    /// Those that its keys say the faulty code was given.
+    fn ops(&self) -> BTreeSet<&str> {
+        self.keys.iter().filter(|key| !is_made(key)).map(|key| op_of(key)).collect()
+    }
+
+    fn signless_ops(&self) -> BTreeSet<&str> {
+        let signless = |op| str::strip_suffix(op, "ui").or_else(|| op.strip_suffix("si")).unwrap_or(op);
+        self.ops().into_iter().map(signless).collect()
     }
 
     fn runs_same_code(&self, other: &Self) -> bool {
@@ -237,9 +290,8 @@ impl Cause {
     fn has_same_step(&self, other: &Self) -> bool {
         let steps =
             |it: &'_ Self| Vec::from_iter(it.keys.iter().filter(|key| Dialect::is_of_script(key)).cloned());
-        self.manner == other.manner
-            && self.kind == Kind::WrongResult
-            && self.manner != RESULT_CHANGES
+        self.goes_wrong_like(other)
+            && self.has_telling_manner()
             && !steps(self).is_empty()
             && steps(self) == steps(other)
     }

@@ -12,7 +12,7 @@ fn cause(kind: Kind, pass: &str, rewrite: Option<&str>, keys: &[&str]) -> Cause 
         has_keys: kind == Kind::WrongResult,
         detail: String::new(),
         keys: keys.iter().map(|&key| key.to_owned()).collect(),
-        manner: String::new(),
+        manner: if kind == Kind::WrongResult { RESULT_CHANGES.to_owned() } else { String::new() },
         bystander: None,
         invalid_op: None,
         never_ends: false,
@@ -97,4 +97,52 @@ fn a_form_joins_the_loud_failures_of_a_pass_and_never_a_wrong_result() {
     let is_same = |kind, keys| cause(Kind::Crash, "p", None, keys).is_same_as(&cause(kind, "p", None, keys));
     assert!(is_same(Kind::Hang, &["x.y:repeated"]) && !is_same(Kind::Hang, &["scf.for"]));
     assert!(!is_same(Kind::WrongResult, &["x.y:repeated"]));
+}
+
+#[test]
+fn a_pattern_is_one_cause_for_each_op_of_its_template_and_for_either_signedness() {
+    let wrong = |rewrite, keys| cause(Kind::WrongResult, "p", Some(rewrite), keys);
+    assert!(wrong("A<X>", &["x.x"]).is_same_as(&wrong("A<Y>", &["x.y"])));
+    assert!(!wrong("A<X>", &["x.x"]).is_same_as(&wrong("A<Y>", &["x.y:strided"])));
+    let poisoning = |keys| Cause { manner: "a poison value is observed".to_owned(), ..wrong("A", keys) };
+    assert!(poisoning(&["arith.shrui"]).is_same_as(&poisoning(&["arith.shrsi"])));
+    assert!(!poisoning(&["arith.shrui"]).is_same_as(&poisoning(&["arith.muli"])));
+    assert!(!wrong("A", &["arith.shrui"]).is_same_as(&wrong("A", &["arith.shrsi"])));
+}
+
+#[test]
+fn passes_that_trust_the_effects_of_one_unusual_op_have_one_cause() {
+    let are_same = |other, manner: &str, keys| {
+        let wrong = |pass| Cause { manner: manner.to_owned(), ..cause(Kind::WrongResult, pass, None, keys) };
+        wrong("cse").is_same_as(&wrong(other))
+    };
+    let (sink, overflows) = ("control-flow-sink", "a group overflows");
+    assert!(are_same(sink, overflows, &["x.y"]) && !are_same("p", overflows, &["x.y"]));
+    assert!(!are_same(sink, RESULT_CHANGES, &["x.y"]) && !are_same(sink, overflows, &["scf.for"]));
+}
+
+#[test]
+fn crashes_of_two_patterns_on_one_op_are_one_cause_if_it_has_no_regions() {
+    let are_same = |is_leaf| {
+        let [a, b] = ["A", "B"].map(|it| Cause {
+            is_leaf,
+            detail: it.to_owned(),
+            ..cause(Kind::Crash, "p", Some(it), &["x.y"])
+        });
+        a.is_same_as(&b)
+    };
+    assert!(are_same(true) && !are_same(false));
+}
+
+#[test]
+fn debatable_failures_on_one_form_are_one_cause_in_any_pass() {
+    let are_same = |is_debatable| {
+        let [a, b] = ["p", "q"].map(|pass| Cause {
+            is_debatable,
+            detail: pass.to_owned(),
+            ..cause(Kind::RuntimeFault, pass, None, &["x.y:never-runs"])
+        });
+        a.is_same_as(&b)
+    };
+    assert!(are_same(true) && !are_same(false));
 }

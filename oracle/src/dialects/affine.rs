@@ -5,8 +5,9 @@ use mlir_hunt_ir::{AffineExpr, AffineMap, Attribute, Block, Module, Op, Type, Va
 use mlir_hunt_ops::{OpExt, affine};
 
 use super::{Dialect, Hunt};
-use crate::Pass;
+use crate::debatable::has;
 use crate::route::CodedCondition;
+use crate::{Kind, Pass};
 
 pub const DIALECT: Dialect = Dialect {
     hunt: Some(Hunt { about: "Nests of affine loops with dependences", is_default: true }),
@@ -16,6 +17,12 @@ pub const DIALECT: Dialect = Dialect {
         "each outermost `affine.for` is a perfect nest of enough parallel loops",
         nests_are_parallel,
     )],
+    open_contracts: &[("whether making a reduction parallel may reassociate floats", |it, case| {
+        let carries_float =
+            |op: &Op| op.results.iter().any(|&it| matches!(case.program.type_of(it), Type::Float(_)));
+        (it.kind, &*it.pass) == (Kind::WrongResult, "affine-parallelize")
+            && has(case, |op| op.isa::<affine::For>() && carries_float(op))
+    })],
     feature_prefixes: &["offload-affine-", "nest-affine"],
     ..Dialect::EMPTY
 };

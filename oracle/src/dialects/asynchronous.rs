@@ -156,8 +156,8 @@ pub fn awaited_twice(it: &WrongOutput) -> Option<&'static str> {
     };
     // A task that was hoisted out of a loop is still awaited in each iteration.
     let may_repeat = |op: &Op| {
-        !op.regions.is_empty()
-            && op.captures().iter().any(|value| is_handle(it.before, *value) && used_up(op).contains(value))
+        let inside = if op.regions.is_empty() { return false } else { used_up(op) };
+        !inside.is_empty() && op.captures().iter().any(|value| inside.contains(value))
     };
     (it.pass.name == "async-runtime-policy-based-ref-counting"
         && (!used_up(&it.before.root).iter().all_unique() || it.before.ops().any(may_repeat)))

@@ -34,7 +34,6 @@ const OPEN_CONTRACTS: &[OpenContract] = &[
     ("whether deallocation may clone a buffer whose layout no allocation has", |it, _| {
         (it.kind, &*it.pass) == (Kind::Rejected, "convert-bufferization-to-memref")
             && it.message.contains(bufferization::CloneBuffer::NAME)
-            && it.message.contains("strided<")
     }),
 ];
 

@@ -14,7 +14,7 @@ use crate::expected::Expected;
 use crate::meaning::meaning_of;
 use crate::own_steps::run_pass;
 use crate::subject::{announce, load_for};
-use crate::suppression::{Blamed, PASS_ASSUMPTION};
+use crate::suppression::{Blamed, unmet_assumption};
 use crate::usable::check_usable;
 use crate::{Case, Effect, Error, Evidence, Finding, Kind, Pass, Pipeline, Verdict};
 
@@ -104,7 +104,7 @@ fn lower_against(
         if let Some(requirement) =
             case.route.unmet_requirement(pass, &case.program, &case.pipeline.passes[..step])
         {
-            return Ok(Err(PASS_ASSUMPTION.verdict(format!("`{}` assumes that {requirement}", pass.name))));
+            return Ok(Err(unmet_assumption(pass, requirement)));
         }
     }
     let mut lowered = Lowered::before_any_pass(case, expected(compiler)?);

@@ -179,6 +179,12 @@ impl Condition {
         }
     }
 
+    /// Whether it only forbids ops, which any pass may bring in.
+    pub fn is_prohibition(&self) -> bool {
+        let is_negative = |it: &Terms| it.op.is_none() && it.all_of.is_empty() && it.any_of.is_empty();
+        matches!(&self.test, Test::Stated(terms) if is_negative(terms))
+    }
+
     pub fn holds(&self, program: &Module) -> bool {
         self.holds_for(program, &Pass::named(""))
     }

@@ -323,6 +323,11 @@ impl Route {
         self.required_stages().find(|stage| stage.offers(pass))?.limit.as_ref()
     }
 
+    /// What the pass assumes of its own input, and not only of the program.
+    pub(crate) fn prohibition(&self, pass: &Pass) -> Option<&Condition> {
+        self.requires.get(&pass.name).filter(|condition| condition.is_prohibition())
+    }
+
     /// What the pass is documented to assume, if the program or the `earlier` passes do not keep to it.
     pub(crate) fn unmet_requirement(&self, pass: &Pass, program: &Module, earlier: &[Pass]) -> Option<&str> {
         let unmet = self.requires.get(&pass.name).filter(|condition| !condition.holds_for(program, pass));

@@ -11,8 +11,7 @@ use mlir_hunt_interpreter::FaultKind;
 use mlir_hunt_ir::Module;
 
 pub(crate) use self::table::{
-    BORROWED_PART, MAPPED_HOST_CODE, PASS_ASSUMPTION, REFUSED_BY_ANOTHER_VERSION, STREAM_REUSE,
-    UNLOWERED_BY_THE_REFERENCE,
+    BORROWED_PART, MAPPED_HOST_CODE, REFUSED_BY_ANOTHER_VERSION, STREAM_REUSE, UNLOWERED_BY_THE_REFERENCE,
 };
 use crate::expected::Expected;
 use crate::lowering::first_failure;
@@ -81,6 +80,10 @@ impl Suppression {
     }
 }
 
+pub(crate) fn unmet_assumption(pass: &Pass, assumption: &str) -> Verdict {
+    table::PASS_ASSUMPTION.verdict(format!("`{}` assumes that {assumption}", pass.name))
+}
+
 impl Blamed<'_> {
     pub fn pass(&self) -> &Pass {
         &self.case.pipeline.passes[self.step]
@@ -100,10 +103,9 @@ impl Blamed<'_> {
         let (Self { case, step, finding, .. }, pass) = (self, self.pass());
         let of_refusal = |test| if let Test::Refusal(test) = test { test(self) } else { None };
         let verdict = self.has_refused().then(|| Suppression::first(&finding.pass, of_refusal)).flatten();
-        if verdict.is_some()
-            || !self.is_required()
-            || !self.has_refused() && case.route.stage_limit(pass).is_none()
-        {
+        let has_limits = self.is_required() && (self.has_refused() || case.route.stage_limit(pass).is_some());
+        let prohibition = case.route.prohibition(pass).filter(|_| *step > 0);
+        if verdict.is_some() || !has_limits && prohibition.is_none() {
             return Ok(verdict);
         }
         // The pass has changed its input, so that is made again.
@@ -113,6 +115,11 @@ impl Blamed<'_> {
             return Ok(Some(earlier));
         }
         let input = compiler.module(Form::Generic)?;
+        if let Some(broken) = prohibition.filter(|it| !it.holds(&input)) {
+            return Ok(Some(unmet_assumption(pass, broken.description())));
+        } else if !has_limits {
+            return Ok(None);
+        }
         pass.check_targets(compiler, &input)?;
         let of_input = |test| if let Test::Input(test) = test { test(self, &input) } else { None };
         Ok(Suppression::first(&finding.pass, of_input))

@@ -9,9 +9,13 @@ use mlir_hunt_ops::acc::{self, Clauses, Group, PRIVATISING, is_compute, is_entry
 
 use super::is_own;
 
+/// In code that nothing reaches, clauses may name each other.
+const MAX_NESTED_CLAUSES: usize = 64;
+
 type Ambiguity = (fn(&Module) -> Option<&Op>, &'static str);
 
-const AMBIGUITIES: [Ambiguity; 4] = [
+const AMBIGUITIES: [Ambiguity; 5] = [
+    (read_into_itself, "an atomic read names one variable twice, which OpenACC forbids"),
     (
         private_constructor,
         "nothing refers to a private constructor or destructor, so it is open whether it runs",
@@ -39,7 +43,7 @@ pub fn idle_clause(program: &Module) -> Option<&Op> {
 }
 
 /// A clause for private copies that several constructs list, or whose result is used outside the one that does.
-pub fn straying_copy(program: &Module) -> Option<&Op> {
+fn straying_copy(program: &Module) -> Option<&Op> {
     let listed = |op: &'_ Op| Vec::from_iter(PRIVATISING.iter().flat_map(|&group| op.group(group)).copied());
     let uses = |op: &Op| op.walk().flat_map(|it| &it.operands).copied().counts();
     let owners = Vec::from_iter(program.ops().filter(|op| is_own(op) && !listed(op).is_empty()));
@@ -48,8 +52,7 @@ pub fn straying_copy(program: &Module) -> Option<&Op> {
         let within = uses(owner);
         listed(owner).into_iter().find(|copy| within[copy] != everywhere[copy])
     };
-    let straying = owners.into_iter().find_map(strays)?;
-    program.ops().find(|op| op.results.contains(&straying))
+    program.defining_op(owners.into_iter().find_map(strays)?)
 }
 
 /// An entry op of the host's that a compute construct inside another lists.
@@ -60,7 +63,7 @@ fn clause_of_nested_construct(program: &Module) -> Option<&Op> {
         let captures = listed.peek().map(|_| outer.captures())?;
         listed.find(|it| captures.contains(it))
     })?;
-    program.ops().find(|op| op.results.contains(from_host))
+    program.defining_op(*from_host)
 }
 
 /// `symbol-dce` erases it.
@@ -69,4 +72,13 @@ fn private_constructor(program: &Module) -> Option<&Op> {
         (op.isa::<acc::GlobalConstructor>() || op.isa::<acc::GlobalDestructor>())
             && op.symbol_visibility() == Some("private")
     })
+}
+
+/// The verifier sees that only where both operands are one value.
+fn read_into_itself(program: &Module) -> Option<&Op> {
+    let variable_of = |&it: &Value| Some(program.defining_op(it)?.view::<acc::DataEntry>()?.var());
+    let host_name = |value| std::iter::successors(Some(value), variable_of).take(MAX_NESTED_CLAUSES).last();
+    program
+        .ops()
+        .find(|op| op.view::<acc::AtomicRead>().is_some_and(|it| host_name(it.x()) == host_name(it.v())))
 }

@@ -12,7 +12,7 @@ use mlir_hunt_ir::{Attribute, Module, Op, Type, Value};
 use mlir_hunt_ops::acc::{self, DeviceType, is_compute};
 use mlir_hunt_ops::{Keyword, OpExt, memref};
 
-use self::ambiguity::{idle_clause, straying_copy};
+use self::ambiguity::idle_clause;
 use self::conditions::has_privates_by_host_name;
 use super::{Dialect, Hunt, LaterOps};
 use crate::debatable::has;
@@ -38,9 +38,6 @@ pub const DIALECT: Dialect = Dialect {
     }),
     ambiguity: ambiguity::find,
     open_contracts: &[
-        ("whether a private copy may be named outside its construct, as the verifier lets it", |_, case| {
-            straying_copy(&case.program).is_some()
-        }),
         ("whether a data clause acts once its `acc.kernel_environment` is gone", |it, _| {
             let has_environment =
                 it.input.as_ref().is_some_and(|input| input.ops().any(Op::isa::<acc::KernelEnvironment>));

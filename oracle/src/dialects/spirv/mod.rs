@@ -21,15 +21,10 @@ pub const DIALECT: Dialect = Dialect {
     ..Dialect::EMPTY
 };
 
-const OPEN_CONTRACTS: &[OpenContract] = &[
-    (
-        "whether a region in a `spirv.func` may hold ops of other dialects, as the verifier lets it",
-        |_, case| foreign_op_in_module(&case.program).is_some(),
-    ),
-    ("whether the conversion to SPIR-V must have a pattern for each form of an op", |it, _| {
+const OPEN_CONTRACTS: &[OpenContract] =
+    &[("whether the conversion to SPIR-V must have a pattern for each form of an op", |it, _| {
         it.kind == Kind::Rejected && it.pass == conditions::CONVERSION
-    }),
-];
+    })];
 
 /// The verifier forbids that, but does not look into the regions of a function's ops.
 fn foreign_op_in_module(program: &Module) -> Option<(&Op, String)> {
