@@ -1,10 +1,11 @@
 //! Blame for a fault that shows only after the last pass whose output is interpretable.
 
+use itertools::Itertools;
 use mlir_hunt_compiler::{Device, OptLevel, Subject};
 
 use crate::execution::LLVM;
 use crate::lowering::{Lowered, first_failure};
-use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Verdict};
+use crate::{Case, Error, Evidence, ExecutionPlan, Finding, Kind, Oracle, Role, Verdict};
 
 /// The names of the stages below the passes that only kernels have.
 pub const NVPTX: &str = "llvm-nvptx";
@@ -75,7 +76,10 @@ pub fn first_suspect(case: &Case, lowered: &Lowered, finding: Finding) -> Findin
 /// Where kernels are lowered first, the host's lowering is not interpreted, and a failed check says
 /// which part of it is meant.
 fn suspect_by_subject(case: &Case, lowered: &Lowered, finding: &Finding) -> Option<(usize, &'static str)> {
+    let is_mapping = |step: usize| case.pipeline.passes[step].has_role(Role::MapsLoops);
     match finding.subject? {
+        // The launch itself may be wrong.
+        Subject::GpuCalls if lowered.first_unjudged.is_some_and(is_mapping) => None,
         Subject::GpuCalls => Some((
             case.host_lowering()?,
             "the check is about the calls that this pass makes to the GPU runtime",
@@ -259,9 +263,10 @@ fn narrow_by_cure(
             ..finding
         });
     }
-    for step in
-        (suspect..case.pipeline.passes.len()).filter(|&step| case.route.is_optional(&case.pipeline, step))
-    {
+    // If two are needed, the output of the first has just run correctly. Attributes only bring out what is there.
+    let optional =
+        (suspect..case.pipeline.passes.len()).filter(|&step| case.route.is_optional(&case.pipeline, step));
+    for step in optional.rev().sorted_by_key(|&step| case.pipeline.passes[step].is_decoration()) {
         if is_cured_by(&|case| _ = case.pipeline.passes.remove(step))? {
             return Ok(finding.blaming(
                 case,

@@ -1,6 +1,5 @@
 //! Contracts that MLIR's documentation leaves open. A finding that rests on one is reported with a warning.
 
-use mlir_hunt_interpreter::{DEFAULT_FUEL, observe};
 use mlir_hunt_ir::{Module, Op, Region, Value};
 use mlir_hunt_ops::{OpExt, Trait};
 
@@ -14,8 +13,10 @@ const OF_ANY_DIALECT: &[OpenContract] = &[
     ("whether a pass must take a program that verifies, though it has no one meaning", |_, case| {
         Dialect::ambiguity_of(&case.program).is_some()
     }),
-    ("whether a verifier may refuse the step of a loop that never runs, once that is folded", |it, case| {
-        it.kind == Kind::InvalidIr && it.message.contains("constant step") && has_idle_loop(&case.program)
+    ("whether a pass that is told not to canonicalise may leave idle control flow on poison", |it, case| {
+        let is_untidy =
+            it.step.is_some_and(|step| case.pipeline.passes[step].has_option("canonicalize=false"));
+        is_untidy && it.kind == Kind::WrongResult && it.message.contains("poison")
     }),
     ("whether a conversion must handle blocks that nothing reaches", |it, case| {
         it.kind == Kind::InvalidIr
@@ -30,13 +31,6 @@ pub fn has(case: &Case, is_it: impl Fn(&Op) -> bool) -> bool {
 
 pub fn is_inside(case: &Case, is_outer: fn(&Op) -> bool, is_inner: fn(&Op) -> bool) -> bool {
     has(case, |op| is_outer(op) && op.walk().any(is_inner))
-}
-
-fn has_idle_loop(program: &Module) -> bool {
-    let seen = observe(program, DEFAULT_FUEL);
-    let loops = program.ops().filter(|op| !op.operands.is_empty());
-    let mut counters = loops.filter_map(|op| op.regions.first()?.entry_arguments().first());
-    counters.any(|counter| !seen.contains_key(counter))
 }
 
 /// Or one that will be, once a branch on a constant is folded.

@@ -187,6 +187,25 @@ fn a_pass_that_leaves_references_behind_is_blamed_for_the_leak() {
     assert_eq!([&json["kind"], &json["pass"]], ["leak", "strip-debuginfo"]);
 }
 
+/// The interpreter cannot follow the first, which frees a view. The second then puts that on the stack.
+#[test]
+fn of_two_passes_that_a_fault_needs_the_later_is_blamed() {
+    let program = "func.func @main() { %m = memref.alloc() : memref<1x1xi32> memref.dealloc %m : memref<1x1xi32> return }";
+    let passes = "--passes=flatten-memref,func.func(promote-buffers-to-stack)";
+    let json = &hunt!("check", "-", "--json", "--route=cpu", passes; program).json_lines()[0];
+    assert_eq!([&json["pass"], &json["evidence"]], ["promote-buffers-to-stack", "execution"]);
+}
+
+#[test]
+fn a_launch_that_only_a_run_refuses_is_blamed_on_the_pass_that_made_it() {
+    let program =
+        parts("tests/programs/debatable.mlir").into_iter().find(|it| it.contains("iterations wraps"));
+    let passes = "--passes=func.func(gpu-map-parallel-loops),func.func(convert-parallel-loops-to-gpu)";
+    let json =
+        &hunt!("check", "-", "--json", "--route=gpu-parallel", passes; program.unwrap()).json_lines()[0];
+    assert_eq!([&json["pass"], &json["evidence"]], ["convert-parallel-loops-to-gpu", "execution"]);
+}
+
 /// Inlining a lowered coroutine breaks it, which shows only in LLVM.
 #[test]
 fn a_fault_below_the_interpreter_is_blamed_by_elimination() {

@@ -119,16 +119,12 @@ module attributes {transform.with_named_sequence} {
 // -----
 
 // route: cpu
-// passes: fold-memref-alias-ops
-// open: the step of a loop that never runs
+// passes: func.func(affine-loop-unroll-jam{unroll-jam-factor=2})
+// open: the order of effects
 func.func @main() {
-  %never = arith.constant false
-  %zero = arith.constant 0 : index
-  scf.if %never {
-    %step = arith.muli %zero, %zero : index
-    scf.parallel (%i) = (%zero) to (%zero) step (%step) {
-      vector.print %i : index
-      scf.reduce
+  affine.for %i = 0 to 2 {
+    affine.for %j = 0 to 2 {
+      vector.print %j : index
     }
   }
   return

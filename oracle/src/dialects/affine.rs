@@ -2,10 +2,10 @@
 
 use mlir_hunt_interpreter::{DEFAULT_FUEL, MemoryModel, interpret_with};
 use mlir_hunt_ir::{AffineExpr, AffineMap, Attribute, Block, Module, Op, Type, Value};
-use mlir_hunt_ops::{OpExt, affine};
+use mlir_hunt_ops::{OpExt, Trait, affine};
 
 use super::{Dialect, Hunt};
-use crate::debatable::has;
+use crate::debatable::{OpenContract, has, is_inside};
 use crate::route::CodedCondition;
 use crate::{Kind, Pass};
 
@@ -17,15 +17,24 @@ pub const DIALECT: Dialect = Dialect {
         "each outermost `affine.for` is a perfect nest of enough parallel loops",
         nests_are_parallel,
     )],
-    open_contracts: &[("whether making a reduction parallel may reassociate floats", |it, case| {
+    open_contracts: OPEN_CONTRACTS,
+    feature_prefixes: &["offload-affine-", "nest-affine"],
+    ..Dialect::EMPTY
+};
+
+const OPEN_CONTRACTS: &[OpenContract] = &[
+    ("whether making a reduction parallel may reassociate floats", |it, case| {
         let carries_float =
             |op: &Op| op.results.iter().any(|&it| matches!(case.program.type_of(it), Type::Float(_)));
         (it.kind, &*it.pass) == (Kind::WrongResult, "affine-parallelize")
             && has(case, |op| op.isa::<affine::For>() && carries_float(op))
-    })],
-    feature_prefixes: &["offload-affine-", "nest-affine"],
-    ..Dialect::EMPTY
-};
+    }),
+    ("whether unroll-and-jam or its caller must see to the order of effects", |it, case| {
+        let has_effect = |op: &Op| op.regions.is_empty() && !op.has(Trait::Pure);
+        (it.kind, &*it.pass) == (Kind::WrongResult, "affine-loop-unroll-jam")
+            && is_inside(case, Op::isa::<affine::For>, has_effect)
+    }),
+];
 
 /// `convert-affine-for-to-gpu` maps loops without looking at their dependences. So they are made parallel here, and
 /// the interpreter looks.

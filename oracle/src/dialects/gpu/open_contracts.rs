@@ -1,7 +1,8 @@
 //! What the documentation of `gpu` leaves open.
 
 use mlir_hunt_compiler::Subject;
-use mlir_hunt_ir::{Op, Type, Value};
+use mlir_hunt_interpreter::{DEFAULT_FUEL, observe};
+use mlir_hunt_ir::{Module, Op, Type, Value};
 use mlir_hunt_ops::{OpExt, gpu, memref, scf};
 
 use crate::debatable::{OpenContract, has};
@@ -44,9 +45,12 @@ pub const OPEN_CONTRACTS: &[OpenContract] = &[
         it.evidence == Evidence::Interpreter && has(case, blocks)
     }),
     ("whether a loop without iterations may be mapped to a launch", |it, case| {
-        // The count of its iterations may wrap, and then only a run refuses it.
-        let has_wrapped = it.message.contains("invalid grid size") && !has(case, Op::isa::<gpu::AnyLaunch>);
-        it.evidence == Evidence::Interpreter && it.subject == Some(Subject::GpuCalls) || has_wrapped
+        // Only a run shows that the count of its iterations wraps, or divides by the step of a loop inside it.
+        let fails_when_run = (it.kind, it.evidence) == (Kind::RuntimeFault, Evidence::Execution)
+            && case.pipeline.passes.iter().any(|pass| pass.has_role(Role::MapsLoops))
+            && !has(case, Op::isa::<gpu::AnyLaunch>)
+            && has_idle_loop(&case.program);
+        it.evidence == Evidence::Interpreter && it.subject == Some(Subject::GpuCalls) || fails_when_run
     }),
     (
         "whether every thread may run what stands in a loop over blocks, outside its loops over threads",
@@ -59,6 +63,13 @@ pub const OPEN_CONTRACTS: &[OpenContract] = &[
         },
     ),
 ];
+
+fn has_idle_loop(program: &Module) -> bool {
+    let seen = observe(program, DEFAULT_FUEL);
+    let mut counters =
+        program.ops().filter_map(Op::view::<scf::Parallel>).flat_map(|it| it.induction_variables());
+    counters.any(|counter| !seen.contains_key(counter))
+}
 
 fn is_mapped(op: &Op) -> bool {
     op.view::<scf::Forall>().is_some_and(|it| it.mapping().is_some())
