@@ -68,15 +68,30 @@ impl Op {
 }
 
 impl Region {
-    /// Removes the blocks that no path from the entry reaches, and renumbers the successors.
+    /// The blocks that no path from the entry reaches.
+    pub fn unreachable_blocks(&self) -> impl Iterator<Item = &Block> {
+        let reached = if self.blocks.len() > 1 { self.reached_from(vec![0]) } else { Vec::new() };
+        self.blocks.iter().zip(reached).filter_map(|(block, is_reached)| (!is_reached).then_some(block))
+    }
+
     pub fn remove_unreachable_blocks(&mut self) {
+        self.retain_blocks(|_| false);
+    }
+
+    fn reached_from(&self, mut pending: Vec<usize>) -> Vec<bool> {
         let mut reached = vec![false; self.blocks.len()];
-        let mut pending = Vec::from_iter((!self.blocks.is_empty()).then_some(0));
         while let Some(block) = pending.pop() {
             if !std::mem::replace(&mut reached[block], true) {
                 pending.extend(self.blocks[block].ops.iter().flat_map(|op| &op.successors));
             }
         }
+        reached
+    }
+
+    /// Keeps the entry, the wanted blocks and all that those lead to, and renumbers the successors.
+    pub fn retain_blocks(&mut self, is_wanted: impl Fn(&Block) -> bool) {
+        let roots = (0..self.blocks.len()).filter(|&block| block == 0 || is_wanted(&self.blocks[block]));
+        let reached = self.reached_from(roots.collect());
         let renumbered: Vec<usize> = reached
             .iter()
             .scan(0, |next, &kept| Some(std::mem::replace(next, *next + usize::from(kept))))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Block, Op, Type, Value};
+use crate::{Block, Op, Region, Type, Value};
 
 /// Two are equal only if their values have the same numbers, as those of a clone do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,6 +87,11 @@ impl Module {
     /// Every op but the root, in the order in which they print.
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
         self.root.walk().skip(1)
+    }
+
+    /// The blocks that no path from their region's entry reaches.
+    pub fn unreachable_blocks(&self) -> impl Iterator<Item = &Block> {
+        self.root.walk().flat_map(|op| &op.regions).flat_map(Region::unreachable_blocks)
     }
 
     /// The op that has `value` as a result. It searches the whole module.

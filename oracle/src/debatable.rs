@@ -1,6 +1,6 @@
 //! Contracts that MLIR's documentation leaves open. A finding that rests on one is reported with a warning.
 
-use mlir_hunt_ir::{Module, Op, Region, Value};
+use mlir_hunt_ir::{Module, Op, Value};
 use mlir_hunt_ops::{OpExt, Trait};
 
 use crate::dialects::Dialect;
@@ -37,12 +37,8 @@ pub fn is_inside(case: &Case, is_outer: fn(&Op) -> bool, is_inner: fn(&Op) -> bo
 fn has_unreachable_block(program: &Module) -> bool {
     let is_constant =
         |&value: &Value| program.defining_op(value).is_some_and(|op| op.has(Trait::ConstantLike));
-    if program.ops().any(|op| op.successors.len() > 1 && op.operands.first().is_some_and(is_constant)) {
-        return true;
-    }
-    let mut reachable = program.root.clone();
-    reachable.walk_mut(&mut |op| op.regions.iter_mut().for_each(Region::remove_unreachable_blocks));
-    reachable.walk().count() < program.root.walk().count()
+    let is_decided = |op: &Op| op.successors.len() > 1 && op.operands.first().is_some_and(is_constant);
+    program.ops().any(is_decided) || program.unreachable_blocks().next().is_some()
 }
 
 impl Finding {

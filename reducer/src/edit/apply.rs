@@ -35,6 +35,7 @@ pub fn apply(module: &Module, edits: &[Edit], constants: &FxHashMap<Value, u64>)
     applier.change_regions(&mut root);
     let Applier { replacements, constants, .. } = applier;
     root.replace_uses(&resolved(&replacements)?);
+    remove_blocks(&mut root, module);
     candidate.root = root;
     let (mut kind, mut kept) = (StandIns::Constants, unused_constants(module));
     let (mut fields, mut blobs) = (Fields::default(), FxHashSet::default());
@@ -55,6 +56,17 @@ pub fn apply(module: &Module, edits: &[Edit], constants: &FxHashMap<Value, u64>)
     let mut candidate = repair(candidate, &Bindings::of(module), &constants, kind, kept)?;
     remove_blobs(&mut candidate, module, &blobs);
     Some(candidate)
+}
+
+/// Those that nothing reaches any more. But if there were such before, one may be what the fault is about, and they stay until
+/// they are empty.
+fn remove_blocks(root: &mut Op, before: &Module) {
+    let keeps_unreachable = before.unreachable_blocks().next().is_some();
+    root.walk_mut(&mut |op| {
+        for region in op.regions.iter_mut().filter(|region| region.blocks.len() > 1) {
+            region.retain_blocks(|block| keeps_unreachable && !block.ops.is_empty());
+        }
+    });
 }
 
 /// Those that are `dropped`, and those that have lost their last use.

@@ -1,7 +1,7 @@
 //! Makes a module whole again after definitions were taken out of it.
 //!
 //! A use of a missing value gets a [stand-in](super::stand_ins) if it can. Otherwise the operand goes if it is optional,
-//! and if not then its op, and so on. So do unreachable blocks, constants that have lost their last user, and ops that
+//! and if not then its op, and so on. So do constants that have lost their last user, and ops that
 //! refer to a symbol which is gone. A reference that dangled before the edit may go on doing so.
 
 use std::collections::BTreeSet;
@@ -27,10 +27,6 @@ pub fn repair(
     kept: FxHashSet<Value>,
 ) -> Option<Module> {
     let mut root = std::mem::replace(&mut module.root, Op::new(""));
-    root.walk_mut(&mut |op| {
-        let with_branches = op.regions.iter_mut().filter(|region| region.blocks.len() > 1);
-        with_branches.for_each(|region| region.remove_unreachable_blocks())
-    });
     while remove_orphans(&mut root, &module, bindings, kind)? {}
     let globals = stand_ins::supply(&mut root, &mut module, constants, kind);
     let used: FxHashSet<Value> = root.walk().flat_map(|op| &op.operands).copied().chain(kept).collect();

@@ -2,7 +2,7 @@
 
 use std::iter::repeat;
 
-use mlir_hunt_ir::{Op, Type};
+use mlir_hunt_ir::{Block, Op, Type};
 
 use crate::analysis::Analysis;
 use crate::dialect::Dialect;
@@ -19,6 +19,11 @@ fn replace_branch(analysis: &Analysis, branch: &Op, op: Op, types: Vec<Type>) ->
         op
     };
     vec![Change::build(analysis.site(branch), types, build), Change::Supply(StandIns::ConstantsOrArguments)]
+}
+
+pub fn erase_unreachable_blocks(analysis: &Analysis) -> Vec<Edit> {
+    let erase = |block: &Block| block.ops.iter().map(|op| Change::erase(analysis.site(op))).collect();
+    analysis.module.unreachable_blocks().map(erase).collect()
 }
 
 /// Always takes one way.

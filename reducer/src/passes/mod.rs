@@ -68,6 +68,7 @@ pub(crate) use passes;
 /// The hundreds of a rank in `Main` say what kind of pass it is, so that a dialect can place its own.
 const GENERIC: &[Pass] = passes! {
     First 100 details::drop_locations;
+    First 120 branches::erase_unreachable_blocks;
     First 150 resources::drop_unused_blobs;
     First 200 constants::splat_data;
     First 210 resources::splat_blobs;
@@ -92,6 +93,7 @@ const GENERIC: &[Pass] = passes! {
     // Control flow gets flat.
     Main 400 hoist::hoist_bodies;
     Main 410 branches::fold_branches;
+    Main 415 branches::erase_unreachable_blocks;
     Main 420 branches::cut_back_edges;
     Main 430 branches::return_early;
     Main 440 branches::merge_blocks;
