@@ -7,7 +7,7 @@ use itertools::EitherOrBoth::Both;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::deduplication::{family, is_form, is_made, is_special, op_of};
+use crate::deduplication::{family, is_control_flow, is_form, is_made, is_special, op_of};
 use crate::dialects::Dialect;
 use crate::expected::RESULT_CHANGES;
 use crate::signature::normalised;
@@ -32,22 +32,16 @@ pub struct Cause {
     detail: String,
     keys: BTreeSet<String>,
     /// What goes wrong in a wrong result, such as a read of uninitialised memory.
-    #[serde(default)]
     manner: String,
-    /// The op that the verifier complains of, unless the rewrite is written for it.
-    #[serde(default)]
-    bystander: Option<String>,
     /// The op that the verifier complains of.
-    #[serde(default)]
     invalid_op: Option<String>,
+    /// Whether the rewrite is written for another op than that.
+    spoils_bystander: bool,
     /// Whether the interpreter finds that the pass's output does not end.
-    #[serde(default)]
     never_ends: bool,
     /// Whether a later stage fails on what the pass has made.
-    #[serde(default)]
     fails_below: bool,
     /// Whether it is a crash that says why, and where.
-    #[serde(default)]
     is_explained: bool,
 }
 
@@ -63,11 +57,10 @@ impl Finding {
             keys.extend(self.program_keys(reduced));
         }
         let complained_of = self.message.strip_prefix('\'').and_then(|it| Some(it.split_once("' op ")?.0));
-        let bystander = complained_of.filter(|&name| root.is_some_and(|root| root != name));
         let detail = self.portable_detail();
         Cause {
             manner: if self.kind == Kind::WrongResult { normalised(&self.message) } else { String::new() },
-            bystander: bystander.map(str::to_owned),
+            spoils_bystander: complained_of.zip(root).is_some_and(|(name, root)| name != root),
             invalid_op: complained_of.map(|name| family(name).to_owned()),
             never_ends: self.kind == Kind::Hang && self.evidence == Evidence::Interpreter,
             fails_below: self.evidence == Evidence::Backend && self.failed_stage.is_some(),
@@ -89,13 +82,16 @@ impl Finding {
 impl Cause {
     /// Whether a finding with this cause stands for a `later` one too.
     pub fn stands_for(&self, later: &Self) -> bool {
-        self.is_same_as(later) || !self.differs_in_standing_from(later) && self.is_silent_form_of(later)
+        self.is_same_as(later)
+            || !self.differs_in_standing_from(later)
+                && (self.is_silent_form_of(later) || self.is_interpreted_form_of(later))
     }
 
     fn is_same_as(&self, other: &Self) -> bool {
         !self.differs_in_standing_from(other)
             && (self.is_told_by_same_symptom(other)
                 || self.spoils_same_op(other)
+                || self.breaks_same_ir(other)
                 || self.draws_same_complaint(other)
                 || self.is_same_pattern_in_another_pass(other)
                 || self.is_same_generic_pattern(other)
@@ -114,6 +110,13 @@ impl Cause {
             && !self.has_no_forms()
     }
 
+    /// An option selects little code. Where the interpreter cannot follow its output, the run shows the fault.
+    fn is_interpreted_form_of(&self, run: &Self) -> bool {
+        (self.kind, run.kind) == (Kind::WrongResult, Kind::RuntimeFault)
+            && !self.options.is_empty()
+            && (&self.pass, &self.options) == (&run.pass, &run.options)
+    }
+
     /// A debatable finding must hide none that nobody would dispute.
     fn differs_in_standing_from(&self, other: &Self) -> bool {
         let is_one_named = self.rewrite.is_some() != other.rewrite.is_some();
@@ -124,17 +127,42 @@ impl Cause {
     fn is_told_by_same_symptom(&self, other: &Self) -> bool {
         let is_same_pass = self.pass == other.pass;
         let is_same_failure = (self.kind, &self.detail) == (other.kind, &other.detail) && !self.has_keys;
-        let has_same_bystander = self.bystander.is_some() && self.bystander == other.bystander;
         is_same_failure
-            && (self.is_explained || is_same_pass && (self.may_share_rewrite(other) || has_same_bystander))
+            && (self.is_explained
+                || is_same_pass && (self.may_share_rewrite(other) || self.spoils_like_bystander(other)))
             || is_same_pass && self.fails_below && other.fails_below
     }
 
-    /// A verifier has a message for each operand and attribute of an op, and a fold may be the first to meet what a pattern made.
+    /// Any loop or branch will do as the op around a fault.
+    fn spoils_like_bystander(&self, other: &Self) -> bool {
+        let is_around = |it: &Self| it.invalid_op.as_deref().is_some_and(is_control_flow);
+        self.spoils_bystander
+            && other.spoils_bystander
+            && (self.invalid_op == other.invalid_op || is_around(self) && is_around(other))
+    }
+
+    /// A verifier has a message for each operand and attribute of an op. A fold may be the first to meet what a pattern made,
+    /// and it has no name where a conversion runs it.
     fn spoils_same_op(&self, other: &Self) -> bool {
+        let is_same_pass = self.pass == other.pass;
+        let is_same_complaint = self.detail == other.detail && self.contained_keys(other).is_some();
         self.invalid_op.is_some()
-            && (&self.pass, &self.invalid_op, &self.keys) == (&other.pass, &other.invalid_op, &other.keys)
-            && (self.detail == other.detail || self.may_share_rewrite(other))
+            && self.invalid_op == other.invalid_op
+            && (is_same_pass && self.keys == other.keys && self.may_share_rewrite(other)
+                || is_same_complaint && (is_same_pass || self.rewrite.is_some() != other.rewrite.is_some()))
+    }
+
+    /// Whether broken IR trips an assertion or the verifier, and which, is chance.
+    fn breaks_same_ir(&self, other: &Self) -> bool {
+        let is_same_work = match (&self.rewrite, &other.rewrite) {
+            (None, None) => {
+                (&self.pass, &self.keys) == (&other.pass, &other.keys)
+                    && !self.keys.is_empty()
+                    && !self.has_only_steps()
+            }
+            _ => self.has_same_rewrite(other) && (self.is_leaf || other.is_leaf),
+        };
+        is_same_work && [self, other].iter().all(|it| matches!(it.kind, Kind::Crash | Kind::InvalidIr))
     }
 
     /// Passes share the driver that simplifies regions, and one check has a message for each clause or capability.

@@ -13,7 +13,7 @@ fn cause(kind: Kind, pass: &str, rewrite: Option<&str>, keys: &[&str]) -> Cause 
         detail: String::new(),
         keys: keys.iter().map(|&key| key.to_owned()).collect(),
         manner: if kind == Kind::WrongResult { RESULT_CHANGES.to_owned() } else { String::new() },
-        bystander: None,
+        spoils_bystander: false,
         invalid_op: None,
         never_ends: false,
         fails_below: false,
@@ -58,7 +58,7 @@ fn complaints_of_one_op_are_one_cause_unless_both_the_words_and_the_rewrites_dif
 fn complaints_are_one_cause_if_they_differ_in_a_word_or_only_in_a_pass_without_a_pattern() {
     let invalid = |pass, rewrite, detail: &str| Cause {
         detail: detail.to_owned(),
-        ..cause(Kind::InvalidIr, pass, rewrite, &["scf.if"])
+        ..cause(Kind::InvalidIr, pass, rewrite, &[])
     };
     let first = invalid("p", None, "expected private as defining op");
     assert!(first.is_same_as(&invalid("p", None, "expected reduction as defining op")));
@@ -145,4 +145,47 @@ fn debatable_failures_on_one_form_are_one_cause_in_any_pass() {
         a.is_same_as(&b)
     };
     assert!(are_same(true) && !are_same(false));
+}
+
+#[test]
+fn one_complaint_of_any_loop_or_branch_around_a_rewrite_is_one_cause() {
+    let invalid = |rewrite, op: &str| Cause {
+        invalid_op: Some(op.to_owned()),
+        spoils_bystander: true,
+        ..cause(Kind::InvalidIr, "p", Some(rewrite), &[])
+    };
+    assert!(invalid("A", "scf.if").is_same_as(&invalid("B", "affine.for")));
+    assert!(!invalid("A", "x.x").is_same_as(&invalid("B", "x.y")));
+}
+
+#[test]
+fn a_complaint_without_a_rewrite_is_that_of_a_fold_in_another_pass() {
+    let invalid = |pass, rewrite, keys| Cause {
+        invalid_op: Some("x.y".to_owned()),
+        ..cause(Kind::InvalidIr, pass, rewrite, keys)
+    };
+    let fold = invalid("p", Some("x.y::fold"), &["x.y"]);
+    assert!(fold.is_same_as(&invalid("q", None, &["x.y", "x.z"])));
+    assert!(!fold.is_same_as(&invalid("q", Some("A"), &["x.y", "x.z"])));
+}
+
+#[test]
+fn a_crash_and_invalid_ir_on_the_same_ops_are_one_cause() {
+    let are_same = |keys, others| {
+        cause(Kind::Crash, "p", None, keys).is_same_as(&cause(Kind::InvalidIr, "p", None, others))
+    };
+    assert!(are_same(&["cf.cond_br"], &["cf.cond_br"]));
+    assert!(!are_same(&["cf.cond_br"], &["scf.if"]) && !are_same(&[], &[]));
+}
+
+#[test]
+fn a_wrong_result_stands_for_a_runtime_fault_that_needs_the_same_option() {
+    let stands_for = |options: &[&str]| {
+        let [silent, loud] = [Kind::WrongResult, Kind::RuntimeFault].map(|kind| Cause {
+            options: options.iter().map(|&it| it.to_owned()).collect(),
+            ..cause(kind, "p", None, &[])
+        });
+        [silent.stands_for(&loud), loud.stands_for(&silent)]
+    };
+    assert_eq!([stands_for(&["o"]), stands_for(&[])], [[true, false], [false, false]]);
 }

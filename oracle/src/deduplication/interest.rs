@@ -60,6 +60,10 @@ pub fn is_common(name: &str) -> bool {
     [plumbing, control_flow, casts].iter().any(|names| names.contains(name))
 }
 
+pub fn is_control_flow(name: &str) -> bool {
+    COMMON.control_flow.contains(name)
+}
+
 pub fn is_usual(form: &str) -> bool {
     COMMON.usual_forms.contains(form)
 }

@@ -15,8 +15,8 @@ use mlir_hunt_ir::{Module, Op, Type};
 
 use self::change::Change;
 use self::forms::{Forms, of_program};
-pub(crate) use self::interest::family;
 use self::interest::{Interest, is_common, is_scaffolding, is_usual};
+pub(crate) use self::interest::{family, is_control_flow};
 use crate::dialects::Dialect;
 use crate::{Case, Finding};
 
