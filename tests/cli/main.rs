@@ -36,8 +36,9 @@ use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
-use mlir_hunt_oracle::WorkerCommand;
+use mlir_hunt_oracle::{Route, WorkerCommand};
 use serde_json::Value;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_mlir-hunt");
@@ -85,11 +86,11 @@ fn read(path: impl AsRef<Path>) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
-/// That in the `// check:` line of a case of the corpus.
-fn route_of(case: &str) -> Option<std::sync::Arc<mlir_hunt_oracle::Route>> {
-    mlir_hunt_oracle::Route::named(route_flag(case).strip_prefix("--route=")?)
+fn route_of(case: &str) -> Option<Arc<Route>> {
+    Route::named(route_flag(case).strip_prefix("--route=")?)
 }
 
+/// That in the `// check:` line of a case of the corpus.
 fn route_flag(case: &str) -> &str {
     case.split_whitespace().find(|word| word.starts_with("--route=")).unwrap()
 }

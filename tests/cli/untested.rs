@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::regressions::toolchain_with;
 use crate::toolchains::{PLUGIN, script};
-use crate::{hunt, in_project, json, read, stored_campaign, upstream_prefix};
+use crate::{hunt, in_project, json, read, route_flag, stored_campaign, upstream_prefix};
 
 const PRINTS: &str = "func.func @main() { %x = arith.constant 7 : i32 vector.print %x : i32 return }";
 
@@ -240,6 +240,32 @@ fn a_pass_is_not_blamed_when_an_earlier_one_has_broken_its_assumption() {
     assert_eq!(
         [&check("cse")["suppression"], &check("symbol-dce")["verdict"]],
         ["handle-awaited-twice", "ok"]
+    );
+}
+
+/// The suppression of a case of `corpus/no-fault` after an edit, or else its verdict.
+fn outcome_of_edited(case: &str, old: &str, new: &str) -> serde_json::Value {
+    let text = read(in_project(&format!("corpus/no-fault/{case}.mlir")));
+    assert!(text.contains(old));
+    let json =
+        hunt!("check", "-", "--json", route_flag(&text); text.replace(old, new)).json_lines().remove(0);
+    json.get("suppression").filter(|it| it.is_string()).unwrap_or(&json["verdict"]).clone()
+}
+
+#[test]
+fn the_conversion_to_tensor_cores_is_judged_only_on_what_a_whole_subgroup_does() {
+    let outcome = |old, new| outcome_of_edited("product-of-one-lane", old, new);
+    assert_eq!(outcome("%tx, %c0", "%tx, %c1"), "vectors-of-one-thread");
+    assert_eq!(outcome("%sx = %c32", "%sx = %c1"), "vectors-of-one-thread");
+    assert_eq!(outcome("%tx, %c0", "%tx, %tx"), "ok");
+}
+
+#[test]
+fn deallocation_is_judged_unless_the_program_can_tell_a_result_from_its_copy() {
+    let outcome = |new| outcome_of_edited("argument-returned-as-copy", "memref.store %two, %m", new);
+    assert_eq!(
+        [outcome("memref.store %two, %r"), outcome("memref.load %m")],
+        ["returned-buffer-copied", "ok"]
     );
 }
 

@@ -123,7 +123,9 @@ impl Lowered {
         // Those ops say what one thread does. How several share that is for a later pass to say.
         let interpret = if has_later_ops(module) { interpret_despite_races } else { interpret_with };
         let run = interpret(output.interpreted, fuel, case.route.memory_model());
-        let suppressed = |fault| WrongOutput { pass, before, after: module, fault }.suppressed();
+        let (program, facts) = (&case.program, &run.facts);
+        let suppressed =
+            |fault| WrongOutput { pass, program, before, after: module, facts, fault }.suppressed();
         let actual = match run.ending {
             Ok(ending) => Observed { output: run.output, ending },
             Err(fault) => {

@@ -7,7 +7,7 @@ mod predicates;
 mod table;
 
 use mlir_hunt_compiler::{Driver, Form, OpNames};
-use mlir_hunt_interpreter::FaultKind;
+use mlir_hunt_interpreter::{Facts, FaultKind};
 use mlir_hunt_ir::Module;
 
 pub(crate) use self::table::{
@@ -51,8 +51,12 @@ pub(crate) struct Blamed<'a> {
 
 pub(crate) struct WrongOutput<'a> {
     pub pass: &'a Pass,
+    /// As it was before any pass.
+    pub program: &'a Module,
     pub before: &'a Module,
     pub after: &'a Module,
+    /// Of the output's run.
+    pub facts: &'a Facts,
     /// `None` if it only gives another result.
     pub fault: Option<FaultKind>,
 }

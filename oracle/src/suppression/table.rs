@@ -1,7 +1,7 @@
 //! The suppressions. The first that holds is the one that is counted.
 
 use super::{Suppression, Test, predicates};
-use crate::dialects::{acc, asynchronous, gpu, omp, spirv};
+use crate::dialects::{acc, asynchronous, gpu, memref, omp, spirv};
 
 pub const PASS_ASSUMPTION: Suppression = Suppression {
     name: "pass-assumption",
@@ -165,6 +165,18 @@ impl Suppression {
             basis: "SCFToGPU.h leaves the sizes of the grid and the blocks to the caller of the affine conversion.",
             versions: "22",
             test: Test::Output(gpu::suppressions::unchecked_sizes),
+        },
+        Suppression {
+            name: "vectors-of-one-thread",
+            basis: "The ops that `convert-vector-to-gpu` makes are a whole subgroup's (GPUOps.td), and it leaves uniformity to its caller.",
+            versions: "22 and main",
+            test: Test::Output(gpu::suppressions::vectors_of_one_thread),
+        },
+        Suppression {
+            name: "returned-buffer-copied",
+            basis: "Deallocation makes a function return a copy of a buffer that it does not own (OwnershipBasedBufferDeallocation.md).",
+            versions: "22 and main",
+            test: Test::Output(memref::copied_result),
         },
         Suppression {
             name: "handle-awaited-twice",

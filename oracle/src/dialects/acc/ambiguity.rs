@@ -1,6 +1,6 @@
 //! Ops that verify, though it is open whether or where they act.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use mlir_hunt_ir::{Module, Op, Value};
@@ -14,11 +14,15 @@ const MAX_NESTED_CLAUSES: usize = 64;
 
 type Ambiguity = (fn(&Module) -> Option<&Op>, &'static str);
 
-const AMBIGUITIES: [Ambiguity; 5] = [
+const AMBIGUITIES: [Ambiguity; 6] = [
     (read_into_itself, "an atomic read names one variable twice, which OpenACC forbids"),
     (
         private_constructor,
         "nothing refers to a private constructor or destructor, so it is open whether it runs",
+    ),
+    (
+        mapped_and_private,
+        "a construct both maps this variable and makes it private, so it is open which its name means",
     ),
     (idle_clause, "no construct lists this clause op, so it is open whether it acts"),
     (straying_copy, "this clause op is used outside the one construct whose copy it is"),
@@ -74,11 +78,30 @@ fn private_constructor(program: &Module) -> Option<&Op> {
     })
 }
 
+/// For the result of each entry op, the variable that it is given.
+fn variables(program: &Module) -> HashMap<Value, Value> {
+    let entry = |op: &Op| op.results.first().copied().zip(op.view().map(acc::DataEntry::var));
+    program.ops().filter_map(entry).collect()
+}
+
 /// The verifier sees that only where both operands are one value.
 fn read_into_itself(program: &Module) -> Option<&Op> {
-    let variable_of = |&it: &Value| Some(program.defining_op(it)?.view::<acc::DataEntry>()?.var());
-    let host_name = |value| std::iter::successors(Some(value), variable_of).take(MAX_NESTED_CLAUSES).last();
+    let variables = variables(program);
+    let host_name = |value| {
+        std::iter::successors(Some(value), |it| variables.get(it).copied()).take(MAX_NESTED_CLAUSES).last()
+    };
     program
         .ops()
         .find(|op| op.view::<acc::AtomicRead>().is_some_and(|it| host_name(it.x()) == host_name(it.v())))
+}
+
+/// OpenACC forbids a program to depend on the order of clauses. A reduction may be mapped too, for its result.
+fn mapped_and_private(program: &Module) -> Option<&Op> {
+    let variables = variables(program);
+    let private = program.ops().filter(|op| is_compute(op)).find_map(|op| {
+        let mapped: HashSet<_> = op.group(Group::Data).iter().filter_map(|it| variables.get(it)).collect();
+        let mut copies = op.group(Group::Private).iter().chain(op.group(Group::Firstprivate));
+        copies.find(|copy| variables.get(copy).is_some_and(|it| mapped.contains(it)))
+    })?;
+    program.defining_op(*private)
 }

@@ -29,6 +29,11 @@ pub fn unchecked_sizes(it: &WrongOutput) -> Option<&'static str> {
         .then_some("it is given a loop without iterations")
 }
 
+pub fn vectors_of_one_thread(it: &WrongOutput) -> Option<&'static str> {
+    (it.pass.has_role(Role::DistributesVectors) && it.facts.gpu.has_failed_meeting)
+        .then_some("it is given a product that is not the same in all lanes of a whole subgroup")
+}
+
 pub fn leaves_streams_open(case: &Case, expected: &Expected) -> bool {
     expected.facts.gpu.leaves_streams_open && case.execution.is_some()
 }

@@ -2,12 +2,12 @@
 
 mod inputs;
 
-use mlir_hunt_interpreter::{Facts, Fault};
-use mlir_hunt_ir::{Type, Value};
+use mlir_hunt_interpreter::{Facts, Fault, FaultKind};
+use mlir_hunt_ir::{Module, Op, Type, Value};
 use mlir_hunt_ops::{OpExt, func, memref};
 
 use super::Dialect;
-use crate::debatable::has;
+use crate::suppression::WrongOutput;
 use crate::{Case, Kind, Role};
 
 pub const DIALECT: Dialect = Dialect {
@@ -16,17 +16,28 @@ pub const DIALECT: Dialect = Dialect {
             matches!(it.unlowered_op.as_deref(), Some(memref::AtomicRMW::NAME | memref::AtomicYield::NAME))
         }),
         ("whether a result that becomes an argument may be a buffer that the caller has too", |it, case| {
-            let is_allocated =
-                |value: &Value| has(case, |op| op.isa::<memref::Alloc>() && op.results.contains(value));
-            let is_shared = |value: &Value| {
-                matches!(case.program.type_of(*value), Type::MemRef(_)) && !is_allocated(value)
-            };
             (it.kind, &*it.pass) == (Kind::WrongResult, "buffer-results-to-out-params")
-                && has(case, |op| op.isa::<func::Return>() && op.operands.iter().any(is_shared))
+                && may_return_shared_buffer(&case.program)
         }),
     ],
     ..Dialect::EMPTY
 };
+
+/// Tensors have no identity, so a program on those keeps its result whichever buffers are copied.
+pub fn copied_result(it: &WrongOutput) -> Option<&'static str> {
+    (it.pass.has_role(Role::Deallocates)
+        && it.fault == Some(FaultKind::Unspecified)
+        && may_return_shared_buffer(it.program))
+    .then_some("a function returns a buffer that it does not own, and the program can tell that from a copy")
+}
+
+fn may_return_shared_buffer(program: &Module) -> bool {
+    let is_shared = |&value: &Value| {
+        matches!(program.type_of(value), Type::MemRef(_))
+            && !program.defining_op(value).is_some_and(Op::isa::<memref::Alloc>)
+    };
+    program.ops().any(|op| op.isa::<func::Return>() && op.operands.iter().any(is_shared))
+}
 
 impl Case {
     /// A buffer that the output of the pass at `step` leaks, if that pass or an earlier one has promised to free it.

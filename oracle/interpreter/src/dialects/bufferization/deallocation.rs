@@ -18,13 +18,17 @@ pub const OPS: Table =
 fn dealloc<'m>(step: &mut Step<'_, 'm>) -> Next<'m> {
     let op: bufferization::Dealloc = step.view()?;
     let allocation_of = |buffer| step.memref(buffer).map(|it| step.world.memory.original_of(it.allocation));
-    let retained: Vec<usize> = op.retained().iter().copied().map(allocation_of).try_collect()?;
     let mut owned = Vec::new();
     for (&buffer, &condition) in op.memrefs().iter().zip(op.conditions()) {
         if step.get(condition)?.observed()? == 1 {
             owned.push((allocation_of(buffer)?, buffer));
         }
     }
+    // With nothing to free, nothing is compared, so a retained buffer may be poison.
+    if owned.is_empty() {
+        return Ok(Flow::Results(vec![Datum::bits(0); op.retained().len()]));
+    }
+    let retained: Vec<usize> = op.retained().iter().copied().map(allocation_of).try_collect()?;
     for &(allocation, buffer) in owned.iter().unique_by(|(allocation, _)| allocation) {
         if !retained.contains(&allocation) {
             free(step, buffer, Storage::Heap, memref::Alloc::NAME)?;

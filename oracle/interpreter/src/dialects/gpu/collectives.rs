@@ -10,7 +10,7 @@ use super::reductions::{all_reduce, subgroup_reduce};
 use super::shuffles::{broadcast, rotate, shuffle};
 use crate::datum::Datum;
 use crate::dialect::{Handler, Table};
-use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, undefined, unspecified};
+use crate::outcome::{Checked, FaultKind, OrUnsupported, fault};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
@@ -105,7 +105,8 @@ pub fn once<'m>(step: &mut Step<'_, 'm>, group: Group, handler: Handler) -> Next
 
 pub fn meet<'m>(step: &mut Step<'_, 'm>, meeting: Meeting) -> Next<'m> {
     if step.task.state.gpu.is_none() || step.task.parallel_depth > 0 {
-        return unspecified(format!("`{}` runs outside a kernel, or in a parallel loop", step.op.name));
+        let message = format!("`{}` runs outside a kernel, or in a parallel loop", step.op.name);
+        return failed_meeting(step, FaultKind::Unspecified, message);
     } else if meeting.group().is_some_and(|group| group != Group::Workgroup) {
         subgroup_position(step)?;
     }
@@ -207,12 +208,14 @@ fn act_jointly<'m>(
     let results = first.act(host, |step| {
         let (name, own) = (&step.op.name, arrivals[0].as_ref().or_unsupported()?);
         if step.task.state.gpu.is_none_or(|position| group.size(position.sizes) != arrivals.len()) {
-            return unspecified(format!("`{name}` runs in a group that lacks some of its threads"));
+            let message = format!("`{name}` runs in a group that lacks some of its threads");
+            return failed_meeting(step, FaultKind::Unspecified, message);
         }
         match joint {
             Joint::Distributed(compute) => compute(step, arrivals),
             Joint::Uniform(_) if !arrivals.iter().flatten().all(|other| own.are_same_as(other)) => {
-                unspecified(format!("the threads of `{name}` differ in its operands"))
+                let message = format!("the threads of `{name}` differ in its operands");
+                failed_meeting(step, FaultKind::Unspecified, message)
             }
             Joint::Uniform(handler) => match handler(step)? {
                 Flow::Result(result) => Ok(Some(vec![vec![result]; arrivals.len()])),
@@ -231,7 +234,7 @@ fn act_jointly<'m>(
     Ok(results)
 }
 
-fn diverged(step: &Step, group: Group) -> Checked<()> {
+fn diverged(step: &mut Step, group: Group) -> Checked<()> {
     let (name, all) = (
         &step.op.name,
         if group == Group::Workgroup { "threads of the block" } else { "lanes that it needs" },
@@ -239,7 +242,13 @@ fn diverged(step: &Step, group: Group) -> Checked<()> {
     let message = format!("`{name}` is divergent: not all {all} run it together");
     let promises_uniformity =
         step.op.view().map(gpu::AllReduce::uniform).or(step.op.view().map(gpu::SubgroupReduce::uniform));
-    if promises_uniformity == Some(false) { unspecified(message) } else { undefined(message) }
+    let kind = if promises_uniformity == Some(false) { FaultKind::Unspecified } else { FaultKind::Undefined };
+    failed_meeting(step, kind, message)
+}
+
+fn failed_meeting<T>(step: &mut Step, kind: FaultKind, message: String) -> Checked<T> {
+    step.world.state.gpu.has_failed_meeting = true;
+    fault(kind, message)
 }
 
 /// What each thread has for the operand, if all have come.

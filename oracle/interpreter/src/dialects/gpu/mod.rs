@@ -75,6 +75,7 @@ pub struct State<'m> {
     target: OnceCell<Option<spirv::Target>>,
     uses_subgroups: bool,
     is_in_lockstep: bool,
+    has_failed_meeting: bool,
     repeats: lockstep::Repeats<'m>,
 }
 
@@ -90,6 +91,8 @@ pub struct Facts {
     pub subgroup_size: Option<i64>,
     /// The lanes of a subgroup race, unless each write of a matrix is theirs together.
     pub needs_lockstep: bool,
+    /// The run has ended at an op that threads run together, because some were missing or had other operands.
+    pub has_failed_meeting: bool,
 }
 
 impl DialectState for State<'_> {
@@ -104,6 +107,7 @@ impl DialectState for State<'_> {
             leaves_streams_open: self.streams.is_one_open(),
             subgroup_size: self.uses_subgroups.then(|| target.map_or(WARP_SIZE, |it| it.subgroup_size)),
             needs_lockstep: self.is_in_lockstep,
+            has_failed_meeting: self.has_failed_meeting,
         }
     }
 }
