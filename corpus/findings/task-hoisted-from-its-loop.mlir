@@ -1,6 +1,7 @@
 // check: --route=async --device=sim
 // area: async
 // cause: A task is hoisted out of a loop whose counter it uses.
+// reported: https://github.com/llvm/llvm-project/issues/216545
 module {
   func.func @main() {
     %c0 = arith.constant 0 : index

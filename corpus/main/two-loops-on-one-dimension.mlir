@@ -1,6 +1,7 @@
 // check: --route=tensor --device=sim
 // area: sequential
 // cause: Vectorising in two dimensions maps two loops to one dimension of the vector.
+// reported: https://github.com/llvm/llvm-project/pull/224850
 module {
   func.func @main() {
     %alloc = memref.alloc() : memref<1x1x1xf32>
