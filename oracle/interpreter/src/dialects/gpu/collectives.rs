@@ -10,7 +10,7 @@ use super::reductions::{all_reduce, subgroup_reduce};
 use super::shuffles::{broadcast, rotate, shuffle};
 use crate::datum::Datum;
 use crate::dialect::{Handler, Table};
-use crate::outcome::{Checked, FaultKind, OrUnsupported, fault};
+use crate::outcome::{Checked, FaultKind, OrUnsupported, fault, unspecified};
 use crate::step::Step;
 use crate::task::{Flow, Next};
 
@@ -106,7 +106,14 @@ pub fn once<'m>(step: &mut Step<'_, 'm>, group: Group, handler: Handler) -> Next
 pub fn meet<'m>(step: &mut Step<'_, 'm>, meeting: Meeting) -> Next<'m> {
     if step.task.state.gpu.is_none() || step.task.parallel_depth > 0 {
         let message = format!("`{}` runs outside a kernel, or in a parallel loop", step.op.name);
-        return failed_meeting(step, FaultKind::Unspecified, message);
+        // A pass may have hoisted a pure op out of a kernel in which all lanes ran it.
+        let may_be_hoisted =
+            step.op.has(Trait::Pure) && step.world.module.ops().any(|op| gpu::Kernel::of(op).is_some());
+        return if may_be_hoisted {
+            unspecified(message)
+        } else {
+            failed_meeting(step, FaultKind::Unspecified, message)
+        };
     } else if meeting.group().is_some_and(|group| group != Group::Workgroup) {
         subgroup_position(step)?;
     }
