@@ -51,7 +51,8 @@ The hunt found all without seeds, except `handle-through-branch`, which was writ
 same mistake in two rewrites counts twice. The grouping and the causes are model-labelled, from the reduced case and the pass's
 output. Of the silent ones on main, over half were also compared with MLIR's source, not always of this version. A stored copy
 of the public trackers was searched for most silent ones, and \(count(.reported)) link to a thread that seems to have the same cause. A fault without
-a link may be known all the same. None was confirmed by fixing MLIR.
+a link may be known all the same. None was confirmed by fixing MLIR. A hunt cannot tell \(count(.text | contains("// taken-for:"))) of the cases from the
+others that their `taken-for` lines name.
 ",
 (areas[] as [$area, $title] |
   "## \($title)\n\n| case | pass | kind | rewrite | shows on | cause |\n|---|---|---|---|---|---|",

@@ -2,6 +2,7 @@
 # Writes docs/findings.md from the cases in corpus/findings and corpus/main, and from their verdicts on 22.1.8 and on main.
 # It also adds the cases to the known lists in corpus/known, which the next build takes in.
 # A case begins with the comments `check:` (flags), `area:`, `cause:` or `debatable:`, and perhaps `reported:` (a link).
+# `taken-for:` names the cases that a hunt cannot tell it from.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"

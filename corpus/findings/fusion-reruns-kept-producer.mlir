@@ -1,6 +1,7 @@
 // check: --route=affine
 // area: sequential
 // cause: A slice of the producer is copied into the consumer while the producer stays, so its iterations run again on memory that it has already overwritten.
+// taken-for: fusion-misses-plain-load fusion-ignores-producer-reads
 // reported: https://github.com/llvm/llvm-project/pull/189236
 module {
   memref.global @table1 : memref<4xi32> = dense<7>

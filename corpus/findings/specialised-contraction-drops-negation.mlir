@@ -1,6 +1,7 @@
 // check: --route=tensor
 // area: tensor
 // cause: The match for a contraction looks through any unary op in the body, so a generic op that negates a factor becomes a plain `linalg.matmul`.
+// taken-for: specialised-factors-swapped
 // reported: https://github.com/llvm/llvm-project/issues/197178
 #map = affine_map<(d0, d1, d2) -> (d2, d0)>
 #map1 = affine_map<(d0, d1, d2) -> (d2, d1)>

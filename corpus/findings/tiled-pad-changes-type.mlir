@@ -1,6 +1,7 @@
 // check: --route=tensor-transform
 // area: tensor
 // cause: Tiling a `tensor.pad` makes its destination from folded sizes, so the loop that replaces it has a static size where the pad's type has a dynamic one.
+// taken-for: tiled-operand-without-elements
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @step2(%arg0: !transform.any_op) {
     %0 = transform.structured.match ops{["tensor.pad"]} in %arg0 : (!transform.any_op) -> !transform.any_op

@@ -1,6 +1,6 @@
 // check: --route=tensor --device=sim
 // area: sequential
-// cause: A call that takes a buffer inside a loop reaches `llvm_unreachable` in the graph of dependences.
+// cause: An op with effects that the analysis does not expect, such as a print in a loop, reaches `llvm_unreachable` in the graph of dependences.
 module {
   func.func @main() {
     %c0_i32 = arith.constant 0 : i32

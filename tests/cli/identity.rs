@@ -5,13 +5,16 @@ use std::fs;
 use itertools::Itertools;
 use mlir_hunt_oracle::{Case, Device, ExecutionPlan, OptLevel, Oracle, Source};
 
+use crate::fixtures::marked;
 use crate::{findings, hunt, in_project, json, read, route_flag, route_of, worker};
 
 #[test]
-fn no_two_causes_of_the_corpus_are_taken_for_one() {
-    let (mut oracle, mut identities) = (Oracle::new(worker()), Vec::new());
+fn no_two_causes_of_the_corpus_are_taken_for_one_unless_a_case_says_so() {
+    let (mut oracle, mut identities, mut admitted) = (Oracle::new(worker()), Vec::new(), Vec::new());
     for entry in fs::read_dir(in_project("corpus/findings")).unwrap() {
         let (path, text) = entry.map(|it| (it.path(), read(it.path()))).unwrap();
+        let others = marked(&text, "// taken-for: ").into_iter().flat_map(|(_, names)| names.split(' '));
+        admitted.extend(others.map(|name| [path.clone(), path.with_file_name(format!("{name}.mlir"))]));
         let route = route_of(&text);
         let source = Source::whole(text.as_bytes());
         let plan = ExecutionPlan { device: Some(Device::Sim), ..ExecutionPlan::at(OptLevel::O0) };
@@ -24,7 +27,9 @@ fn no_two_causes_of_the_corpus_are_taken_for_one() {
     assert!(identities.len() > 100);
     let mut confused = Vec::new();
     for ((a, a_signature, a_cause), (b, b_signature, b_cause)) in identities.iter().tuple_combinations() {
-        if a_signature == b_signature || a_cause.stands_for(b_cause) || b_cause.stands_for(a_cause) {
+        let are_one =
+            a_signature == b_signature || a_cause.stands_for(b_cause) || b_cause.stands_for(a_cause);
+        if are_one != admitted.iter().any(|pair| [[a, b], [b, a]].contains(&pair.each_ref())) {
             confused.push(format!("{a:?} {a_cause:?}\n{b:?} {b_cause:?}"));
         }
     }
