@@ -2,8 +2,10 @@
 
 mod inputs;
 
+use std::collections::HashSet;
+
 use mlir_hunt_interpreter::{Facts, Fault, FaultKind};
-use mlir_hunt_ir::{Module, Op, Type, Value};
+use mlir_hunt_ir::{Module, Type, Value};
 use mlir_hunt_ops::{OpExt, func, memref};
 
 use super::Dialect;
@@ -32,10 +34,10 @@ pub fn copied_result(it: &WrongOutput) -> Option<&'static str> {
 }
 
 fn may_return_shared_buffer(program: &Module) -> bool {
-    let is_shared = |&value: &Value| {
-        matches!(program.type_of(value), Type::MemRef(_))
-            && !program.defining_op(value).is_some_and(Op::isa::<memref::Alloc>)
-    };
+    let allocations = program.ops().filter(|op| op.isa::<memref::Alloc>());
+    let allocated: HashSet<&Value> = allocations.flat_map(|op| &op.results).collect();
+    let is_shared =
+        |value: &Value| matches!(program.type_of(*value), Type::MemRef(_)) && !allocated.contains(value);
     program.ops().any(|op| op.isa::<func::Return>() && op.operands.iter().any(is_shared))
 }
 
